@@ -1,0 +1,3 @@
+- insert:
+    - id: teamwork
+      name: dsh-teamwork

@@ -1,0 +1,76 @@
+import type { AgentActor } from './actors.ts'
+import type { Budget, Event } from './events.ts'
+import { Refusal } from './refusal.ts'
+import type { Gate, Milestone, State } from './state.ts'
+
+export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
+
+export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
+export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size
+
+export function tokensExhausted({ budget, tokens }: State): boolean {
+  return budget.tokens !== undefined && tokens.fresh >= budget.tokens
+}
+
+/** The session that can carry on this gate's current step without a new spawn. */
+export function revivable(state: State, gate: Gate, seat: 'worker' | 'verifier'): string | undefined {
+  const id = seat === 'worker' && gate.id !== null ? gate.worker : gate.verifier
+  return id !== undefined && state.members.get(id)?.revivable ? id : undefined
+}
+
+/** The spawns that a milestone still needs if nothing more goes wrong. */
+export function spawnsOwed(state: State, milestone: Milestone): number {
+  switch (milestone.status) {
+    case 'pending':
+    case 'working':
+      return revivable(state, milestone, 'worker') ? 1 : 2
+    case 'checking':
+    case 'review':
+      return revivable(state, milestone, 'verifier') ? 0 : 1
+    default:
+      return 0
+  }
+}
+
+/** What these milestones and the final audit still need. */
+export function spawnsReserved(state: State, milestones: Iterable<Milestone>): number {
+  let reserved = revivable(state, state.final, 'verifier') ? 0 : 1
+  for (const milestone of milestones) reserved += spawnsOwed(state, milestone)
+  return reserved
+}
+
+/** Room for a worker and three reviews per milestone, plus repairs, audits and a few helpers. */
+export function defaultSpawns(used: number, openMilestones: number): number {
+  return Math.max(SCOPING_BUDGET.spawns, used + 4 * openMilestones + 8)
+}
+
+/** The limits to propose when work cannot go on under the present ones. */
+export function raisedBudget(state: State, spawnsShort: boolean): Budget {
+  const { budget, tokens } = state
+  const needed = spawnsUsed(state) + 2 * spawnsReserved(state, state.milestones.values())
+  return {
+    ...budget,
+    ...(spawnsShort && { spawns: Math.max(budget.spawns, needed) }),
+    ...(tokensExhausted(state) && { tokens: Math.ceil(tokens.fresh * 1.5) }),
+  }
+}
+
+/** Why no helper may start now. One that is merely revived was paid for already. */
+export function helperRefusal(state: State, revived = false): Refusal | undefined {
+  const { spawns, parallel } = state.budget
+  const reserved = state.approved ? spawnsReserved(state, state.milestones.values()) : 0
+  if (!revived && spawnsUsed(state) + reserved >= spawns) {
+    const cause = `${spawnsUsed(state)} of ${spawns} spawns are used and ${reserved} are reserved for the plan.`
+    return new Refusal('SPAWN_BUDGET', cause, 'Do this part yourself, without a subagent.')
+  }
+  if (childrenRunning(state) < parallel) return undefined
+  const cause = `${childrenRunning(state)} agents are running, and the limit is ${parallel}.`
+  return new Refusal('PARALLEL_LIMIT', cause, 'Do this part yourself, or try again when one has finished.')
+}
+
+export function admitHelper(state: State, actor: AgentActor): Event[] {
+  if (actor.kind !== 'helper' || state.ended) return []
+  const refusal = helperRefusal(state, state.helpers.has(actor.id))
+  if (refusal) throw refusal
+  return [{ type: 'helper-started', agent: actor.id, principal: actor.member?.id ?? state.lead }]
+}

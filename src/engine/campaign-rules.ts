@@ -1,0 +1,77 @@
+// Rules for the campaign as a whole. Each returns the events to record, or throws a refusal.
+import { requireKind, requireOpen, type Actor } from './actors.ts'
+import type { AnswerChannel, Decision, Event, Plan } from './events.ts'
+import { conflictsWithProgress } from './plan.ts'
+import { Refusal } from './refusal.ts'
+import { pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
+
+type Unnumbered<Each> = Each extends Decision ? Omit<Each, 'id'> : never
+
+export function queueDecision(state: State, decision: Unnumbered<Decision>): Event {
+  return { type: 'decision-queued', decision: { id: state.decisionCount + 1, ...decision } }
+}
+
+export function proposePlan(state: State, actor: Actor, plan: Plan): Event[] {
+  requireKind(actor, ['lead'], 'plan')
+  requireOpen(state)
+  return [queueDecision(state, { kind: 'plan', revision: state.revisions + 1, plan })]
+}
+
+export interface Answer {
+  decision: number
+  approved: boolean
+  via: AnswerChannel
+  why?: string
+}
+
+export function answerDecision(state: State, actor: Actor, answer: Answer): Event[] {
+  requireOpen(state)
+  const decision = state.decisions.get(answer.decision)
+  if (!decision) throw noSuchDecision(state, `Decision ${answer.decision} is not waiting.`)
+  const automatic = state.driver?.approval === 'auto' && decision.kind === 'plan' && answer.approved
+  requireKind(actor, automatic && answer.via === 'auto' ? ['lead'] : ['owner'], 'answer a decision')
+
+  const [conflict] = decision.kind === 'plan' ? conflictsWithProgress(decision.plan.milestones, state) : []
+  if (answer.approved && conflict !== undefined) {
+    const nextStep = `Have the lead send a new plan, or run /teamwork-reject ${decision.id}.`
+    throw new Refusal('PLAN_OUTDATED', `The work has moved on since this plan was written: ${conflict}.`, nextStep)
+  }
+  const answered: Event = { type: 'decision-answered', ...answer }
+  if (answer.approved || decision.kind === 'plan' || decision.kind === 'parked') return [answered]
+  const reason = `The owner declined ${decision.kind === 'budget' ? 'a larger budget' : 'another try at the final gate'}.`
+  return [answered, { type: 'campaign-ended', ending: 'aborted', reason, by: 'engine' }]
+}
+
+export function noSuchDecision(state: State, cause: string): Refusal {
+  const waiting = [...state.decisions.values()].map(
+    (decision) => `${decision.id} (${decision.kind === 'parked' ? `${decision.milestone} parked` : decision.kind})`,
+  )
+  const nextStep =
+    waiting.length > 0
+      ? `Name one of these by its number: ${waiting.join(', ')}. /teamwork-status shows them in full.`
+      : 'Nothing needs an answer; /teamwork-status shows the campaign.'
+  return new Refusal('NO_DECISION', cause, nextStep)
+}
+
+export function cancelCampaign(state: State, actor: Actor, reason: string): Event[] {
+  requireKind(actor, ['lead', 'owner'], 'end the campaign')
+  requireOpen(state)
+  return [{ type: 'campaign-ended', ending: 'aborted', reason, by: actor.kind === 'owner' ? 'owner' : 'lead' }]
+}
+
+/** Phases move by themselves, so asking for one either finds it reached or names the gate in the way. */
+export function requirePhaseReached(state: State, wanted: (typeof PHASES)[number]): void {
+  const current = phaseOf(state)
+  if (current !== 'complete') requireOpen(state)
+  const order: readonly Phase[] = PHASES
+  // Approval starts the work.
+  if (order.indexOf(wanted) <= order.indexOf(current === 'approved' ? 'executing' : current)) return
+  const cause = `The campaign is in ${current}, and ${wanted} lies behind a gate.`
+  throw new Refusal('GATE_CLOSED', cause, gateAhead(state))
+}
+
+function gateAhead(state: State): string {
+  if (state.approved) return 'The engine moves on when checks and reviews have passed. End your turn; you get a report.'
+  if (pendingPlan(state)) return 'The owner must approve the plan. Ask: {"action":"approve"}.'
+  return 'Send a plan first; {"action":"help"} shows how.'
+}

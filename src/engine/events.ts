@@ -1,0 +1,120 @@
+import { z } from 'zod'
+import { ROLE_NAMES } from './roles.ts'
+
+const text = z.string()
+const count = z.number()
+const texts = z.array(text)
+const role = z.enum(ROLE_NAMES)
+/** A milestone's id, or null for the campaign's final run and audit. */
+const gate = text.nullable()
+/** `<mode>:<hash>` of a file's content, or null where there is no file. */
+const version = text.nullable()
+
+const milestoneSpec = z.object({
+  id: text,
+  deliverable: text,
+  files: texts,
+  acceptance: text.optional(),
+  check: text.optional(),
+  blocked_by: texts,
+})
+const budget = z.object({ spawns: count, parallel: count, tokens: count.optional() })
+const plan = z.object({
+  milestones: z.array(milestoneSpec),
+  check: text.optional(),
+  boundary: texts,
+  shared: texts,
+  budget,
+})
+export const fileChange = z.object({ path: text, before: version, after: version })
+const measurement = z.object({ hash: text, changes: z.array(fileChange) })
+const checkRun = z.object({
+  command: text,
+  outcome: z.enum(['passed', 'failed', 'interrupted']),
+  exitCode: count.nullable(),
+  timedOut: z.boolean(),
+  durationMs: count,
+  /** Names the output's file under evidence/. */
+  evidence: text,
+  /** Run on a copy without other milestones' unaccepted edits. */
+  isolated: z.boolean(),
+})
+const failure = z.object({ cause: text, detail: text, signature: text, command: text.optional() })
+const verdict = z.object({ member: text, role, result: text, reason: text.optional(), hash: text })
+const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(['owner', 'auto']) })
+const decision = z.discriminatedUnion('kind', [
+  z.object({ id: count, kind: z.literal('plan'), revision: count, plan }),
+  z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text }),
+  z.object({ id: count, kind: z.literal('budget'), budget }),
+  z.object({ id: count, kind: z.literal('final'), reason: text }),
+])
+const answerChannel = z.enum(['command', 'dialog', 'auto'])
+const ending = z.enum(['complete', 'partial', 'aborted'])
+
+function event<const Type extends string, Fields extends z.ZodRawShape>(
+  type: Type,
+  fields: Fields,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Fields> {
+  return z.object({ type: z.literal(type), ...fields })
+}
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('campaign-opened', { campaign: text, lead: text, objective: text, request: text, foldCase: z.boolean() }),
+  event('objective-restated', { objective: text }),
+  event('driver-elected', { driver, lead: text }),
+  event('driver-released', { fault: text.optional() }),
+  event('lines-overruled', {}),
+  event('decision-queued', { decision }),
+  event('decision-answered', { decision: count, approved: z.boolean(), via: answerChannel, why: text.optional() }),
+  event('attempt-started', { milestone: text }),
+  event('milestone-prepared', { milestone: text, origins: z.array(z.tuple([text, version])), conflicts: texts }),
+  event('file-leased', { milestone: text, path: text, origin: version }),
+  event('member-dispatched', { member: text, role, milestone: gate }),
+  event('member-nudged', { member: text }),
+  event('member-stopped', { member: text, lost: z.boolean() }),
+  event('helper-started', { agent: text, principal: text }),
+  event('helper-stopped', { agent: text }),
+  event('work-submitted', { milestone: text, member: text, summary: text, measured: measurement }),
+  event('checks-ran', { milestone: gate, runs: z.array(checkRun), byproducts: texts }),
+  event('review-opened', { milestone: gate, measured: measurement }),
+  event('verdict-given', { milestone: gate, verdict }),
+  event('milestone-accepted', { milestone: text }),
+  event('attempt-failed', { milestone: gate, failure }),
+  event('step-inconclusive', { milestone: gate, reason: text, recheck: measurement.optional() }),
+  event('parking-started', { milestone: gate, reason: text }),
+  event('edits-shelved', { milestone: text, shelf: z.array(fileChange), folder: text, leftInPlace: texts }),
+  event('verification-started', {}),
+  event('repair-added', { spec: milestoneSpec }),
+  event('campaign-ended', { ending, reason: text, by: z.enum(['engine', 'lead', 'owner']) }),
+  event('report-sent', {}),
+  event('tokens-used', { agent: text, fresh: count, cached: count }),
+  event('tool-used', {
+    agent: text,
+    role: text,
+    milestone: gate,
+    tool: text,
+    outcome: z.enum(['ok', 'failed', 'refused']),
+    path: text.optional(),
+    command: text.optional(),
+    exitCode: count.optional(),
+    refusal: text.optional(),
+    fingerprint: text.optional(),
+  }),
+])
+
+export type Event = z.infer<typeof eventSchema>
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>
+export type MilestoneSpec = z.infer<typeof milestoneSpec>
+export type Budget = z.infer<typeof budget>
+export type Plan = z.infer<typeof plan>
+export type Version = z.infer<typeof version>
+export type FileChange = z.infer<typeof fileChange>
+export type Measurement = z.infer<typeof measurement>
+export type CheckRun = z.infer<typeof checkRun>
+export type Failure = z.infer<typeof failure>
+export type Verdict = z.infer<typeof verdict>
+export type DriverIdentity = z.infer<typeof driver>
+export type Decision = z.infer<typeof decision>
+export type PlanDecision = Extract<Decision, { kind: 'plan' }>
+export type AnswerChannel = z.infer<typeof answerChannel>
+export type Ending = z.infer<typeof ending>

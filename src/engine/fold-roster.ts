@@ -1,0 +1,112 @@
+// The part of the fold that adds, moves and replaces milestones.
+import type { MilestoneSpec, PlanDecision } from './events.ts'
+import { extendScope, scopeOf } from './scope.ts'
+import { isAbandoned, isActive, milestonesOf } from './state.ts'
+import type { Gate, Member, Milestone, State, Status } from './state.ts'
+
+export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'runs' | 'verdicts' | 'failures'> {
+  return { status: 'pending', step: 0, repeats: 0, runs: [], verdicts: [], failures: [] }
+}
+
+/** Every move ends the duty of whoever worked on the step before. */
+export function moveTo(state: State, gate: Gate, status: Status): void {
+  for (const member of state.runningMembers) {
+    if (member.milestone === gate.id && member.duty === 'on') member.duty = 'done'
+  }
+  Object.assign(gate, { status, step: ++state.steps, verifier: undefined })
+}
+
+export function dismissMembers(state: State, which: (member: Member) => boolean): void {
+  for (const member of state.runningMembers) if (which(member)) member.duty = 'dismissed'
+}
+
+export function releaseLeases(state: State, milestone: Milestone): void {
+  for (const key of milestone.leases) state.leases.delete(key)
+  milestone.leases.clear()
+}
+
+export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
+  const milestone: Milestone = {
+    ...freshGate(),
+    id: spec.id,
+    spec,
+    scope: scopeOf(spec.files, state.foldCase),
+    attempts: 0,
+    attemptStep: 0,
+    strikes: [],
+    leases: new Set(),
+    prepared: false,
+    origins: new Map(),
+    conflicts: [],
+    isRepair: false,
+  }
+  state.milestones.set(spec.id, milestone)
+  extendScope(state.declared, spec.files, state.foldCase, spec.id)
+  return milestone
+}
+
+export function sameSpec(a: MilestoneSpec, b: MilestoneSpec): boolean {
+  const essence = (spec: MilestoneSpec): string =>
+    JSON.stringify([spec.deliverable, spec.acceptance, spec.check, spec.files.toSorted(), spec.blocked_by.toSorted()])
+  return essence(a) === essence(b)
+}
+
+export function adoptPlan(state: State, { revision, plan }: PlanDecision, automatic: boolean): void {
+  const [boundary, shared] = [scopeOf(plan.boundary, state.foldCase), scopeOf(plan.shared, state.foldCase)]
+  state.approved = { revision, plan, automatic, boundary, shared }
+  state.budget = plan.budget
+  const specs = new Map(plan.milestones.map((spec) => [spec.id, spec]))
+  for (const milestone of milestonesOf(state)) {
+    const spec = specs.get(milestone.id)
+    const unchanged = spec !== undefined && sameSpec(spec, milestone.spec)
+    if (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone))) continue
+    if (!isActive(milestone)) revise(state, milestone, spec)
+    else {
+      dismissMembers(state, (member) => member.milestone === milestone.id)
+      moveTo(state, milestone, milestone.status)
+      milestone.leaving = { to: 'replanned' }
+    }
+  }
+  for (const spec of plan.milestones) if (!state.milestones.has(spec.id)) addMilestone(state, spec)
+  reindex(state)
+  dismissMembers(state, (member) => member.milestone === null)
+  moveTo(state, state.final, 'pending')
+  state.final.unrepaired = undefined
+  for (const decision of state.decisions.values()) {
+    const stillParked = decision.kind === 'parked' && state.milestones.get(decision.milestone)?.status === 'parked'
+    if (!stillParked) state.decisions.delete(decision.id)
+  }
+}
+
+/** Brings a milestone that was running when its plan was replaced into line with the new one. */
+export function reviseOne(state: State, milestone: Milestone): void {
+  const spec = state.approved?.plan.milestones.find(({ id }) => id === milestone.id)
+  const stranded = spec?.blocked_by.some((id) => {
+    const dependency = state.milestones.get(id)
+    return dependency !== undefined && isAbandoned(dependency)
+  })
+  revise(state, milestone, spec)
+  if (stranded) abandon(state, milestone, 'skipped')
+  reindex(state)
+}
+
+function revise(state: State, milestone: Milestone, spec: MilestoneSpec | undefined): void {
+  if (!spec) return void state.milestones.delete(milestone.id)
+  moveTo(state, milestone, 'pending')
+  Object.assign(milestone, { spec, scope: scopeOf(spec.files, state.foldCase), strikes: [], worker: undefined })
+}
+
+/** Gives a milestone up, and with it everything that waits for it. */
+export function abandon(state: State, milestone: Milestone, status: 'dropped' | 'skipped'): void {
+  moveTo(state, milestone, status)
+  for (const dependent of milestonesOf(state)) {
+    if (dependent.status === 'pending' && dependent.spec.blocked_by.includes(milestone.id)) {
+      abandon(state, dependent, 'skipped')
+    }
+  }
+}
+
+function reindex(state: State): void {
+  state.declared = new Map()
+  for (const { id, spec } of state.milestones.values()) extendScope(state.declared, spec.files, state.foldCase, id)
+}

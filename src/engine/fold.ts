@@ -1,0 +1,252 @@
+import { SCOPING_BUDGET } from './budget.ts'
+import type { Event, EventOf } from './events.ts'
+import {
+  abandon,
+  addMilestone,
+  adoptPlan,
+  dismissMembers,
+  freshGate,
+  moveTo,
+  releaseLeases,
+  reviseOne,
+} from './fold-roster.ts'
+import { pathKey } from './patterns.ts'
+import { decisionOf, gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
+
+const REPAIRS = 2
+
+/**
+ * The state after one more event. It updates `state` in place, since copying would make every write cost as much as
+ * the campaign is large; the result depends on the events alone.
+ */
+export function fold(state: State | undefined, event: Event): State {
+  if (event.type === 'campaign-opened') {
+    if (state) throw new Error('a campaign is opened twice')
+    return opened(event)
+  }
+  if (!state) throw new Error('the first event does not open a campaign')
+  apply(state, event.type, event)
+  return state
+}
+
+function opened({ campaign, lead, objective, request, foldCase }: EventOf<'campaign-opened'>): State {
+  return {
+    id: campaign,
+    lead,
+    objective,
+    request,
+    foldCase,
+    revisions: 0,
+    budget: SCOPING_BUDGET,
+    milestones: new Map(),
+    declared: new Map(),
+    leases: new Map(),
+    checkpoints: new Map(),
+    written: new Set(),
+    leadWrites: new Set(),
+    byproducts: new Set(),
+    final: { ...freshGate(), id: null, repairsLeft: REPAIRS },
+    members: new Map(),
+    helpers: new Map(),
+    runningMembers: new Set(),
+    runningHelpers: new Set(),
+    decisions: new Map(),
+    decisionCount: 0,
+    steps: 0,
+    tokens: { fresh: 0, cached: 0 },
+    refusals: 0,
+    overruled: 0,
+    unreported: false,
+  }
+}
+
+type Handlers = { [Type in Exclude<Event['type'], 'campaign-opened'>]: (state: State, event: EventOf<Type>) => void }
+
+function apply<Type extends keyof Handlers>(state: State, type: Type, event: EventOf<Type>): void {
+  handlers[type](state, event)
+}
+
+const handlers: Handlers = {
+  'objective-restated'(state, { objective }) {
+    state.objective = objective
+  },
+  'driver-elected'(state, { driver, lead }) {
+    forgetRunning(state)
+    // The host lets only the session that started a member revive it.
+    if (lead !== state.lead) for (const member of state.members.values()) member.revivable = false
+    Object.assign(state, { driver, lead, fault: undefined })
+  },
+  'driver-released'(state, { fault }) {
+    forgetRunning(state)
+    Object.assign(state, { driver: undefined, fault })
+  },
+  'lines-overruled'(state) {
+    state.overruled++
+  },
+  'decision-queued'(state, { decision }) {
+    if (decision.kind === 'plan') {
+      const superseded = pendingPlan(state)
+      if (superseded) state.decisions.delete(superseded.id)
+      Object.assign(state, { revisions: decision.revision, rejection: undefined })
+    } else state.unreported = true
+    state.decisions.set(decision.id, decision)
+    state.decisionCount = decision.id
+  },
+  'decision-answered': answered,
+  'attempt-started'(state, event) {
+    const milestone = milestoneOf(state, event.milestone)
+    moveTo(state, milestone, 'working')
+    milestone.attempts++
+    Object.assign(milestone, { attemptStep: milestone.step, repeats: 0, interruption: undefined })
+  },
+  'milestone-prepared'(state, { milestone, origins, conflicts }) {
+    Object.assign(milestoneOf(state, milestone), { prepared: true, origins: new Map(origins), conflicts })
+  },
+  'file-leased'(state, { milestone: id, path, origin }) {
+    const milestone = milestoneOf(state, id)
+    const key = pathKey(path, state.foldCase)
+    state.leases.set(key, id)
+    milestone.leases.add(key)
+    milestone.origins.set(path, origin)
+  },
+  'member-dispatched'(state, { member: id, role, milestone }) {
+    const member = state.members.get(id) ?? { id, role, milestone, duty: 'on', shifts: 0, nudges: 0, revivable: true }
+    Object.assign(member, { duty: 'on', shifts: member.shifts + 1, nudges: 0 })
+    state.members.set(id, member)
+    state.runningMembers.add(member)
+    const gate = gateOf(state, milestone)
+    if (role === 'worker' && gate.id !== null) gate.worker = id
+    else gate.verifier = id
+  },
+  'member-nudged'(state, { member }) {
+    memberOf(state, member).nudges++
+  },
+  'member-stopped'(state, { member: id, lost }) {
+    const member = memberOf(state, id)
+    state.runningMembers.delete(member)
+    member.duty = 'done'
+    if (lost) member.revivable = false
+  },
+  'helper-started'(state, { agent, principal }) {
+    state.helpers.set(agent, principal)
+    state.runningHelpers.add(agent)
+  },
+  'helper-stopped'(state, { agent }) {
+    state.runningHelpers.delete(agent)
+  },
+  'work-submitted'(state, { milestone: id, summary, measured }) {
+    const milestone = milestoneOf(state, id)
+    moveTo(state, milestone, 'checking')
+    Object.assign(milestone, { summary, measured, repeats: 0, interruption: undefined })
+  },
+  'checks-ran'(state, { milestone, runs, byproducts }) {
+    gateOf(state, milestone).runs = runs
+    for (const path of byproducts) state.byproducts.add(pathKey(path, state.foldCase))
+  },
+  'review-opened'(state, { milestone, measured }) {
+    const gate = gateOf(state, milestone)
+    moveTo(state, gate, 'review')
+    gate.measured = measured
+  },
+  'verdict-given'(state, { milestone, verdict }) {
+    gateOf(state, milestone).verdicts.push(verdict)
+    memberOf(state, verdict.member).duty = 'done'
+  },
+  'milestone-accepted'(state, event) {
+    const milestone = milestoneOf(state, event.milestone)
+    moveTo(state, milestone, 'accepted')
+    for (const { path, after } of milestone.measured?.changes ?? []) state.checkpoints.set(path, after)
+    releaseLeases(state, milestone)
+  },
+  'attempt-failed'(state, { milestone, failure }) {
+    const gate = gateOf(state, milestone)
+    gate.failures.push(failure)
+    if (gate.id !== null) gate.strikes.push(failure)
+    else {
+      gate.unrepaired = failure
+      moveTo(state, gate, 'working')
+    }
+  },
+  'step-inconclusive'(state, { milestone, reason, recheck }) {
+    const gate = gateOf(state, milestone)
+    const { verifier } = gate
+    moveTo(state, gate, recheck ? 'checking' : gate.status)
+    Object.assign(gate, { repeats: gate.repeats + 1, interruption: reason })
+    if (recheck) gate.measured = recheck
+    // A verifier that was cut off goes on in its session; one that ignored every nudge is replaced.
+    else if (verifier !== undefined && memberOf(state, verifier).nudges === 0) gate.verifier = verifier
+  },
+  'parking-started'(state, { milestone, reason }) {
+    const gate = gateOf(state, milestone)
+    moveTo(state, gate, gate.id === null ? 'parked' : gate.status)
+    if (gate.id !== null) gate.leaving = { to: 'parked', reason }
+  },
+  'edits-shelved'(state, event) {
+    const milestone = milestoneOf(state, event.milestone)
+    const replanned = milestone.leaving?.to === 'replanned'
+    releaseLeases(state, milestone)
+    moveTo(state, milestone, 'parked')
+    Object.assign(milestone, { shelved: event, leaving: undefined, prepared: false })
+    if (replanned) reviseOne(state, milestone)
+  },
+  'verification-started'(state) {
+    moveTo(state, state.final, 'checking')
+    Object.assign(state.final, { repeats: 0, measured: undefined })
+  },
+  'repair-added'(state, { spec }) {
+    addMilestone(state, spec).isRepair = true
+    moveTo(state, state.final, 'pending')
+    Object.assign(state.final, { repairsLeft: state.final.repairsLeft - 1, unrepaired: undefined })
+  },
+  'campaign-ended'(state, event) {
+    dismissMembers(state, (member) => member.duty === 'on')
+    state.decisions.clear()
+    state.leases.clear()
+    state.ended = event
+    state.unreported = event.by === 'engine'
+  },
+  'report-sent'(state) {
+    state.unreported = false
+  },
+  'tokens-used'(state, { fresh, cached }) {
+    state.tokens.fresh += fresh
+    state.tokens.cached += cached
+  },
+  'tool-used'(state, { outcome, path, agent }) {
+    if (outcome === 'refused') state.refusals++
+    if (outcome !== 'ok' || path === undefined) return
+    state.written.add(pathKey(path, state.foldCase))
+    if (state.approved && (state.helpers.get(agent) ?? agent) === state.lead) state.leadWrites.add(path)
+  },
+}
+
+function forgetRunning(state: State): void {
+  for (const member of state.runningMembers) member.duty = 'done'
+  state.runningMembers.clear()
+  state.runningHelpers.clear()
+}
+
+function answered(state: State, { decision: id, approved, via, why }: EventOf<'decision-answered'>): void {
+  const decision = decisionOf(state, id)
+  state.decisions.delete(id)
+  switch (decision.kind) {
+    case 'plan':
+      if (approved) return adoptPlan(state, decision, via === 'auto')
+      state.rejection = { revision: decision.revision, why }
+      // The dialog's answer reaches the lead as its tool result.
+      if (via === 'command') state.unreported = true
+      return
+    case 'parked': {
+      const milestone = milestoneOf(state, decision.milestone)
+      milestone.strikes = []
+      return approved ? moveTo(state, milestone, 'pending') : abandon(state, milestone, 'dropped')
+    }
+    case 'budget':
+      if (approved) state.budget = decision.budget
+      return
+    case 'final':
+      if (!approved) return
+      if (state.final.unrepaired) state.final.repairsLeft = 1
+      return moveTo(state, state.final, state.final.unrepaired ? 'working' : 'pending')
+  }
+}

@@ -1,0 +1,121 @@
+import { childrenRunning, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
+import { spawnsUsed, tokensExhausted } from './budget.ts'
+import { queueDecision } from './campaign-rules.ts'
+import type { Event, Failure, MilestoneSpec } from './events.ts'
+import type { Ticket } from './gate-rules.ts'
+import type { Role } from './roles.ts'
+import { covers, overlaps } from './scope.ts'
+import { isActive, isSettled, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
+
+export const MEMBER_PREFIX = 'teamwork-'
+
+/** Outside work. It is listed for as long as it should be under way, so a restarted host finds it again. */
+export type Task =
+  | { kind: 'duty'; member: string; shift: number }
+  | { kind: 'dismiss'; member: string; shift: number }
+  | { kind: 'check'; ticket: Ticket }
+  | { kind: 'shelve'; milestone: string }
+  | { kind: 'report' }
+
+export interface Effects {
+  /** Record these and ask again. When it is empty, `tasks` is the whole of what should be under way. */
+  record: Event[]
+  tasks: Task[]
+  /** Nothing more will happen until the owner or the lead acts. */
+  standstill: boolean
+}
+
+export function next(state: State): Effects {
+  const tasks = [...state.runningMembers].flatMap(({ id: member, shifts: shift, duty }): Task[] => [
+    { kind: 'duty', member, shift },
+    ...(duty === 'dismissed' ? [{ kind: 'dismiss', member, shift } as const] : []),
+  ])
+  const work = state.approved && !state.ended ? schedule(state, tasks) : { record: [], waiting: false }
+  if (work.record.length > 0 || work.waiting || tasks.length > 0) {
+    return { record: work.record, tasks, standstill: false }
+  }
+  return { record: [], tasks: state.unreported ? [{ kind: 'report' }] : [], standstill: !state.unreported }
+}
+
+function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: boolean } {
+  const milestones = milestonesOf(state)
+  const closing = milestones.every(isSettled) ? closingMove(state, milestones) : undefined
+  if (closing) return { record: [closing], waiting: false }
+
+  const active = milestones.filter(isActive)
+  // A gate waits for its last member to go quiet, so nothing is checked or moved under a running session.
+  const staffed = new Set([...state.runningMembers].map((member) => member.milestone))
+  const vacancies: Gate[] = []
+  for (const gate of [...active, state.final].filter(({ id }) => !staffed.has(id))) {
+    if (gate.id !== null && gate.leaving) tasks.push({ kind: 'shelve', milestone: gate.id })
+    else if (gate.status === 'checking') tasks.push({ kind: 'check', ticket: { milestone: gate.id, step: gate.step } })
+    else if (gate.status === 'review') vacancies.unshift(gate)
+    else if (gate.status === 'working' && gate.id !== null) vacancies.push(gate)
+  }
+  const hasRoom = active.length < state.budget.parallel
+  const ready = hasRoom ? milestones.find((milestone) => canStart(state, milestone, active)) : undefined
+  if (ready) vacancies.push(ready)
+  if (vacancies.length === 0) return { record: [], waiting: false }
+
+  const funded = vacancies.find((gate) => isFunded(state, gate, active))
+  if (funded && !tokensExhausted(state)) {
+    const free = childrenRunning(state) < state.budget.parallel
+    return { record: free ? dispatch(state, funded) : [], waiting: true }
+  }
+  const asked = [...state.decisions.values()].some(({ kind }) => kind === 'budget')
+  const ask = tasks.length === 0 && !asked
+  const record = ask ? [queueDecision(state, { kind: 'budget', budget: raisedBudget(state, !funded) })] : []
+  return { record, waiting: false }
+}
+
+function canStart(state: State, milestone: Milestone, active: Milestone[]): boolean {
+  if (milestone.status !== 'pending') return false
+  if (milestone.spec.blocked_by.some((id) => state.milestones.get(id)?.status !== 'accepted')) return false
+  return !active.some(
+    (other) => overlaps(other.scope, milestone.scope) || [...other.leases].some((key) => covers(milestone.scope, key)),
+  )
+}
+
+const seatOf = (gate: Gate): 'worker' | 'verifier' => (gate.status === 'review' ? 'verifier' : 'worker')
+
+function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
+  const left = state.budget.spawns - spawnsUsed(state)
+  if (gate.id !== null && gate.status === 'pending') {
+    return left >= spawnsReserved(state, active) + spawnsOwed(state, gate)
+  }
+  return left > 0 || revivable(state, gate, seatOf(gate)) !== undefined
+}
+
+function dispatch(state: State, gate: Gate): Event[] {
+  const seat = seatOf(gate)
+  const role: Role = seat === 'worker' ? seat : gate.id === null ? 'success-auditor' : 'critic'
+  const member = revivable(state, gate, seat) ?? `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
+  const dispatched: Event = { type: 'member-dispatched', member, role, milestone: gate.id }
+  if (gate.id === null || gate.status !== 'pending') return [dispatched]
+  return [{ type: 'attempt-started', milestone: gate.id }, dispatched]
+}
+
+/** What follows once no milestone is open or parked. */
+function closingMove(state: State, milestones: Milestone[]): Event | undefined {
+  const { status, unrepaired, repairsLeft } = state.final
+  if (status === 'pending') {
+    if (milestones.some((milestone) => milestone.status === 'accepted')) return { type: 'verification-started' }
+    return { type: 'campaign-ended', ending: 'partial', reason: 'The owner dropped every milestone.', by: 'engine' }
+  }
+  if (!unrepaired) return undefined
+  if (repairsLeft > 0) return { type: 'repair-added', spec: repairFor(state, unrepaired) }
+  if ([...state.decisions.values()].some(({ kind }) => kind === 'final')) return undefined
+  return queueDecision(state, { kind: 'final', reason: `The repairs are used up. ${unrepaired.cause}` })
+}
+
+function repairFor(state: State, failure: Failure): MilestoneSpec {
+  const delivered = milestonesOf(state).filter(({ status }) => status === 'accepted')
+  return {
+    id: `repair-${state.final.failures.length}`,
+    deliverable: `Repair what the final gate found. ${failure.cause}`,
+    acceptance: failure.detail || undefined,
+    files: [...new Set([...(state.approved?.plan.boundary ?? []), ...delivered.flatMap(({ spec }) => spec.files)])],
+    check: failure.command,
+    blocked_by: [],
+  }
+}

@@ -1,0 +1,171 @@
+import type {
+  Budget,
+  CheckRun,
+  Decision,
+  DriverIdentity,
+  EventOf,
+  Failure,
+  Measurement,
+  MilestoneSpec,
+  Plan,
+  Verdict,
+  Version,
+} from './events.ts'
+import type { Role } from './roles.ts'
+import type { Scope } from './scope.ts'
+
+export const PHASES = ['scoping', 'charter', 'approved', 'executing', 'verifying', 'complete'] as const
+export type Phase = (typeof PHASES)[number] | 'partial' | 'aborted'
+
+export type Status = 'pending' | 'working' | 'checking' | 'review' | 'accepted' | 'parked' | 'dropped' | 'skipped'
+
+/** What a milestone and the final audit share: checks, then an independent verdict. */
+interface GateState {
+  status: Status
+  /** Changes with every move, so that a result from an earlier step is recognised and dropped. */
+  step: number
+  /** Inconclusive tries since the last real progress. */
+  repeats: number
+  interruption?: string
+  verifier?: string
+  measured?: Measurement
+  runs: CheckRun[]
+  verdicts: Verdict[]
+  failures: Failure[]
+}
+
+export interface Milestone extends GateState {
+  readonly id: string
+  spec: MilestoneSpec
+  scope: Scope
+  attempts: number
+  /** The step at which the latest attempt began: unique in the campaign, unlike its number. */
+  attemptStep: number
+  /** Failures since the owner last granted attempts. */
+  strikes: Failure[]
+  worker?: string
+  summary?: string
+  /** Keys of the files leased beyond the plan. */
+  leases: Set<string>
+  prepared: boolean
+  /** What files held before this milestone began, where that differs from the accepted tree. */
+  origins: Map<string, Version>
+  /** Set while its edits are on their way to the shelf; it keeps its leases until they are there. */
+  leaving?: { to: 'parked'; reason: string } | { to: 'replanned' }
+  shelved?: EventOf<'edits-shelved'>
+  /** Shelved files that could not come back because they had changed meanwhile. */
+  conflicts: string[]
+  isRepair: boolean
+}
+
+/** `working` means that a repair is due, and `parked` that the owner must decide. */
+export interface FinalGate extends GateState {
+  readonly id: null
+  repairsLeft: number
+  /** The failure that no repair has answered yet. */
+  unrepaired?: Failure
+}
+
+export type Gate = Milestone | FinalGate
+
+export interface Member {
+  readonly id: string
+  readonly role: Role
+  readonly milestone: string | null
+  /** `done` lets it finish its turn; `dismissed` has it stopped. */
+  duty: 'on' | 'done' | 'dismissed'
+  /** How often it has been started or revived. */
+  shifts: number
+  nudges: number
+  revivable: boolean
+}
+
+export interface State {
+  readonly id: string
+  /** The owner's own words. */
+  readonly request: string
+  readonly foldCase: boolean
+  objective: string
+  lead: string
+  driver?: DriverIdentity
+  /** Why the last driver paused itself. */
+  fault?: string
+  /** The newest revision proposed, approved or not. */
+  revisions: number
+  approved?: { revision: number; plan: Plan; automatic: boolean; boundary: Scope; shared: Scope }
+  rejection?: { revision: number; why?: string }
+  budget: Budget
+  milestones: Map<string, Milestone>
+  /** Every milestone's declared files, with its id as holder. */
+  declared: Scope
+  /** File key to milestone id, for leases beyond the plan. */
+  leases: Map<string, string>
+  /** Accepted changes, laid over the snapshot taken at approval. */
+  checkpoints: Map<string, Version>
+  /** Keys of files written with a file tool. */
+  written: Set<string>
+  leadWrites: Set<string>
+  /** Keys of files that checks rewrite as they run, which therefore cannot make a verdict stale. */
+  byproducts: Set<string>
+  final: FinalGate
+  members: Map<string, Member>
+  /** Helper id to the lead or member that it works for. */
+  helpers: Map<string, string>
+  runningMembers: Set<Member>
+  runningHelpers: Set<string>
+  decisions: Map<number, Decision>
+  decisionCount: number
+  steps: number
+  tokens: { fresh: number; cached: number }
+  refusals: number
+  overruled: number
+  /** Something has happened that the lead has not been told. */
+  unreported: boolean
+  ended?: EventOf<'campaign-ended'>
+}
+
+export function phaseOf(state: State): Phase {
+  if (state.ended) return state.ended.ending
+  if (!state.approved) return state.revisions === 0 ? 'scoping' : 'charter'
+  if (state.final.status !== 'pending') return 'verifying'
+  return state.members.size === 0 ? 'approved' : 'executing'
+}
+
+export function isActive(milestone: Milestone): boolean {
+  return milestone.status === 'working' || milestone.status === 'checking' || milestone.status === 'review'
+}
+
+export function isAbandoned(milestone: Milestone): boolean {
+  return milestone.status === 'dropped' || milestone.status === 'skipped'
+}
+
+export function isSettled(milestone: Milestone): boolean {
+  return milestone.status === 'accepted' || isAbandoned(milestone)
+}
+
+export function milestonesOf(state: State): Milestone[] {
+  return [...state.milestones.values()]
+}
+
+export function pendingPlan(state: State): Extract<Decision, { kind: 'plan' }> | undefined {
+  return [...state.decisions.values()].find((decision) => decision.kind === 'plan')
+}
+
+function known<Key, Value>(map: Map<Key, Value>, key: Key, what: string): Value {
+  const value = map.get(key)
+  if (value === undefined) throw new Error(`unknown ${what} ${String(key)}`)
+  return value
+}
+
+export const milestoneOf = (state: State, id: string): Milestone => known(state.milestones, id, 'milestone')
+export const memberOf = (state: State, id: string): Member => known(state.members, id, 'member')
+export const decisionOf = (state: State, id: number): Decision => known(state.decisions, id, 'decision')
+export const gateOf = (state: State, id: string | null): Gate => (id === null ? state.final : milestoneOf(state, id))
+
+/** The distinct commands that must exit 0 before this gate goes to review. */
+export function checksOf(state: State, gate: Gate): string[] {
+  if (gate.id !== null) return gate.spec.check === undefined ? [] : [gate.spec.check]
+  const accepted = milestonesOf(state).filter((milestone) => milestone.status === 'accepted')
+  const commands = [...accepted.map((milestone) => milestone.spec.check), state.approved?.plan.check]
+  return [...new Set(commands.filter((command) => command !== undefined))]
+}

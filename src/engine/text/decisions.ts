@@ -1,0 +1,55 @@
+import type { Budget, Decision, MilestoneSpec, PlanDecision } from '../events.ts'
+import { milestonesOf, type State } from '../state.ts'
+import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
+
+export const UNCHECKED = 'reviewed but not checked'
+
+export function decisionLine(state: State, decision: Decision): string {
+  switch (decision.kind) {
+    case 'plan':
+      return `Plan revision ${decision.revision}, with ${counted(decision.plan.milestones.length, 'milestone')}.`
+    case 'parked':
+      return `${decision.milestone} is parked. ${oneLine(decision.reason, 400)} Approve to retry it, reject to drop it.`
+    case 'budget':
+      return (
+        `The budget (${budgetLine(state.budget)}) cannot cover the next step. ` +
+        `Approve to raise it to ${budgetLine(decision.budget)}, reject to end the campaign.`
+      )
+    case 'final':
+      return `The final gate is not passed. ${oneLine(decision.reason, 400)} Approve to try again, reject to end the campaign.`
+  }
+}
+
+function budgetLine({ spawns, parallel, tokens }: Budget): string {
+  const tokenLimit = tokens === undefined ? 'no token limit' : counted(tokens, 'fresh token')
+  return `${counted(spawns, 'spawn')}, ${parallel} at once, ${tokenLimit}`
+}
+
+/** All that a yes to this plan allows. Files and commands are never shortened. */
+export function planText(state: State, { revision, plan }: PlanDecision): string {
+  const kept = new Set(plan.milestones.map(({ id }) => id))
+  const removed = milestonesOf(state).filter(({ id, status }) => status !== 'accepted' && !kept.has(id))
+  const removedIds = removed.map(({ id }) => id)
+  return paragraphs(
+    `Plan revision ${revision}: ${oneLine(state.objective, 400)}`,
+    ...plan.milestones.map(specText),
+    removed.length > 0 && `Removed from the approved plan: ${listed(removedIds, Infinity)}`,
+    lines(
+      `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
+      `Budget: ${budgetLine(plan.budget)}`,
+      `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
+      `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,
+      "Permissions: agents and checks run commands in the host's sandbox; verifiers may not edit the workspace.",
+    ),
+  )
+}
+
+function specText(spec: MilestoneSpec): string {
+  return lines(
+    `${spec.id}: ${oneLine(spec.deliverable)}`,
+    `  files: ${listed(spec.files, Infinity) || 'none (the answer is text)'}`,
+    spec.blocked_by.length > 0 && `  after: ${spec.blocked_by.join(', ')}`,
+    spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance)}`,
+    `  check: ${spec.check === undefined ? `none, so it will be ${UNCHECKED}` : exactly(spec.check)}`,
+  )
+}

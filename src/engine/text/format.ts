@@ -1,0 +1,44 @@
+/** Other people's text on one line: it can neither pose as a line of ours nor drive a terminal. */
+export function oneLine(text: string, limit = Infinity): string {
+  const flat = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim()
+  return flat.length > limit ? `${flat.slice(0, limit - 1).toWellFormed()}…` : flat
+}
+
+/** A command exactly as it will run: quoted and escaped if it holds anything that would not show. */
+export function exactly(command: string): string {
+  const hidden = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu
+  if (command.search(hidden) === -1) return command
+  return JSON.stringify(command).replace(hidden, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)
+}
+
+/** A Markdown code block that its content cannot close. */
+export function fenced(text: string): string {
+  let longest = 2
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text.trimEnd()}\n${fence}`
+}
+
+export function listed(items: Iterable<string>, limit = 8): string {
+  const all = [...items]
+  const shown = all.slice(0, limit).map((item) => exactly(item))
+  return all.length > limit ? `${shown.join(', ')} and ${all.length - limit} more` : shown.join(', ')
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+type Part = string | false | undefined
+
+const present = (parts: Part[]): string[] => parts.filter((part) => typeof part === 'string').filter(Boolean)
+
+export const lines = (...parts: Part[]): string => present(parts).join('\n')
+export const paragraphs = (...parts: Part[]): string => present(parts).join('\n\n')
+
+/** Keeps the start and the end of long output, where failures usually are. */
+export function clipped(text: string, limit: number): string {
+  if (text.length <= limit) return text
+  const [head, tail] = [text.slice(0, limit / 3), text.slice((-limit * 2) / 3)]
+  return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`.toWellFormed()
+}
