@@ -1,0 +1,32 @@
+import { installCommands } from './src/actions/commands.ts'
+import { installTool } from './src/actions/tool.ts'
+import { installAccounting } from './src/hooks/accounting.ts'
+import { installCharter } from './src/hooks/charter.ts'
+import { installPostExecute } from './src/hooks/post-execute.ts'
+import { installPreExecute, type WatchedCalls } from './src/hooks/pre-execute.ts'
+import { installPreStep } from './src/hooks/pre-step.ts'
+import { installTurnStopping } from './src/hooks/turn-stopping.ts'
+import { Host } from './src/host/host.ts'
+import type { Context } from './src/host/types.ts'
+import { Campaigns } from './src/runtime/campaigns.ts'
+
+export const name = 'teamwork'
+
+export function apply(ctx: Context, config?: unknown): void {
+  const host = new Host(ctx)
+  const campaigns = new Campaigns(host, config)
+  const watched: WatchedCalls = new WeakMap()
+  installCharter(campaigns)
+  installPreStep(campaigns)
+  installPreExecute(campaigns, watched)
+  installPostExecute(campaigns, watched)
+  installTurnStopping(campaigns)
+  installAccounting(campaigns)
+  installTool(campaigns)
+  installCommands(campaigns)
+  host.onUnload(() => campaigns.close())
+  host.afterBoot(() => {
+    const obstacle = campaigns.setting.obstacle()
+    if (obstacle) host.warn(obstacle)
+  })
+}

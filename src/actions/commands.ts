@@ -1,0 +1,173 @@
+// The owner's slash commands.
+import { OWNER, requireOpen } from '../engine/actors.ts'
+import { answerDecision, noSuchDecision } from '../engine/campaign-rules.ts'
+import type { Decision } from '../engine/events.ts'
+import { prose } from '../engine/plan.ts'
+import { asRefusal, Refusal } from '../engine/refusal.ts'
+import { isActive, milestonesOf, type State } from '../engine/state.ts'
+import { decisionLine, planText } from '../engine/text/decisions.ts'
+import { counted, fenced, lines, oneLine, paragraphs } from '../engine/text/format.ts'
+import { progressLine } from '../engine/text/status.ts'
+import type { Agent } from '../host/types.ts'
+import type { Campaign } from '../runtime/campaign.ts'
+import type { Campaigns } from '../runtime/campaigns.ts'
+import { decide, end, requireVacant, takeOver } from '../runtime/lifecycle.ts'
+import { redact } from '../store/redact.ts'
+import { ownerRequests } from './lead.ts'
+import { statusOf } from './views.ts'
+
+interface Invocation {
+  campaign: Campaign
+  agent: Agent
+  input: string
+  signal: AbortSignal
+}
+
+interface Command {
+  name: string
+  description: string
+  /** Without a hint the web UI sends a command typed with arguments to the model; with one, it wants two Enters. */
+  hint?: string
+  run(invocation: Invocation): string | Promise<string>
+}
+
+export const COMMANDS: readonly Command[] = [
+  { name: 'teamwork', description: 'Hand a big job to a team of agents', hint: '<objective>', run: begin },
+  {
+    name: 'teamwork-status',
+    description: 'Show the campaign and what waits for you',
+    run: ({ campaign }) => statusOf(campaign),
+  },
+  {
+    name: 'teamwork-approve',
+    description: 'Approve a waiting decision',
+    hint: '[id]',
+    run: (call) => answer(call, true),
+  },
+  {
+    name: 'teamwork-reject',
+    description: 'Reject a waiting decision',
+    hint: '[id] [why]',
+    run: (call) => answer(call, false),
+  },
+  { name: 'teamwork-resume', description: 'Carry on with a campaign after a restart', run: resume },
+  { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
+]
+
+export function installCommands(campaigns: Campaigns): void {
+  campaigns.setting.host.use('commands', (commands) => {
+    for (const { name, description, hint, run } of COMMANDS) {
+      commands.register({
+        name,
+        description,
+        ...(hint !== undefined && { input: { hint } }),
+        async handler({ agent, rawInput, signal }) {
+          try {
+            if (!campaigns.setting.host.isRoot(agent)) {
+              throw new Refusal('NOT_ALLOWED', "This is a subagent's session.", 'Run the command in the main chat.')
+            }
+            return { kind: 'success', text: await run({ ...campaigns.require(agent), input: rawInput.trim(), signal }) }
+          } catch (error) {
+            return { kind: 'error', text: asRefusal(error).message }
+          }
+        },
+      })
+    }
+  })
+}
+
+function begin({ campaign, agent, input }: Invocation): string {
+  const unquoted = /^(?:"([^"]*)"|'([^']*)'|“([^“”]*)”)$/.exec(input)?.slice(1).join('') ?? input
+  const objective = prose.safeParse(unquoted).data
+  if (objective === undefined) {
+    const cause = `The objective must be 1 to ${prose.maxLength} characters long.`
+    throw new Refusal(
+      'BAD_INPUT',
+      cause,
+      'For example: /teamwork Add two-factor login. Put longer text in a file and name it.',
+    )
+  }
+  requireVacant(campaign)
+  ownerRequests.set(agent, objective)
+  const steps = 'Use the teamwork tool: init with this objective, then plan, then approve. Workers do the building.'
+  campaign.setting.host.prompt(
+    agent,
+    paragraphs('Run a Teamwork campaign for this objective:', fenced(objective), steps),
+  )
+  return 'The lead is drafting a plan. Nothing is built until you approve it.'
+}
+
+async function answer(invocation: Invocation, approved: boolean): Promise<string> {
+  const { campaign, agent, input } = invocation
+  const state = campaign.current()
+  requireOpen(state)
+  const { decision, rest } = chosenDecision(state, input, approved)
+  const given = { decision: decision.id, approved, via: 'command', why: redact(rest) || undefined } as const
+  answerDecision(state, OWNER, given)
+  const detail = decision.kind === 'plan' ? planText(state, decision) : decisionLine(state, decision)
+  if (approved) await confirmIfInDoubt(invocation, `Approve decision ${decision.id}?`, detail)
+  await takeOver(campaign, agent)
+  await decide(campaign, OWNER, given)
+  const subject =
+    decision.kind === 'plan'
+      ? `plan revision ${decision.revision}`
+      : decision.kind === 'parked'
+        ? decision.milestone
+        : decision.kind
+  return `${approved ? 'Approved' : 'Rejected'} decision ${decision.id} (${subject}). ${progressLine(campaign.current())}`
+}
+
+/** The decision named by number or by its parked milestone, or else the only one. */
+function chosenDecision(state: State, input: string, approved: boolean): { decision: Decision; rest: string } {
+  const [first = ''] = input.split(/\s/, 1)
+  const waiting = [...state.decisions.values()]
+  const named = waiting.find(
+    (each) => first.replace(/^#/, '') === String(each.id) || (each.kind === 'parked' && each.milestone === first),
+  )
+  if (named) return { decision: named, rest: input.slice(first.length).trim() }
+  // Words after a rejection are its reason; after an approval they can only be a mistyped id.
+  if (/^#?\d+$/.test(first) || state.milestones.has(first) || (approved && input !== '')) {
+    throw noSuchDecision(state, `No decision ${JSON.stringify(oneLine(first, 40))} is waiting.`)
+  }
+  const [only, another] = waiting
+  if (only && !another) return { decision: only, rest: input }
+  throw noSuchDecision(state, only ? 'Several decisions are waiting.' : 'No decision is waiting.')
+}
+
+/** A command carries no sender, and an agent's shell can send one. While such a shell runs, only the dialog counts. */
+async function confirmIfInDoubt(
+  { campaign, agent, signal }: Invocation,
+  question: string,
+  detail: string,
+): Promise<void> {
+  const { host } = campaign.setting
+  if (!host.isRunningAgentCode()) return
+  const why = "An agent's command is running and could have sent this. Approve only if you typed it."
+  if ((await host.askOwner(agent, question, paragraphs(why, detail), signal)).kind === 'yes') return
+  const nextStep = 'Run it again and confirm in the dialog, or wait until no command, job or check is running.'
+  throw new Refusal('UNCONFIRMED', "This came while an agent's command was running, and was not confirmed.", nextStep)
+}
+
+async function resume(invocation: Invocation): Promise<string> {
+  const { campaign, agent } = invocation
+  requireOpen(campaign.current())
+  if (campaign.driver) return `It is running already. ${progressLine(campaign.current())}`
+  await takeOver(campaign, agent)
+  return `Resumed, with this session as the lead. ${progressLine(campaign.current())}`
+}
+
+async function finish({ campaign, input }: Invocation): Promise<string> {
+  const { damage } = campaign.journal
+  const state = damage?.code === 'STATE_DAMAGED' ? undefined : campaign.current()
+  if (input.toLowerCase() === 'confirm') {
+    const place = await end(campaign)
+    return `The campaign is ended${place ? ` and archived in ${place}` : ''}. Your files are as the agents left them.`
+  }
+  if (input !== '') throw new Refusal('BAD_INPUT', 'The only argument is "confirm".', 'Run /teamwork-end confirm.')
+  const running = state && !state.ended ? milestonesOf(state).filter(isActive).length : 0
+  return lines(
+    'Nothing has changed yet. /teamwork-end confirm ends the campaign and moves its records to .teamwork/history/.',
+    state ? progressLine(state) : damage?.message,
+    running > 0 && `${counted(running, 'running milestone')} would be stopped, with the edits left in place.`,
+  )
+}

@@ -1,0 +1,188 @@
+import { z } from 'zod'
+import { OWNER, requireOpen } from '../engine/actors.ts'
+import { cancelCampaign, noSuchDecision, proposePlan, requirePhaseReached } from '../engine/campaign-rules.ts'
+import type { PlanDecision } from '../engine/events.ts'
+import { correctedExample } from '../engine/plan-example.ts'
+import { planInput, prose, readPlan } from '../engine/plan.ts'
+import { Refusal } from '../engine/refusal.ts'
+import { pendingPlan, phaseOf, PHASES } from '../engine/state.ts'
+import { planText } from '../engine/text/decisions.ts'
+import { lines, oneLine, paragraphs } from '../engine/text/format.ts'
+import type { OwnerReply } from '../host/host.ts'
+import type { Agent } from '../host/types.ts'
+import { decide, open, requireNoOtherDriver, takeOver } from '../runtime/lifecycle.ts'
+import { redact } from '../store/redact.ts'
+import { locateInWorkspace } from '../workspace/paths.ts'
+import { action, type Action, type ActionCall } from './action.ts'
+
+/** What the owner typed after /teamwork, kept until that session calls `init`. */
+export const ownerRequests = new WeakMap<Agent, string>()
+
+const RUNNING = 'The engine is running the plan. End your turn; you are woken with the report.'
+
+const PLANNING_GUIDE = lines(
+  'Read enough of the project to plan, then send the smallest plan that does the job.',
+  'Each milestone gets its own worker, who sees only its deliverable, acceptance and files, so write them in full.',
+  'Milestones with separate files run at once. Give each a check that fails until it is done.',
+  `For example: ${correctedExample()}`,
+)
+
+/** Before approval nothing runs, so a lead that is back after a restart needs no `resume`. */
+async function requireDriving({ campaign, agent }: ActionCall): Promise<void> {
+  requireOpen(campaign.current())
+  if (campaign.standing) throw campaign.standing
+  await takeOver(campaign, agent)
+}
+
+export const init = action({
+  name: 'init',
+  summary: 'Open a campaign and become its lead.',
+  callers: ['visitor', 'lead'],
+  input: z.object({ objective: prose.describe('The whole job, in the words of the user') }),
+  example: '{"action":"init","objective":"Add two-factor login"}',
+  async run(input, call) {
+    const { campaign, agent, audience } = call
+    const objective = redact(input.objective)
+    if (audience === 'lead' && phaseOf(campaign.current()) === 'scoping') {
+      await requireDriving(call)
+      campaign.commit(() => [{ type: 'objective-restated', objective }])
+    } else await open(campaign, agent, objective, redact(ownerRequests.get(agent) ?? objective))
+    ownerRequests.delete(agent)
+    return lines('The campaign is open, and you are its lead.', PLANNING_GUIDE)
+  },
+})
+
+export const plan: Action = {
+  name: 'plan',
+  summary: 'Propose the milestones. It replaces any earlier plan once approved; accepted work stays.',
+  callers: ['lead'],
+  input: planInput,
+  example: correctedExample(),
+  async run(input, call) {
+    const { campaign, agent } = call
+    const proposed = readPlan(input, campaign.current(), (path) => locateInWorkspace(campaign.root, path))
+    await requireDriving(call)
+    campaign.commit((state) => proposePlan(state, campaign.actorOf(agent, state), proposed))
+    const { revisions, decisionCount } = campaign.current()
+    return `Plan revision ${revisions} is queued as decision ${decisionCount}. Show it to the owner: {"action":"approve"}.`
+  },
+}
+
+export const approve = action({
+  name: 'approve',
+  summary: 'Ask the owner to approve the plan. A yes starts the work.',
+  callers: ['lead'],
+  input: z.object({}),
+  example: '{"action":"approve"}',
+  async run(_input, call) {
+    const { campaign, agent } = call
+    await requireDriving(call)
+    const state = campaign.current()
+    const decision = pendingPlan(state)
+    if (!decision) {
+      if (state.decisions.size > 0)
+        throw noSuchDecision(state, 'No plan is waiting, and the rest is for the owner alone.')
+      if (state.approved) return `The plan is approved already. ${RUNNING}`
+      throw new Refusal('NO_DECISION', 'No plan is waiting.', `Send one first: ${correctedExample()}`)
+    }
+    let reply: OwnerReply = { kind: 'none' }
+    if (campaign.setting.identity.approval === 'auto') {
+      await decide(campaign, campaign.actorOf(agent), { decision: decision.id, approved: true, via: 'auto' })
+    } else {
+      reply = await askWhileWaiting(call, decision)
+      const answer = {
+        decision: decision.id,
+        approved: reply.kind === 'yes',
+        via: 'dialog',
+        why: reply.comment,
+      } as const
+      if (reply.kind !== 'none') await decide(campaign, OWNER, answer)
+    }
+    return outcomeOf(call, decision, reply)
+  },
+})
+
+/** The dialog closes by itself if the owner answers with a command instead. */
+async function askWhileWaiting({ campaign, agent, signal }: ActionCall, decision: PlanDecision): Promise<OwnerReply> {
+  const over = new AbortController()
+  const either = AbortSignal.any([signal, over.signal])
+  const answeredElsewhere = async (): Promise<OwnerReply> => {
+    while (campaign.state?.decisions.has(decision.id)) await campaign.changed(either)
+    return { kind: 'none' }
+  }
+  const detail = planText(campaign.current(), decision)
+  try {
+    const asked = campaign.setting.host.askOwner(agent, `Approve plan revision ${decision.revision}?`, detail, either)
+    return await Promise.race([asked, answeredElsewhere()])
+  } finally {
+    over.abort()
+  }
+}
+
+function outcomeOf({ campaign, endTurn }: ActionCall, decision: PlanDecision, reply: OwnerReply): string {
+  const state = campaign.current()
+  if (state.approved?.revision === decision.revision) {
+    endTurn()
+    return `Plan revision ${decision.revision} is approved. ${RUNNING}`
+  }
+  requireOpen(state)
+  if (!state.decisions.has(decision.id)) {
+    const why = state.rejection?.why
+    return `The owner rejected the plan${why ? `: ${oneLine(why)}` : '.'}\nSend a better one, or ask what should change.`
+  }
+  return paragraphs(
+    `Not approved: decision ${decision.id} still waits for the owner, and you cannot answer for them.`,
+    reply.comment !== undefined && `The owner wrote: ${oneLine(reply.comment)}`,
+    planText(state, decision),
+    `Show the owner this plan and end your turn. They answer with /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id} [why].`,
+  )
+}
+
+export const advance = action({
+  name: 'advance',
+  summary: 'Confirm that a phase is reached. Phases move by themselves, and no gate can be skipped.',
+  callers: ['lead'],
+  input: z.object({ phase: z.enum(PHASES) }),
+  example: '{"action":"advance","phase":"executing"}',
+  run({ phase }, { campaign }) {
+    const state = campaign.current()
+    requirePhaseReached(state, phase)
+    if (campaign.standing) throw campaign.standing
+    return lines(`The campaign is in ${phaseOf(state)}.`, state.approved && !state.ended && RUNNING)
+  },
+})
+
+export const cancel = action({
+  name: 'cancel',
+  summary: 'Abort the campaign. Members stop, and all edits stay in the workspace.',
+  callers: ['lead'],
+  input: z.object({ reason: prose.optional() }),
+  example: '{"action":"cancel","reason":"The user no longer wants it"}',
+  async run({ reason }, { campaign, agent }) {
+    const why = reason === undefined ? 'The lead cancelled it.' : `The lead cancelled it: ${redact(reason)}`
+    campaign.commit((state) => {
+      requireNoOtherDriver(state)
+      return cancelCampaign(state, campaign.actorOf(agent, state), why)
+    })
+    await campaign.release()
+    return 'The campaign is aborted. Its members have stopped, and their edits are still in the workspace.'
+  },
+})
+
+export const resume = action({
+  name: 'resume',
+  summary: 'Take over a campaign that no host is running, as after a restart.',
+  callers: ['visitor', 'lead'],
+  input: z.object({}),
+  example: '{"action":"resume"}',
+  async run(_input, { campaign, agent }) {
+    requireOpen(campaign.current())
+    await takeOver(campaign, agent)
+    const state = campaign.current()
+    if (state.lead !== agent.id) {
+      throw new Refusal('NOT_ALLOWED', 'The campaign is running under another session.', 'See it: {"action":"status"}.')
+    }
+    const waiting = state.decisions.size > 0 || !state.approved
+    return `You lead this campaign. ${waiting ? 'See what it waits for: {"action":"status"}.' : RUNNING}`
+  },
+})

@@ -1,0 +1,18 @@
+import { charterText } from '../engine/text/charter.ts'
+import type { Agent } from '../host/types.ts'
+import type { Campaigns } from '../runtime/campaigns.ts'
+
+const VARIABLE = 'teamwork_charter'
+
+/** `systemPrompt.context`: the campaign as each agent needs to know it. It outlives compaction. */
+export function installCharter(campaigns: Campaigns): void {
+  const charterFor = (agent: Agent | undefined): string => {
+    const campaign = campaigns.of(agent)
+    return agent && campaign?.state ? charterText(campaign.state, campaign.actorOf(agent, campaign.state)) : ''
+  }
+  campaigns.setting.host.use('systemPrompt', (prompt) => {
+    // The host fails a turn over any "{{x}}" in a context, but does not look inside a variable's value.
+    prompt.variable(VARIABLE, ({ agent }) => charterFor(agent))
+    prompt.context({ name: 'teamwork', order: 500, text: () => `{{${VARIABLE}}}` })
+  })
+}

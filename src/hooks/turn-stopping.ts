@@ -1,0 +1,70 @@
+import { memberPauses } from '../engine/gate-rules.ts'
+import { ROLES } from '../engine/roles.ts'
+import { memberOf, phaseOf, type Member } from '../engine/state.ts'
+import { leadDuty } from '../engine/text/charter.ts'
+import { decisionLine } from '../engine/text/decisions.ts'
+import type { Agent } from '../host/types.ts'
+import type { Campaign } from '../runtime/campaign.ts'
+import type { Campaigns } from '../runtime/campaigns.ts'
+
+// An editor that saves the journal in place empties it for a moment.
+const DAMAGE_PATIENCE_MS = 2_000
+
+/** `agent/turn-stopping`: the gate. Nobody walks away from work that only they can move. */
+export function installTurnStopping(campaigns: Campaigns): void {
+  const { host } = campaigns.setting
+  const sentBackInTurn = new WeakMap<Agent, number>()
+
+  const gateMember = (campaign: Campaign, agent: Agent, { id, role }: Member): void => {
+    if (!campaign.driver || campaign.journal.damage) return
+    const [event] = campaign.commit((state) => memberPauses(state, memberOf(state, id)))
+    if (event?.type !== 'member-nudged') return
+    host.tell(agent, `Your work does not count until you call the teamwork tool: ${ROLES[role].closingCall}`)
+  }
+
+  const gateLead = async (campaign: Campaign, agent: Agent, turn: number, signal: AbortSignal): Promise<void> => {
+    const duty = campaign.driver && !campaign.journal.damage ? leadDuty(campaign.current()) : undefined
+    if (duty !== undefined && sentBackInTurn.get(agent) !== turn) {
+      sentBackInTurn.set(agent, turn)
+      return host.tell(agent, duty)
+    }
+    if (!host.isHeadless) return
+    await untilStandstill(campaign, signal)
+    // With a report in its inbox the lead takes another step, and then comes back here.
+    if (host.hasNextStep(agent)) return
+    await campaign.flush()
+    const problem = unfinished(campaign)
+    // A failed turn is the only way to make the headless profile exit non-zero.
+    if (problem !== undefined) throw new Error(problem)
+  }
+
+  host.on('agent/turn-stopping', async ({ agent, turn, signal }) => {
+    const campaign = campaigns.of(agent)
+    if (!campaign?.state) return
+    const actor = campaign.actorOf(agent, campaign.state)
+    if (actor.kind === 'member') gateMember(campaign, agent, actor.member)
+    if (actor.kind === 'lead') await gateLead(campaign, agent, turn, signal)
+  })
+}
+
+async function untilStandstill(campaign: Campaign, signal: AbortSignal): Promise<void> {
+  while (campaign.driver) {
+    if (campaign.journal.damage) {
+      const patience = AbortSignal.any([signal, AbortSignal.timeout(DAMAGE_PATIENCE_MS)])
+      await campaign.changed(patience).catch(() => campaign.refresh())
+      if (patience.aborted && campaign.journal.damage) break
+    } else if (campaign.state && campaign.driver.atStandstill) return
+    else await campaign.changed(signal)
+  }
+  // A member that settled after the lead's last turn would open an empty one, and with it a zero exit code.
+  await campaign.release()
+}
+
+function unfinished({ state, journal, standing }: Campaign): string | undefined {
+  if (journal.damage) return journal.damage.message
+  if (!state) return 'The Teamwork campaign was ended by its owner.'
+  if (phaseOf(state) === 'complete') return undefined
+  const waiting = [...state.decisions.values()].map((each) => `Decision ${each.id}: ${decisionLine(state, each)}`)
+  const why = [state.ended?.reason, standing?.message, ...waiting].filter(Boolean)
+  return [`The Teamwork campaign is not complete (${phaseOf(state)}).`, ...why].join(' ')
+}

@@ -1,0 +1,71 @@
+import { messageOf } from '../engine/refusal.ts'
+import { blocks, SOURCE } from './messages.ts'
+import { need, SUBAGENT_PROVIDER } from './services.ts'
+import type { Agent, Context } from './types.ts'
+
+export interface Shift {
+  lead: Agent
+  id: string
+  label: string
+  text: string
+  /** Carry on in the member's earlier session. */
+  revive: boolean
+  signal: AbortSignal
+}
+
+/** Why a session went quiet, for when it did so before its work was done. */
+export interface ShiftEnding {
+  reason: string
+  lost: boolean
+}
+
+/** Runs members as the lead's continuable children, the only kind that the host can revive. */
+export class Members {
+  private readonly ctx: Context
+  private readonly running = new Map<string, { error?: string; end(ending: ShiftEnding): void }>()
+
+  constructor(ctx: Context) {
+    this.ctx = ctx
+    ctx.on('agent/error', ({ agent, error }) => {
+      const shift = this.running.get(agent.id)
+      if (shift) shift.error = messageOf(error)
+    })
+    // The stop reason proves nothing: an interrupted request is reported as "completed".
+    ctx.on('subagent/end', ({ id }) => {
+      const shift = this.running.get(id)
+      const reason = shift?.error === undefined ? 'Its session was interrupted.' : `Its session failed: ${shift.error}`
+      shift?.end({ reason, lost: false })
+    })
+  }
+
+  /** Resolves when the member's session has settled. */
+  async run({ lead, id, label, text, revive, signal }: Shift): Promise<ShiftEnding> {
+    const ended = new Promise<ShiftEnding>((end) => this.running.set(id, { end }))
+    // While the plugin unloads, the host's events no longer reach it.
+    const giveUp = (): void => this.running.get(id)?.end({ reason: 'It was stopped.', lost: false })
+    signal.addEventListener('abort', giveUp, { once: true })
+    try {
+      const subagents = need(this.ctx, 'subagents')
+      if (revive) await subagents.followup(lead, id, blocks(text), { source: SOURCE, signal })
+      else {
+        // Children ignore the web model picker, so the lead's latest route is passed on.
+        const route = lead.session.requestHeader()?.config
+        const agentOptions = route && { provider: route.provider, model: route.model }
+        const request = { parent: lead, prompt: blocks(text), agentOptions }
+        await subagents.startContinuable({ provider: SUBAGENT_PROVIDER, label, childId: id, signal, request })
+      }
+      return await ended
+    } catch (error) {
+      return { reason: `Its session could not be started: ${messageOf(error)}`, lost: true }
+    } finally {
+      signal.removeEventListener('abort', giveUp)
+      this.running.delete(id)
+    }
+  }
+
+  /** Stops members with their helpers, and waits until they are gone. */
+  async stop(leadId: string, ids: string[]): Promise<void> {
+    const lead = this.ctx.get('agents')?.get(leadId)
+    if (lead && ids.length > 0) await this.ctx.get('subagents')?.drainContinuableChildren(lead, ids)
+  }
+}

@@ -1,0 +1,59 @@
+import { Refusal } from '../engine/refusal.ts'
+import type { Context, Services } from './types.ts'
+
+/** What a campaign cannot be enforced without. None is a declared injection, as a missing one stops DSH booting. */
+const NEEDED: { [Name in keyof Services]?: readonly (keyof Services[Name] & string)[] } = {
+  agents: ['get', 'list'],
+  commands: ['register'],
+  dshHomePath: [],
+  sandboxPolicy: ['resolve'],
+  sessionPersistence: [],
+  shell: ['resolve', 'run'],
+  subagents: ['getProvider', 'startContinuable', 'followup', 'drainContinuableChildren'],
+  systemPrompt: ['context', 'variable'],
+  tools: ['register', 'guard'],
+}
+
+export const SUBAGENT_PROVIDER = 'spawn'
+
+function lacks(ctx: Context, name: keyof Services): string[] {
+  const service: object | undefined = ctx.get(name)
+  if (!service) return [name]
+  const methods: readonly string[] = NEEDED[name] ?? []
+  return methods
+    .filter((method) => typeof Reflect.get(service, method) !== 'function')
+    .map((method) => `${name}.${method}`)
+}
+
+function unsupported(missing: string[]): Refusal {
+  return new Refusal(
+    'HOST_UNSUPPORTED',
+    `This DSH lacks what a campaign needs: ${missing.join(', ')}.`,
+    'Enable the plugins that provide these in this profile, or use DSH 0.1.0-rc.8.',
+  )
+}
+
+export function supportProblem(ctx: Context): Refusal | undefined {
+  const missing = (Object.keys(NEEDED) as (keyof Services)[]).flatMap((name) => lacks(ctx, name))
+  if (lacks(ctx, 'subagents').length === 0 && !need(ctx, 'subagents').getProvider(SUBAGENT_PROVIDER)) {
+    missing.push(`the subagent provider "${SUBAGENT_PROVIDER}"`)
+  }
+  return missing.length > 0 ? unsupported(missing) : undefined
+}
+
+export function need<Name extends keyof Services>(ctx: Context, name: Name): Services[Name] {
+  const service = ctx.get(name)
+  if (!service) throw unsupported([name])
+  return service
+}
+
+/** Registers with a service whenever it is there and whole. */
+export function whenAvailable<Name extends keyof Services>(
+  ctx: Context,
+  name: Name,
+  use: (service: Services[Name]) => void,
+): void {
+  ctx.inject([name], (scope) => {
+    if (lacks(ctx, name).length === 0) use(scope[name])
+  })
+}

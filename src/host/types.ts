@@ -1,0 +1,169 @@
+// The parts of DSH that this plugin uses, as plain shapes: host packages are never imported.
+
+export interface TextBlock {
+  type: 'text'
+  text: string
+}
+
+export interface Message {
+  id: string
+  role: 'user'
+  content: TextBlock[]
+  source: { kind: string; senderSessionId?: string }
+}
+
+export interface Session {
+  id: string
+  header: { cwd?: string; parentSession?: string; origin?: string }
+  requestHeader(): { config: { provider: string; model: string } } | undefined
+}
+
+export interface Agent {
+  id: string
+  status: 'idle' | 'running'
+  session: Session
+  inbox: { hasPending: boolean; nextStep: readonly Message[]; remove(id: string): boolean }
+  steer(message: Message): void
+  followup(message: Message): void
+  whenIdle(): Promise<void>
+}
+
+export interface ToolCall {
+  name: string
+  arguments: unknown
+  agent?: Agent
+  signal: AbortSignal
+  concludeTurn(): void
+}
+
+export interface ToolResult {
+  isError: boolean
+  value?: unknown
+  content: { text?: string }[]
+  error?: { message: string }
+}
+
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: object
+}
+
+export interface Assembly {
+  sections: { name: string }[]
+  tools: ToolSchema[]
+}
+
+export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
+export type ToolDecision = { kind: 'allow' } | { kind: 'deny' | 'ask'; reason: string }
+
+interface Usage {
+  inputTokens?: number
+  outputTokens?: number
+  cacheReadTokens?: number
+  cacheWriteTokens?: number
+}
+
+export interface HostEvents {
+  'agent/created'(event: { agent: Agent }): void
+  'agent/disposed'(event: { agent: Agent }): void
+  'agent/error'(event: { agent: Agent; error: unknown }): void
+  'agent/inbox/inserted'(event: { agent: Agent; message: Message }): void
+  'agent/pre-step'(
+    event: { agent: Agent; messages: Message[]; step: number },
+    next: () => Promise<StepDecision>,
+  ): Promise<StepDecision>
+  'agent/turn-stopping'(event: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>
+  'session/event'(session: Session, event: { type: string; data: { usage?: Usage } }): void
+  'subagent/end'(event: { id: string; stopReason: string }): void
+  'system-prompt/assemble'(
+    assembly: Assembly,
+    context: { agent?: Agent },
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly>
+  'tools/pre-execute'(call: ToolCall, next: () => Promise<ToolDecision>): ToolDecision | Promise<ToolDecision>
+  'tools/post-execute'(call: ToolCall, result: ToolResult, next: () => Promise<unknown>): Promise<unknown>
+  'tools/result'(call: ToolCall, result: ToolResult): void
+}
+
+export interface CommandInvocation {
+  agent: Agent
+  rawInput: string
+  signal: AbortSignal
+}
+
+export interface ShellResult {
+  exitCode: number | null
+  signal: string | null
+  timedOut: boolean
+  aborted: boolean
+  stdout: { text: string; truncated: boolean }
+  stderr: { text: string; truncated: boolean }
+  sandbox?: { runnerFailed?: boolean }
+}
+
+export interface Question {
+  id: string
+  header: string
+  question: string
+  detail: string
+  options: { label: string }[]
+  intent?: { kind: 'plan-review'; approve: string }
+}
+
+export interface Services {
+  agents: { get(id: string): Agent | undefined; list(): Agent[] }
+  commands: {
+    register(command: {
+      name: string
+      description: string
+      input?: { hint: string }
+      handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error'; text: string }>
+    }): void
+  }
+  dshHomePath(...segments: string[]): string
+  headlessStartup: object
+  jobs: { list(agent: Agent): { kind: string; status: string }[] }
+  loader: { await(): Promise<void> }
+  sandboxPolicy: { resolve(request: { session: Session }): object }
+  sessionPersistence: object
+  shell: {
+    resolve(request: object): object
+    run(spec: object): Promise<ShellResult>
+  }
+  subagents: {
+    getProvider(name: string): object | undefined
+    startContinuable(spec: object): Promise<unknown>
+    followup(parent: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
+    drainContinuableChildren(parent: Agent, ids: string[]): Promise<void>
+  }
+  systemPrompt: {
+    context(entry: { name: string; order: number; text(context: { agent?: Agent }): string }): void
+    variable(name: string, value: (context: { agent?: Agent }) => string): void
+  }
+  tools: {
+    guard(guard: (call: ToolCall) => string | undefined): void
+    register(
+      tool: ToolSchema & {
+        output: { schema: object; render(input: unknown, value: string): TextBlock[] }
+        execute(input: unknown, call: ToolCall): Promise<string>
+      },
+    ): void
+  }
+  userQuestions: {
+    ask(request: {
+      agent: Agent
+      signal: AbortSignal
+      questions: Question[]
+    }): Promise<{ answers: { selected: string[]; custom?: string }[] }>
+  }
+}
+
+/** The Cordis context that a plugin's `apply` receives. */
+export interface Context {
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): void
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  inject<Name extends keyof Services>(names: Name[], use: (scope: Pick<Services, Name>) => void): void
+  effect(setUp: () => () => void | Promise<void>): void
+  logger: { warn(message: string): void }
+}

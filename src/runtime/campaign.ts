@@ -1,0 +1,160 @@
+import { EventEmitter, once } from 'node:events'
+import { actorOf, type AgentActor } from '../engine/actors.ts'
+import type { DriverIdentity, Event } from '../engine/events.ts'
+import { messageOf, Refusal } from '../engine/refusal.ts'
+import type { State } from '../engine/state.ts'
+import type { Health } from '../engine/summary.ts'
+import type { Host } from '../host/host.ts'
+import type { Agent } from '../host/types.ts'
+import { StateFolder } from '../store/folder.ts'
+import { Journal } from '../store/journal.ts'
+import { runsElsewhere } from '../store/liveness.ts'
+import { Views } from '../store/views.ts'
+import { Driver } from './driver.ts'
+
+const FLUSH_DELAY_MS = 200
+const RESUME = 'carry on with /teamwork-resume or {"action":"resume"}'
+
+/** What every campaign in one host shares. */
+export interface Setting {
+  host: Host
+  identity: DriverIdentity
+  /** Why this host cannot run a campaign, if it cannot. */
+  obstacle(): Refusal | undefined
+}
+
+export type Rule = (state: State) => Event[]
+
+/** The campaign in one workspace: its journal, and its driver while this host runs it. */
+export class Campaign {
+  readonly root: string
+  readonly setting: Setting
+  readonly folder: StateFolder
+  readonly journal: Journal
+  driver: Driver | undefined
+  private readonly views: Views
+  private readonly changes = new EventEmitter().setMaxListeners(0)
+  private flushTimer: NodeJS.Timeout | undefined
+  private flushing = Promise.resolve()
+  private releasing = Promise.resolve()
+
+  constructor(root: string, setting: Setting) {
+    this.root = root
+    this.setting = setting
+    this.folder = new StateFolder(root)
+    this.journal = new Journal(this.folder.journalPath, setting.identity.id)
+    this.views = new Views(this.folder)
+  }
+
+  get state(): State | undefined {
+    return this.journal.state
+  }
+
+  get health(): Health {
+    const driven = !this.state?.ended && (this.driver !== undefined || runsElsewhere(this.state?.driver))
+    return { driven, skippedLines: this.journal.skippedLines }
+  }
+
+  /** Why an armed campaign's own agents may not go on, when this host is not running it. */
+  get standing(): Refusal | undefined {
+    const { state } = this
+    if (!state?.approved || state.ended || this.driver) return undefined
+    if (state.fault === undefined)
+      return new Refusal('NOT_RUNNING', 'This host is not running the campaign.', `First ${RESUME}.`)
+    return new Refusal(
+      'INTERNAL_ERROR',
+      `The campaign paused after an error: ${state.fault}.`,
+      `Fix that, then ${RESUME}.`,
+    )
+  }
+
+  refresh(): void {
+    if (this.journal.refresh()) this.announce()
+  }
+
+  /** The state, or the refusal that explains why there is none to act on. */
+  current(): State {
+    const { damage, state } = this.journal
+    if (damage) throw damage
+    if (state) return state
+    const nextStep = 'Start one with /teamwork <objective> or {"action":"init","objective":"…"}.'
+    throw new Refusal('NO_CAMPAIGN', 'There is no campaign in this folder.', nextStep)
+  }
+
+  actorOf(agent: Agent, state = this.current()): AgentActor {
+    return actorOf(state, this.setting.host.lineageOf(agent))
+  }
+
+  commit(rule: Rule): Event[] {
+    const events = this.note(rule)
+    if (events.length > 0) this.announce()
+    return events
+  }
+
+  /** Commits events that cannot give the scheduler anything to do, and so keeps it off the path of a write. */
+  note(rule: Rule): Event[] {
+    this.refresh()
+    const events = this.journal.commit(rule)
+    if (events.length > 0) this.flushSoon()
+    return events
+  }
+
+  /** Resolves at the next change of state or driver. */
+  async changed(signal: AbortSignal): Promise<void> {
+    await once(this.changes, 'change', { signal })
+  }
+
+  announce(): void {
+    this.driver?.poke()
+    this.changes.emit('change')
+  }
+
+  /** Begins carrying out the campaign, once the journal names this host as its driver. */
+  drive(): void {
+    this.driver = new Driver(this, this.current())
+    this.flushSoon()
+    this.announce()
+  }
+
+  /** Stops driving: checks are cut off, members are stopped, and their edits stay where they are. */
+  release(fault?: unknown): Promise<void> {
+    const { driver } = this
+    if (!driver) return this.releasing
+    this.driver = undefined
+    const { identity, host } = this.setting
+    const released: Event = { type: 'driver-released', fault: fault === undefined ? undefined : messageOf(fault) }
+    const stopped = driver.stop()
+    try {
+      if (this.state?.driver?.id === identity.id && !this.journal.damage) this.note(() => [released])
+    } catch (error) {
+      host.warn(error)
+    }
+    this.releasing = Promise.all([stopped, this.flush()]).then(() => {
+      this.journal.close()
+      this.announce()
+    })
+    return this.releasing
+  }
+
+  /** Brings the views up to date and the journal onto the disk. Both are caches, so a failure only warns. */
+  flush(): Promise<void> {
+    clearTimeout(this.flushTimer)
+    this.flushTimer = undefined
+    this.flushing = this.flushing
+      .then(async () => {
+        await this.journal.syncToDisk()
+        if (this.state && !this.journal.damage) await this.folder.locked(() => this.updateViews())
+      })
+      .catch((error: unknown) => this.setting.host.warn(error))
+    return this.flushing
+  }
+
+  private updateViews(): void {
+    this.refresh()
+    if (this.state && !this.journal.damage) this.views.update(this.state, this.health)
+  }
+
+  private flushSoon(): void {
+    this.flushTimer ??= setTimeout(() => void this.flush(), FLUSH_DELAY_MS).unref()
+  }
+}

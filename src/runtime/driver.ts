@@ -1,0 +1,155 @@
+import { mkdirSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { next, type Task } from '../engine/scheduler.ts'
+import type { State } from '../engine/state.ts'
+import { reportText } from '../engine/text/charter.ts'
+import { followJournal } from '../store/follow.ts'
+import { realPath } from '../workspace/paths.ts'
+import { Tree } from '../workspace/tree.ts'
+import type { Campaign, Rule } from './campaign.ts'
+import { runChecks } from './checks.ts'
+import { serveDuty } from './duty.ts'
+import { shelveEdits } from './shelving.ts'
+import type { TaskContext } from './task.ts'
+
+/** Keeps the work under way equal to what the scheduler lists. */
+export class Driver {
+  readonly scratchFolder: string
+  private readonly campaign: Campaign
+  private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
+  /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
+  private readonly started = new Map<string, { task: Task; abort: AbortController }>()
+  private readonly unfinished = new Set<Promise<void>>()
+  private readonly unwatch: Promise<(() => Promise<void>) | void>
+  private files: Tree | undefined
+  private poked = false
+  private stopped = false
+
+  constructor(campaign: Campaign, { id, lead, foldCase }: State) {
+    this.campaign = campaign
+    this.opened = { id, lead, foldCase }
+    this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
+    this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
+      campaign.setting.host.warn(error),
+    )
+  }
+
+  get tree(): Tree {
+    const { root, setting } = this.campaign
+    return (this.files ??= new Tree(root, setting.host.savedContentFolder(this.opened.id), this.opened.foldCase))
+  }
+
+  /** Nothing is under way, and nothing will be until the owner or the lead acts. */
+  get atStandstill(): boolean {
+    return this.unfinished.size === 0 && next(this.campaign.current()).standstill
+  }
+
+  poke(): void {
+    if (this.poked) return
+    this.poked = true
+    this.campaign.setting.host.detached(() =>
+      queueMicrotask(() => {
+        this.poked = false
+        try {
+          this.advance()
+        } catch (error) {
+          this.fail(error)
+        }
+      }),
+    )
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true
+    const { host } = this.campaign.setting
+    const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'duty' ? task.member : []))
+    for (const { abort } of this.started.values()) abort.abort()
+    await Promise.allSettled([host.members.stop(this.opened.lead, members), this.unwatch.then((close) => close?.())])
+    await Promise.allSettled(this.unfinished)
+    await rm(this.scratchFolder, { recursive: true, force: true }).catch((error: unknown) => host.warn(error))
+  }
+
+  private advance(): void {
+    const { campaign } = this
+    if (this.stopped || campaign.journal.damage) return
+    const { state, setting } = campaign
+    const ours = state?.id === this.opened.id && state.driver?.id === setting.identity.id
+    if (!ours || !setting.host.agent(this.opened.lead)) return void campaign.release()
+
+    const { record, tasks, standstill } = next(state)
+    // Decided again inside the commit, in case the journal has moved.
+    if (record.length > 0) return void campaign.commit((latest) => next(latest).record)
+    const wanted = new Map(tasks.map((task) => [JSON.stringify(task), task]))
+    for (const [key, { abort }] of this.started) {
+      if (wanted.has(key)) continue
+      abort.abort()
+      this.started.delete(key)
+    }
+    for (const [key, task] of wanted) if (!this.started.has(key)) this.start(key, task)
+    if (state.ended && standstill && this.unfinished.size === 0) void campaign.release()
+  }
+
+  private start(key: string, task: Task): void {
+    const abort = new AbortController()
+    this.started.set(key, { task, abort })
+    const work = this.perform(task, abort.signal)
+      .catch((error: unknown) => {
+        if (!abort.signal.aborted) this.fail(error)
+      })
+      .finally(() => {
+        this.unfinished.delete(work)
+        // Unlike other tasks, one report looks like the next.
+        if (task.kind === 'report') this.started.delete(key)
+        this.campaign.announce()
+      })
+    this.unfinished.add(work)
+  }
+
+  private async perform(task: Task, signal: AbortSignal): Promise<void> {
+    const { campaign, scratchFolder } = this
+    const { host } = campaign.setting
+    const lead = host.agent(this.opened.lead)
+    if (!lead) return
+    const record = async (rule: Rule): Promise<void> => {
+      // A result waits for a damaged journal to be put back.
+      for (campaign.refresh(); campaign.journal.damage; campaign.refresh()) await campaign.changed(signal)
+      signal.throwIfAborted()
+      campaign.commit(rule)
+    }
+    if (task.kind === 'dismiss') return host.members.stop(lead.id, [task.member])
+    if (task.kind === 'report') {
+      await campaign.flush()
+      await record(() => [{ type: 'report-sent' }])
+      return host.tell(lead, reportText(campaign.current(), campaign.health))
+    }
+    const state = (): State => campaign.state ?? campaign.current()
+    const context: TaskContext = {
+      host,
+      lead,
+      folder: campaign.folder,
+      tree: this.tree,
+      scratchFolder,
+      signal,
+      state,
+      record,
+    }
+    if (task.kind === 'check') return runChecks(context, task.ticket)
+    if (task.kind === 'shelve') return shelveEdits(context, task.milestone)
+    mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })
+    return serveDuty(context, task.member)
+  }
+
+  /** Pauses the campaign and tells the lead, who would otherwise wait for a report that never comes. */
+  private fail(error: unknown): void {
+    const { campaign } = this
+    if (this.stopped) return
+    const { host } = campaign.setting
+    host.warn(error)
+    void campaign.release(error)
+    const lead = host.agent(this.opened.lead)
+    const problem = campaign.journal.damage ?? campaign.standing
+    if (lead && problem) host.tell(lead, `Teamwork report. Tell the owner: ${problem.message}`)
+  }
+}

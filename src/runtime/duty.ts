@@ -1,0 +1,24 @@
+import { memberStops } from '../engine/gate-rules.ts'
+import { gateOf, memberOf } from '../engine/state.ts'
+import { redact } from '../store/redact.ts'
+import { briefFor } from './briefs.ts'
+import { prepareMilestone } from './shelving.ts'
+import { outwaitShutdown, type TaskContext } from './task.ts'
+
+/** One shift of one member, from its brief until its session settles. */
+export async function serveDuty(context: TaskContext, id: string): Promise<void> {
+  const { host, lead, signal, state } = context
+  const { role, milestone, shifts } = memberOf(state(), id)
+  const gate = gateOf(state(), milestone)
+  if (gate.id !== null && !gate.prepared) await prepareMilestone(context, gate.id)
+  const text = await briefFor(context, memberOf(state(), id))
+
+  const onDuty = (): boolean => memberOf(state(), id).duty === 'on'
+  const label = milestone === null ? role : `${role} ${milestone}`
+  const revive = shifts > 1
+  const { reason, lost } = onDuty()
+    ? await host.members.run({ lead, id, label, text, revive, signal })
+    : { reason: 'It was dismissed before it began.', lost: !revive }
+  if (onDuty()) await outwaitShutdown(context)
+  await context.record((latest) => memberStops(latest, id, { reason: redact(reason), lost }))
+}

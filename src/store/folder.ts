@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { digest } from '../engine/digest.ts'
+import { STATE_FOLDER } from '../engine/patterns.ts'
+
+const JOURNAL = 'events.jsonl'
+const LOCK = '.lock'
+const KEPT_IN_PLACE = new Set(['history', '.gitignore', LOCK, JOURNAL])
+
+/** The `.teamwork/` folder of one workspace. Nothing is created until `prepare`. */
+export class StateFolder {
+  readonly path: string
+  readonly journalPath: string
+
+  constructor(workspace: string) {
+    this.path = join(workspace, STATE_FOLDER)
+    this.journalPath = join(this.path, JOURNAL)
+  }
+
+  /** The folder of the campaign that `start` lies in, looking upwards as git does. */
+  static nearest(start: string): StateFolder | undefined {
+    const folder = new StateFolder(start)
+    if (existsSync(folder.journalPath)) return folder
+    return dirname(start) === start ? undefined : StateFolder.nearest(dirname(start))
+  }
+
+  prepare(): void {
+    mkdirSync(this.path, { recursive: true })
+    writeFileSync(join(this.path, '.gitignore'), '*\n')
+  }
+
+  /** Replaces a file in one step, so that no reader sees half of it. */
+  write(name: string, text: string): void {
+    const target = join(this.path, name)
+    const draft = `${target}.${process.pid}.tmp`
+    mkdirSync(dirname(target), { recursive: true })
+    writeFileSync(draft, text)
+    renameSync(draft, target)
+  }
+
+  /** Stores check output and returns its content hash. */
+  saveEvidence(text: string): string {
+    const hash = digest(text)
+    this.write(join('evidence', `${hash}.log`), text)
+    return hash
+  }
+
+  /** For views and archiving only: the lock can be won twice, so the journal never relies on it. */
+  async locked<Result>(work: () => Result): Promise<Result> {
+    // Loaded late, because importing it installs signal handlers in the host.
+    const { lock } = await import('proper-lockfile')
+    const release = await lock(this.path, {
+      lockfilePath: join(this.path, LOCK),
+      realpath: false,
+      stale: 2_000,
+      retries: { retries: 200, minTimeout: 5, maxTimeout: 25, randomize: true },
+      // The default handler throws outside any promise and would take the host down.
+      onCompromised: () => undefined,
+    })
+    try {
+      return work()
+    } finally {
+      await release().catch(() => undefined)
+    }
+  }
+
+  /** Moves the campaign to history/ and returns where, relative to the workspace. Call it under the lock. */
+  archive(): string {
+    const place = `history/${new Date().toISOString().replace(/[:.]/g, '-')}`
+    mkdirSync(join(this.path, place), { recursive: true })
+    const present = readdirSync(this.path)
+    // The journal goes last: until it has moved, a crash leaves a campaign that can be archived again.
+    const names = [...present.filter((name) => !KEPT_IN_PLACE.has(name)), ...present.filter((name) => name === JOURNAL)]
+    for (const name of names) renameSync(join(this.path, name), join(this.path, place, name))
+    this.prepare()
+    return `${STATE_FOLDER}/${place}`
+  }
+}

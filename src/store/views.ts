@@ -1,0 +1,76 @@
+// Files for people and scripts to read. The engine never reads them back.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
+import { summarize, type Health } from '../engine/summary.ts'
+import { UNCHECKED } from '../engine/text/decisions.ts'
+import { fenced, lines, paragraphs } from '../engine/text/format.ts'
+import { runLine, verdictLine } from '../engine/text/status.ts'
+import type { StateFolder } from './folder.ts'
+
+const json = (value: unknown): string => JSON.stringify(value, null, 2)
+
+export class Views {
+  private readonly folder: StateFolder
+  private readonly written = new Map<string, string>()
+
+  constructor(folder: StateFolder) {
+    this.folder = folder
+  }
+
+  /** Writes the views that changed or went missing. Call it under the folder's lock. */
+  update(state: State, health: Health): void {
+    for (const [name, text] of render(state, health)) {
+      if (this.written.get(name) === text && existsSync(join(this.folder.path, name))) continue
+      this.folder.write(name, `${text}\n`)
+      this.written.set(name, text)
+    }
+  }
+}
+
+function* render(state: State, health: Health): Iterable<[string, string]> {
+  // A file cannot tell whether its host is still alive.
+  const { driven: _driven, warnings: _warnings, ...summary } = summarize(state, health)
+  yield ['campaign.json', json({ id: state.id, lead: state.lead, ...summary })]
+  yield ['ORIGINAL_REQUEST.md', paragraphs('# Original request', fenced(state.request))]
+  const proposed = pendingPlan(state)
+  const current = state.approved ?? proposed
+  const next = state.approved && proposed && { revision: proposed.revision, ...proposed.plan }
+  const approved = state.approved !== undefined
+  yield ['plan.json', json({ revision: current?.revision, approved, milestones: [], ...current?.plan, proposed: next })]
+  const holders = state.ended ? [] : milestonesOf(state).filter((milestone) => !isSettled(milestone))
+  const leases = holders.flatMap((milestone) => {
+    const holder = { milestone: milestone.id, running: isActive(milestone) }
+    return [
+      ...milestone.spec.files.map((file) => ({ file, ...holder, declared: true })),
+      ...[...milestone.leases].map((file) => ({ file, ...holder, declared: false })),
+    ]
+  })
+  yield ['ownership.json', json({ leases })]
+  for (const gate of [...milestonesOf(state), state.final]) {
+    if (gate.runs.length + gate.verdicts.length + gate.failures.length === 0) continue
+    yield [gate.id === null ? 'final-audit.md' : join('verifications', `${gate.id}.md`), record(gate)]
+  }
+}
+
+function record(gate: Gate): string {
+  const unchecked = gate.id !== null && gate.spec.check === undefined
+  const section = (title: string, items: string[]): string | false =>
+    items.length > 0 && paragraphs(`## ${title}`, fenced(lines(...items)))
+  return paragraphs(
+    gate.id === null ? '# Final audit' : `# ${gate.id}: ${gate.status}`,
+    unchecked && `It has no check command, so it is ${UNCHECKED}.`,
+    gate.measured && `Content hash: ${gate.measured.hash}`,
+    section('Changed files', gate.measured?.changes.map(({ path }) => path) ?? []),
+    section('Latest checks', gate.runs.map(runLine)),
+    section(
+      'Verdicts',
+      gate.verdicts.map((verdict) => `${verdictLine(verdict)} (by ${verdict.member}, on ${verdict.hash})`),
+    ),
+    section(
+      'Failures',
+      gate.failures.map(({ cause, detail }) => lines(cause, detail)),
+    ),
+    gate.id !== null && section("The worker's own claim", gate.summary ? [gate.summary] : []),
+  )
+}

@@ -1,0 +1,14 @@
+import { setImmediate } from 'node:timers/promises'
+
+const SLICE_MS = 10
+
+/** Synchronous file calls are several times faster than async ones; this runs them without stalling the host. */
+export async function eachPaced<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {
+  let deadline = performance.now() + SLICE_MS
+  for (const item of items) {
+    work(item)
+    if (performance.now() < deadline) continue
+    await setImmediate()
+    deadline = performance.now() + SLICE_MS
+  }
+}

@@ -1,0 +1,102 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { z } from 'zod'
+import type { Version } from '../engine/events.ts'
+import { ancestorsOf, pathKey } from '../engine/patterns.ts'
+import { ContentStore } from './content.ts'
+import { IgnoreRules } from './ignore.ts'
+import { eachPaced } from './pace.ts'
+import { realPath } from './paths.ts'
+import { walk } from './walk.ts'
+
+export interface Scan {
+  files: Map<string, string>
+  ignored: string[]
+}
+
+const savedScan = z.object({ files: z.array(z.tuple([z.string(), z.string()])), ignored: z.array(z.string()) })
+
+export function hasSnapshot(savedFolder: string): boolean {
+  return existsSync(snapshotPath(savedFolder))
+}
+
+const snapshotPath = (savedFolder: string): string => join(savedFolder, 'snapshot.json')
+
+/** The user's files: what they hold now, and what they held at approval. Git itself is never run. */
+export class Tree {
+  readonly root: string
+  readonly savedFolder: string
+  readonly content: ContentStore
+  readonly rules: IgnoreRules
+  private readonly foldCase: boolean
+  private atApproval: Scan | undefined
+
+  constructor(root: string, savedFolder: string, foldCase: boolean) {
+    this.root = root
+    this.savedFolder = savedFolder
+    this.foldCase = foldCase
+    this.content = new ContentStore(join(savedFolder, 'objects'))
+    this.rules = new IgnoreRules(root, foldCase)
+  }
+
+  get snapshot(): Scan {
+    if (!this.atApproval) {
+      const { files, ignored } = savedScan.parse(JSON.parse(readFileSync(snapshotPath(this.savedFolder), 'utf8')))
+      this.atApproval = { files: new Map(files), ignored }
+    }
+    return this.atApproval
+  }
+
+  /** Reads the whole tree afresh, as a candidate for the snapshot. */
+  survey(declared: Iterable<string>): Promise<Scan> {
+    return this.read(declared, new Set(), [])
+  }
+
+  keepSnapshot(scan: Scan): void {
+    const path = snapshotPath(this.savedFolder)
+    writeFileSync(`${path}.tmp`, JSON.stringify({ files: [...scan.files], ignored: scan.ignored }), { mode: 0o600 })
+    renameSync(`${path}.tmp`, path)
+    this.atApproval = scan
+  }
+
+  /**
+   * The tree now. What was tracked stays tracked and what was ignored stays ignored, so an edit to .gitignore cannot
+   * make a file look added or deleted.
+   */
+  scan(declared: Iterable<string>, checkpointed: Iterable<string>, within?: string[]): Promise<Scan> {
+    const tracked = [...this.snapshot.files.keys(), ...checkpointed]
+    return this.read(declared, new Set(this.snapshot.ignored), tracked, within)
+  }
+
+  capture(path: string): Version {
+    return this.content.capture(join(this.root, path))
+  }
+
+  /** False where a folder on the way has become a symlink, so that the path now names some other file. */
+  isDirect(path: string): boolean {
+    const folder = dirname(join(this.root, path))
+    return pathKey(realPath(folder), this.foldCase) === pathKey(folder, this.foldCase)
+  }
+
+  private async read(
+    declared: Iterable<string>,
+    excluded: Set<string>,
+    tracked: string[],
+    within?: string[],
+  ): Promise<Scan> {
+    const { root, foldCase, rules } = this
+    const listing = await walk({ root, foldCase, rules, declared, excluded, within })
+    const ignored = new Set(listing.ignored)
+    const hidden = (path: string): boolean => ignored.has(path) || ancestorsOf(path).some((above) => ignored.has(above))
+    const files = new Map<string, string>()
+    const record = (path: string): void => {
+      const version = this.capture(path)
+      if (version !== null) files.set(path, version)
+    }
+    await eachPaced(listing.files, record)
+    await eachPaced(tracked, (path) => {
+      if (!files.has(path) && hidden(path)) record(path)
+    })
+    return { files, ignored: listing.ignored }
+  }
+}
