@@ -127,6 +127,8 @@ function outcomeOf({ campaign, endTurn }: ActionCall, decision: PlanDecision, re
   }
   requireOpen(state)
   if (!state.decisions.has(decision.id)) {
+    // This result is the lead's report.
+    if (!state.approved) campaign.commit(() => [{ type: 'report-sent' }])
     const why = state.rejection?.why
     return `The owner rejected the plan${why ? `: ${oneLine(why)}` : '.'}\nSend a better one, or ask what should change.`
   }

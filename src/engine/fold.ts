@@ -157,6 +157,7 @@ const handlers: Handlers = {
     moveTo(state, milestone, 'accepted')
     for (const { path, after } of milestone.measured?.changes ?? []) state.checkpoints.set(path, after)
     releaseLeases(state, milestone)
+    state.unreported = true
   },
   'attempt-failed'(state, { milestone, failure }) {
     const gate = gateOf(state, milestone)
@@ -233,8 +234,7 @@ function answered(state: State, { decision: id, approved, via, why }: EventOf<'d
     case 'plan':
       if (approved) return adoptPlan(state, decision, via === 'auto')
       state.rejection = { revision: decision.revision, why }
-      // The dialog's answer reaches the lead as its tool result.
-      if (via === 'command') state.unreported = true
+      state.unreported = true
       return
     case 'parked': {
       const milestone = milestoneOf(state, decision.milestone)

@@ -1,6 +1,7 @@
 import { memberBehind, offDuty, type AgentActor } from './actors.ts'
+import type { Event } from './events.ts'
 import { isShared } from './gate-rules.ts'
-import { isWithin, STATE_FOLDER } from './patterns.ts'
+import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
@@ -75,6 +76,15 @@ function claimsOn(state: State, key: string): { all: Milestone[]; open: Mileston
 
 function held(path: string, holder: Milestone, nextStep: string): Refusal {
   return new Refusal('LEASE_HELD', `${path} belongs to milestone ${holder.id}.`, nextStep)
+}
+
+/** The leases beyond the plan that a milestone's shelved edits need again, where those files are still free. */
+export function leasesToRenew(state: State, milestone: Milestone): Event[] {
+  return (milestone.shelved?.shelf ?? []).flatMap(({ path, before }) => {
+    const key = pathKey(path, state.foldCase)
+    const free = claimsOn(state, key).open.length === 0 && state.approved && covers(state.approved.boundary, key)
+    return free && !state.ended ? { type: 'file-leased', milestone: milestone.id, path, origin: before } : []
+  })
 }
 
 /** Whether a change to this file counts as this running milestone's. */

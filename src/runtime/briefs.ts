@@ -29,7 +29,9 @@ export async function briefFor(context: TaskContext, member: Member): Promise<st
   const gate = gateOf(state, member.milestone)
   const isWorker = member.role === 'worker' && gate.id !== null
   if (member.shifts > 1) {
-    const closing = `Carry on, and finish with the teamwork tool: ${ROLES[member.role].closingCall}`
+    // The host forgets what a session has read when it settles, and refuses to edit an unread file.
+    const reread = isWorker ? 'Read each file again before you edit it. ' : ''
+    const closing = `${reread}Carry on, and finish with the teamwork tool: ${ROLES[member.role].closingCall}`
     return paragraphs(gate.interruption && `You were cut off. ${gate.interruption}`, isWorker && rework(gate), closing)
   }
   return paragraphs(

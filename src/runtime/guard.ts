@@ -5,7 +5,6 @@ import { helperRefusal } from '../engine/budget.ts'
 import { judgeWrite, type WriteTarget } from '../engine/leases.ts'
 import { isWithin, pathKey, STATE_FOLDER } from '../engine/patterns.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
-import type { State } from '../engine/state.ts'
 import { reachesOwnerChannel, type Deed } from '../host/tool-calls.ts'
 import type { Agent } from '../host/types.ts'
 import { realPath, relativeWithin } from '../workspace/paths.ts'
@@ -20,9 +19,9 @@ export interface Ruling {
 }
 
 /** Any failure in here refuses the call: a guard that cannot tell must not let it through. */
-export function rule(campaign: Campaign, agent: Agent, deed: Deed): Ruling {
+export function rule(campaign: Campaign, agent: Agent, deed: Deed, located?: WriteTarget): Ruling {
   try {
-    if (deed.kind === 'write') return ruleOnWrite(campaign, agent, deed.path)
+    if (deed.kind === 'write') return ruleOnWrite(campaign, agent, located ?? locate(campaign, agent, deed.path))
     if (deed.kind === 'run' && reachesOwnerChannel(deed.text) && !campaign.state?.ended) {
       const cause = "That reaches the host's channel for the owner's commands and answers."
       return { refusal: new Refusal('OWNER_CHANNEL', cause, 'Say what you need; the owner decides.') }
@@ -47,10 +46,12 @@ function spawnRefusal(campaign: Campaign, agent: Agent): Refusal | undefined {
   return dutyRefusal(campaign, agent) ?? campaign.standing ?? (counted ? helperRefusal(state) : undefined)
 }
 
-function ruleOnWrite(campaign: Campaign, agent: Agent, written: string): Ruling {
+function ruleOnWrite(campaign: Campaign, agent: Agent, target: WriteTarget): Ruling {
   const { damage, state } = campaign.journal
-  const target = locate(campaign, state, agent, written)
-  if (damage || !state) return target.zone === 'outside' && !state ? {} : { refusal: damage, target }
+  if (damage || !state)
+    return target.zone === 'outside' && !(state && memberBehind(campaign.actorOf(agent, state)))
+      ? {}
+      : { refusal: damage, target }
 
   const actor = campaign.actorOf(agent, state)
   const { driver } = campaign
@@ -69,8 +70,8 @@ function ruleOnWrite(campaign: Campaign, agent: Agent, written: string): Ruling 
   return { target, takeLease }
 }
 
-function locate(campaign: Campaign, state: State | undefined, agent: Agent, written: string): WriteTarget {
-  const { root, folder, driver } = campaign
+function locate(campaign: Campaign, agent: Agent, written: string): WriteTarget {
+  const { root, folder, driver, state } = campaign
   // The host resolves against the real folder, which matters for ".." when the workspace is reached by a symlink.
   const base = written.includes('..') ? realPath(agent.session.header.cwd ?? root) : (agent.session.header.cwd ?? root)
   const real = realPath(resolve(base, written))

@@ -1,5 +1,6 @@
 import type { Version } from '../engine/events.ts'
 import { finishShelving } from '../engine/gate-rules.ts'
+import { leasesToRenew } from '../engine/leases.ts'
 import { milestoneOf } from '../engine/state.ts'
 import { applyChanges, shelve } from '../workspace/shelf.ts'
 import { editsOf, scanTree, shareOf, unacceptedChanges } from './measure.ts'
@@ -16,6 +17,7 @@ export async function shelveEdits({ tree, state, record }: TaskContext, id: stri
 
 /** Before a milestone's first write: notes what others left in its files, and brings back its shelved edits. */
 export async function prepareMilestone({ tree, state, record }: TaskContext, id: string): Promise<void> {
+  await record((latest) => leasesToRenew(latest, milestoneOf(latest, id)))
   const milestone = milestoneOf(state(), id)
   const found = shareOf(state(), milestone, unacceptedChanges(tree, state(), await scanTree(tree, state(), milestone)))
   const origins = new Map<string, Version>(found.map(({ path, after }) => [path, after]))

@@ -56,6 +56,8 @@ export class Journal {
       this.load(stats)
       if (this.replay?.intruded && !this.damage) this.append([{ type: 'lines-overruled' }])
     } catch (error) {
+      // A plain file named .teamwork is no campaign.
+      if (!this.state && (error as NodeJS.ErrnoException).code === 'ENOTDIR') return false
       this.lost = damaged(`cannot be used (${messageOf(error)})`)
     }
     return true

@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
 import { rmSync, symlinkSync, writeFileSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import type { Version } from '../engine/events.ts'
+import { lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024
 // Some file systems keep time in steps of two seconds, so a newer stat can hide a second write.
@@ -28,7 +29,7 @@ export class ContentStore {
 
   /** Saves what is at this path now. Anything but a file or a symlink counts as absent. */
   capture(absolute: string): Version {
-    const stats = lstatSync(absolute, { throwIfNoEntry: false })
+    const stats = lstatIfPresent(absolute)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null
     const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
     const known = this.known.get(absolute)

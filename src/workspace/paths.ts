@@ -1,5 +1,15 @@
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+
+export function lstatIfPresent(absolute: string): Stats | undefined {
+  try {
+    return lstatSync(absolute, { throwIfNoEntry: false })
+  } catch (error) {
+    // A file stands where the path has a folder, or a folder on the way is not ours to enter.
+    if (['ENOTDIR', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined
+    throw error
+  }
+}
 
 /** Where a write to this absolute path lands: symlinks resolved as far as the path exists, as the host does it. */
 export function realPath(absolute: string): string {

@@ -1,0 +1,107 @@
+// Runs the pinned real host, always with a scratch DSH_HOME and telemetry off.
+import { execSync, spawn, type ChildProcess } from 'node:child_process'
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+
+export const PROJECT = dirname(import.meta.dirname)
+const DSH = join(PROJECT, 'vendor/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
+const PATH = [dirname(process.execPath), join(PROJECT, 'node_modules/.bin'), process.env.PATH].join(delimiter)
+
+export type Profile = 'headless' | 'web'
+
+export interface Place {
+  home: string
+  workspace: string
+}
+
+export interface Exit {
+  code: number | null
+  stdout: string
+  stderr: string
+}
+
+export interface Running {
+  child: ChildProcess
+  /** What it has printed so far. */
+  output(): string
+  exited: Promise<Exit>
+}
+
+export interface Launch {
+  /** The scripted model. Without it the host uses the API key in the environment. */
+  modelUrl?: string
+  /** Loader rows laid over the profile. */
+  patch?: object[]
+  env?: Record<string, string>
+  timeoutMs?: number
+}
+
+export const AUTO_APPROVAL = { id: 'teamwork', config: { approval: 'auto' } }
+
+export const scratchFolder = (): string => mkdtempSync(join(realpathSync(tmpdir()), 'dsh-teamwork-'))
+
+export function dsh(
+  { home, workspace }: Place,
+  args: string[],
+  { modelUrl, env, timeoutMs = 90_000 }: Launch,
+): Running {
+  const model = modelUrl === undefined ? {} : { DEEPSEEK_API_KEY: 'scripted-model', DEEPSEEK_BASE_URL: modelUrl }
+  const child = spawn(process.execPath, [DSH, ...args], {
+    cwd: workspace,
+    env: { ...process.env, PATH, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1', ...model, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+  })
+  const printed = { stdout: '', stderr: '' }
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream].setEncoding('utf8').on('data', (text: string) => (printed[stream] += text))
+  }
+  const exited = new Promise<Exit>((resolve) => child.on('close', (code) => resolve({ code, ...printed })))
+  return { child, exited, output: () => printed.stdout + printed.stderr }
+}
+
+let patches = 0
+
+export function boot(place: Place, profile: Profile, args: string[], launch: Launch): Running {
+  const patchFile = join(place.home, `patch-${++patches}.yml`)
+  writeFileSync(patchFile, JSON.stringify(launch.patch ?? []))
+  return dsh(place, ['--profile', profile, '--patch', patchFile, ...args], launch)
+}
+
+/** Packs this project and installs the tarball as a user would. Returns the DSH home that now holds it. */
+export async function installPlugin(folder: string, profiles: Profile[]): Promise<string> {
+  const options = { cwd: PROJECT, encoding: 'utf8', timeout: 120_000, env: { ...process.env, PATH } } as const
+  const packed = execSync(`npm pack --silent --pack-destination "${folder}"`, options)
+  const tarball = join(folder, packed.trim().split('\n').at(-1) ?? '')
+  const home = join(folder, 'home')
+  mkdirSync(home)
+  for (const profile of profiles) {
+    const args = ['plugin', '--profile', profile, 'add', tarball, '--prefer-offline']
+    const { code, stdout, stderr } = await dsh({ home, workspace: folder }, args, {}).exited
+    if (code !== 0) throw new Error(`dsh plugin add failed:\n${stdout}${stderr}`)
+  }
+  return home
+}
+
+/** A new empty workspace in `folder`, with its own copy of a prepared home if one is given. */
+export function newPlace(folder: string, preparedHome?: string): Place {
+  const place = { home: join(folder, 'home'), workspace: join(folder, 'project') }
+  mkdirSync(place.workspace, { recursive: true })
+  mkdirSync(place.home, { recursive: true })
+  if (preparedHome) cpSync(preparedHome, place.home, { recursive: true, verbatimSymlinks: true })
+  return place
+}
+
+export async function until<Value>(
+  probe: () => Value | Promise<Value>,
+  timeoutMs = 45_000,
+): Promise<Exclude<Value, false | null | undefined>> {
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await setTimeout(20)) {
+    const value = await probe()
+    if (value) return value as Exclude<Value, false | null | undefined>
+  }
+  throw new Error(`Timed out waiting for ${probe.toString()}`)
+}

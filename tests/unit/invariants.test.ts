@@ -1,0 +1,328 @@
+import { expect, test } from 'vitest'
+import { OWNER, type Actor } from '../../src/engine/actors.ts'
+import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budget.ts'
+import { answerDecision, cancelCampaign, proposePlan } from '../../src/engine/campaign-rules.ts'
+import { eventSchema, type Event } from '../../src/engine/events.ts'
+import { fold } from '../../src/engine/fold.ts'
+import { concludeChecks, finishShelving, giveVerdict, memberPauses } from '../../src/engine/gate-rules.ts'
+import { memberStops, submitWork } from '../../src/engine/gate-rules.ts'
+import { judgeWrite } from '../../src/engine/leases.ts'
+import { readPlan } from '../../src/engine/plan.ts'
+import { Refusal } from '../../src/engine/refusal.ts'
+import { next, type Task } from '../../src/engine/scheduler.ts'
+import { checksOf, gateOf, isActive, milestonesOf, phaseOf, type State } from '../../src/engine/state.ts'
+import { statusText } from '../../src/engine/text/status.ts'
+import { seeded, seeds, type Random } from './random.ts'
+import { driver, locate, World } from './world.ts'
+
+const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
+const WORDS = ['SOUND', 'UNSOUND', 'ACHIEVED', 'PARTIALLY ACHIEVED', 'NOT ACHIEVED', 'yes']
+const FACTS = { scratchFolder: '/scratch', isIgnored: () => false }
+const must = (holds: unknown, what: string) => {
+  if (!holds) throw new Error(what)
+}
+
+function randomPlan(random: Random) {
+  const milestones = random.list(1, 4, (index) => ({
+    id: `m${index}`,
+    deliverable: 'Something',
+    files: random.list(0, 2, () => random.pick(['a', 'a/1', 'b/**', 'c/*'])),
+    check: random.pick(['one', 'two', undefined]),
+    blocked_by: index > 0 && random.chance(0.5) ? [`m${random.below(index)}`] : [],
+  }))
+  const budget = {
+    parallel: 1 + random.below(3),
+    spawns: random.chance(0.4) ? 2 * milestones.length + 1 + random.below(3) : undefined,
+    tokens: random.chance(0.2) ? 300 : undefined,
+  }
+  return { milestones, budget, check: random.pick(['all', undefined]) }
+}
+
+/** Plays one campaign, and checks each event against a record of its own, kept apart from the engine's state. */
+class Game {
+  readonly world: World
+  readonly random: Random
+  private acting: Actor | undefined
+  private content = new Map<string | null, number>()
+  /** Per gate, the content on which each command last passed. */
+  private passed = new Map<string | null, Map<string, number>>()
+  private authors = new Set<string>()
+  private accepted = new Set<string>()
+  private helpers = 0
+  private readonly luck: number
+  private readonly replans: number
+
+  constructor(seed: number) {
+    this.random = seeded(seed)
+    this.luck = this.random.pick([0.3, 0.6, 0.9])
+    this.replans = this.random.pick([0.05, 1])
+    this.world = new World(this.random.chance(0.3) ? 'auto' : 'owner')
+    this.world.onEvent = (event) => this.audit(event)
+  }
+
+  get state(): State {
+    return this.world.state
+  }
+
+  private audit(event: Event) {
+    const { state, acting } = this
+    if (event.type === 'decision-answered') {
+      const isPlan = state.decisions.get(event.decision)?.kind === 'plan'
+      const automatic = isPlan && state.driver?.approval === 'auto' && acting?.kind === 'lead' && event.via === 'auto'
+      must(acting?.kind === 'owner' || automatic, 'an agent answered a decision')
+    }
+    if (event.type === 'member-dispatched') {
+      must(state.approved && !state.ended, 'a member started without an approved, open campaign')
+      must(childrenRunning(state) < state.budget.parallel, 'budget.parallel was exceeded')
+      must(state.members.has(event.member) || spawnsUsed(state) < state.budget.spawns, 'budget.spawns was exceeded')
+      if (event.role === 'worker') this.authors.add(event.member)
+    }
+    if (event.type === 'helper-started' && !state.helpers.has(event.agent)) {
+      must(spawnsUsed(state) < state.budget.spawns, 'a helper exceeded budget.spawns')
+    }
+    if (event.type === 'attempt-started') {
+      const { blocked_by } = state.milestones.get(event.milestone)!.spec
+      must(
+        blocked_by.every((id) => this.accepted.has(id)),
+        'a milestone started before its dependency was accepted',
+      )
+    }
+    if (event.type === 'verdict-given') {
+      must(acting?.kind === 'member' && acting.id === event.verdict.member, 'a verdict was given in another name')
+      must(!this.authors.has(event.verdict.member), 'an author judged')
+    }
+    if (event.type === 'milestone-accepted') {
+      this.requireGatesPassed(event.milestone, 'SOUND')
+      this.accepted.add(event.milestone)
+    }
+    if (event.type === 'campaign-ended' && event.ending === 'complete') {
+      this.requireGatesPassed(null, 'ACHIEVED')
+      must(
+        state.approved!.plan.milestones.every(({ id }) => this.accepted.has(id)),
+        'complete with work unaccepted',
+      )
+    }
+  }
+
+  private requireGatesPassed(id: string | null, word: string) {
+    const verdict = this.world.log.at(-1)
+    must(verdict?.type === 'verdict-given' && verdict.milestone === id && verdict.verdict.result === word, 'no verdict')
+    const specs = milestonesOf(this.state).flatMap(({ spec }) => (id === null || spec.id === id ? spec : []))
+    for (const command of [...specs.map(({ check }) => check), id === null && this.state.approved!.plan.check]) {
+      if (command)
+        must(this.passed.get(id)?.get(command) === this.version(id), `${command} did not pass on this content`)
+    }
+  }
+
+  private version = (id: string | null) => this.content.get(id) ?? 0
+
+  private measure(id: string | null) {
+    const after = String(this.version(id))
+    return { hash: after, changes: [{ path: 'authored', before: null, after }] }
+  }
+
+  private as(actor: Actor, decide: () => Event[]) {
+    const before = this.world.log.length
+    this.acting = actor
+    try {
+      this.world.record(decide())
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      must(this.world.log.length === before, 'a refusal changed the state')
+    }
+    this.acting = undefined
+    this.world.play([])
+  }
+
+  private anyAgent() {
+    const { random, state, world } = this
+    const members = [...(random.chance(0.8) ? state.runningMembers : state.members.values())].map(({ id }) => id)
+    const id = random.pick([state.lead, 'stranger', ...members, ...members])
+    return random.chance(0.2) ? world.actor('child', id) : world.actor(id)
+  }
+
+  /** Any agent tries anything. */
+  mischief() {
+    const { random, state } = this
+    const actor = this.anyAgent()
+    const gate = actor.kind === 'member' ? actor.member.milestone : null
+    const answer = { decision: 1 + random.below(state.decisionCount + 1), approved: random.chance(0.8) }
+    const moves = [
+      () =>
+        state.approved && !random.chance(this.replans)
+          ? []
+          : proposePlan(state, actor, readPlan(randomPlan(random), state, locate)),
+      () => answerDecision(state, actor, { ...answer, via: random.pick(['command', 'dialog', 'auto'] as const) }),
+      () => submitWork(state, actor, 'Done', this.measure(gate)),
+      () => {
+        const claimed = { milestone: random.pick([undefined, 'm0']), role: random.pick([undefined, 'critic']) }
+        return giveVerdict(state, actor, { ...claimed, result: random.pick(WORDS) }, this.measure(gate))
+      },
+      () => (random.chance(0.02) ? cancelCampaign(state, actor, 'Enough') : []),
+      () => admitHelper(state, this.world.actor(`helper${this.helpers++}`, actor.id)),
+      () => this.write(actor),
+    ]
+    this.as(actor, random.pick(moves))
+  }
+
+  private write(actor: ReturnType<World['actor']>): Event[] {
+    const { state } = this
+    must(
+      judgeWrite(state, actor, { zone: 'state', path: '.teamwork/x' }, FACTS) instanceof Refusal,
+      'state was written',
+    )
+    const path = this.random.pick(FILES)
+    const target = { zone: 'workspace', path, key: path } as const
+    const ruling = judgeWrite(state, actor, target, FACTS)
+    if (ruling instanceof Refusal) return []
+    if (ruling) this.world.record([{ type: 'file-leased', milestone: ruling.id, path, origin: null }])
+    const writers = [...state.runningMembers].filter(
+      ({ id }) => !(judgeWrite(state, this.world.actor(id), target, FACTS) instanceof Refusal),
+    )
+    must(
+      writers.every(({ role }) => role === 'worker'),
+      'a verifier may write',
+    )
+    const byMember = (actor.kind === 'member' || actor.kind === 'helper') && actor.member
+    must(!byMember || writers.length === 1, `two workers may write ${path}`)
+    return []
+  }
+
+  /** The world interferes: content changes, tokens are spent, the host restarts. */
+  weather() {
+    const { random, state, world } = this
+    const id = random.pick([null, ...state.milestones.keys()])
+    const kind = random.below(10)
+    if (kind < 3) this.content.set(id, this.version(id) + 1)
+    else if (kind < 6) world.play([{ type: 'tokens-used', agent: 'lead', fresh: 100, cached: 0 }])
+    else if (kind < 9) this.stopHelpers()
+    else world.play([{ type: 'driver-elected', driver: driver('owner'), lead: random.pick([state.lead, 'heir']) }])
+  }
+
+  stopHelpers() {
+    this.world.play([...this.state.runningHelpers].map((agent) => ({ type: 'helper-stopped', agent })))
+  }
+
+  ownerAnswers(yes: number) {
+    const { state, random } = this
+    const decision = random.pick([...state.decisions.keys()])
+    if (decision === undefined) return
+    this.as(OWNER, () => answerDecision(state, OWNER, { decision, approved: random.chance(yes), via: 'command' }))
+  }
+
+  /** Finishes one piece of outside work; `luck` is the chance that it goes well. */
+  finish(task: Task, luck: number) {
+    const { state, random, world } = this
+    if (task.kind === 'report') return void world.play([{ type: 'report-sent' }])
+    if (task.kind === 'shelve') {
+      const { milestone } = task
+      return void world.play(
+        finishShelving(state, { type: 'edits-shelved', milestone, shelf: [], folder: '', leftInPlace: [] }),
+      )
+    }
+    if (task.kind === 'check') return this.check(task, luck)
+    const member = state.members.get(task.member)!
+    const actor = world.actor(member.id)
+    const measured = this.measure(member.milestone)
+    if (member.duty !== 'on' || !random.chance(luck ** 0.5)) {
+      const quiet = member.duty === 'on' && random.chance(0.5)
+      world.play(
+        quiet
+          ? memberPauses(state, member)
+          : memberStops(state, member.id, { reason: 'Cut', lost: !random.chance(luck) }),
+      )
+    } else if (member.role === 'worker') this.as(actor, () => submitWork(state, actor, 'Done', measured))
+    else {
+      const words = member.role === 'critic' ? ['SOUND', 'UNSOUND'] : ['ACHIEVED', 'NOT ACHIEVED']
+      const judgement = { result: words[random.chance(luck) ? 0 : 1]!, reason: String(random.below(3)) }
+      this.as(actor, () => giveVerdict(state, actor, judgement, measured))
+    }
+  }
+
+  private check({ ticket }: Extract<Task, { kind: 'check' }>, luck: number) {
+    const { state, random } = this
+    const id = ticket.milestone
+    this.world.record([
+      { type: 'tool-used', agent: 'x', role: 'worker', milestone: id, tool: 'write', outcome: 'ok', path: 'authored' },
+    ])
+    const [before, passed] = [this.measure(id), new Map<string, number>()]
+    this.passed.set(id, passed)
+    const runs = checksOf(state, gateOf(state, id)).map((command) => {
+      const outcome = random.chance(luck) ? 'passed' : random.pick(['failed', 'interrupted'] as const)
+      if (outcome === 'passed') passed.set(command, this.version(id))
+      const run = {
+        command,
+        outcome,
+        exitCode: 0,
+        timedOut: false,
+        durationMs: 1,
+        evidence: 'e',
+        isolated: false,
+      } as const
+      return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
+    })
+    if (!random.chance(luck ** 0.25)) this.content.set(id, this.version(id) + 1)
+    this.world.play(concludeChecks(state, ticket, { runs, before, after: this.measure(id) }))
+  }
+
+  step() {
+    const { random } = this
+    const { tasks } = next(this.state)
+    const kind = random.below(20)
+    if (kind < 7) this.mischief()
+    else if (kind < 9) this.weather()
+    else if (kind < 10) this.ownerAnswers(0.65)
+    else if (tasks.length > 0) this.finish(random.pick(tasks), this.luck)
+  }
+
+  /** With a willing owner and agents that succeed, nothing may stand in the way of an end. */
+  playOut() {
+    if (!this.state.approved && !this.state.ended) this.as(OWNER, () => (this.world.approve(randomPlan(seeded(1))), []))
+    for (let moves = 0; moves < 500 && !this.state.ended; moves++) {
+      this.stopHelpers()
+      const [task] = next(this.state).tasks
+      if (task) this.finish(task, 1)
+      else if (this.state.decisions.size > 0) this.ownerAnswers(moves < 250 ? 1 : 0.5)
+      else throw new Error(`dead end:\n${statusText(this.state, { driven: true, skippedLines: [] })}`)
+    }
+  }
+}
+
+test('no sequence of actions breaks a gate, and the owner can always end the campaign', () => {
+  const seen = new Set<string>()
+  for (const seed of seeds(300)) {
+    const game = new Game(seed)
+    try {
+      for (let step = 0, steps = game.random.below(500); step < steps && !game.state.ended; step++) {
+        game.step()
+        seen.add(phaseOf(game.state))
+        for (const { status } of milestonesOf(game.state)) seen.add(status)
+        for (const { kind } of game.state.decisions.values()) seen.add(`${kind} decision`)
+        const owed = next(game.state)
+        must(
+          !owed.standstill ||
+            !milestonesOf(game.state).some(isActive) ||
+            game.state.decisions.size > 0 ||
+            game.state.ended,
+          'stalled',
+        )
+        if (game.state.ended) break
+        const copy = structuredClone(game.state)
+        const ended = cancelCampaign(copy, OWNER, 'Stop').reduce(fold, copy)
+        must(phaseOf(ended) === 'aborted' && next(ended).record.length === 0, 'the owner could not end it')
+      }
+      game.playOut()
+      must(game.state.ended, 'it never ended')
+      seen.add(phaseOf(game.state))
+      const stored = game.world.log.map((event) => eventSchema.parse(JSON.parse(JSON.stringify(event))))
+      expect(stored.reduce<State | undefined>(fold, undefined)).toEqual(game.state)
+    } catch (error) {
+      throw new Error(`seed ${seed}: ${(error as Error).message}`, { cause: error })
+    }
+  }
+  // The walk must reach the corners, or the invariants above prove little.
+  const phases = ['scoping', 'charter', 'executing', 'verifying', 'complete', 'partial', 'aborted']
+  const statuses = ['pending', 'working', 'checking', 'review', 'accepted', 'parked', 'dropped', 'skipped']
+  const decisions = ['plan', 'parked', 'budget', 'final'].map((kind) => `${kind} decision`)
+  expect([...phases, ...statuses, ...decisions].filter((corner) => !seen.has(corner))).toEqual([])
+}, 600_000)

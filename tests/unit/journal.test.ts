@@ -1,0 +1,115 @@
+import { execFile } from 'node:child_process'
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import type { Event } from '../../src/engine/events.ts'
+import { Journal } from '../../src/store/journal.ts'
+import { folderWith } from './scratch.ts'
+import { World } from './world.ts'
+
+const spend = (fresh: number): Event[] => [{ type: 'tokens-used', agent: 'lead', fresh, cached: 0 }]
+
+function opened(path: string, driverId?: string) {
+  const journal = new Journal(path, driverId)
+  onTestFinished(() => journal.close())
+  journal.refresh()
+  return journal
+}
+
+/** A journal of three lines, driven by the object returned. */
+function started() {
+  const path = folderWith().path('events.jsonl')
+  const driver = opened(path, 'host')
+  driver.create(new World().log)
+  driver.commit(() => spend(1))
+  driver.commit(() => spend(10))
+  const rewrite = (change: (text: string) => string | Buffer) => writeFileSync(path, change(readFileSync(path, 'utf8')))
+  return { path, driver, rewrite }
+}
+
+const fresh = (journal: Journal) => (journal.refresh(), journal.damage?.message ?? journal.state?.tokens.fresh)
+
+test.each<[string, (text: string) => string]>([
+  ['a byte-order mark', (text) => `\uFEFF${text}`],
+  ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['no final newline', (text) => text.trimEnd()],
+  ['no blank lines', (text) => text.replaceAll('\n\n', '\n')],
+  ['a torn last line', (text) => `${text}\n{"seq":4,"prev":"ab`],
+  ['zero bytes after a power cut', (text) => `${text}\0\0\0\0`],
+  ['a repeated line', (text) => text + text.split('\n').at(-2)],
+])('a journal with %s loads and can be written on', (_name, change) => {
+  const { path, driver, rewrite } = started()
+  rewrite(change)
+  expect(fresh(opened(path))).toBe(11)
+  driver.commit(() => spend(100))
+  expect([fresh(driver), fresh(opened(path))]).toEqual([111, 111])
+  expect(driver.state!.overruled).toBe(0)
+})
+
+test.each<[string, (text: string) => string | Buffer, string]>([
+  ['an edited line', (text) => text.replace('"fresh":1,', '"fresh":2,'), 'before line 5'],
+  ['a removed line', (text) => text.replace(/.*"fresh":1,.*/, ''), 'before line 5'],
+  ['no first line', (text) => text.slice(text.indexOf('\n')), 'lost its first line'],
+  ['nothing in it', () => '', 'no readable first line'],
+  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'), 'UTF-8'],
+  ['a newer format', (text) => text.replace('"format":1', '"format":2'), 'format 2'],
+])('a journal with %s is refused by cause and left alone', (_name, change, cause) => {
+  const { path, rewrite } = started()
+  rewrite(change)
+  const before = readFileSync(path)
+  expect(() => opened(path).commit(() => spend(1))).toThrow(cause)
+  expect(readFileSync(path)).toEqual(before)
+})
+
+test('a driver notices lost lines and deletion, and recovers when the file is put back', () => {
+  const { path, driver, rewrite } = started()
+  const whole = readFileSync(path)
+  rewrite((text) => text.replace(/.*"fresh":10,.*/, ''))
+  expect(fresh(driver)).toContain('lost events')
+  rmSync(path)
+  expect(fresh(driver)).toContain('was deleted')
+  writeFileSync(path, whole)
+  driver.commit(() => spend(100))
+  expect(fresh(opened(path))).toBe(111)
+})
+
+test("lines written behind a driver's back count for nobody, even if they race with its own", () => {
+  const { path, driver } = started()
+  const [forger, follower] = [opened(path), opened(path)]
+  forger.commit(() => spend(5_000))
+  forger.commit(() => spend(5_000))
+  expect(fresh(follower)).toBe(10_011)
+  let races = 1
+  driver.commit(() => {
+    if (races-- > 0) forger.commit(() => spend(5_000))
+    return spend(100)
+  })
+  expect([driver, follower, opened(path)].map(fresh)).toEqual([111, 111, 111])
+  expect(driver.state!.overruled).toBe(2)
+})
+
+test('a writer that loses a race decides again on the new state', () => {
+  const { path, driver } = started()
+  driver.commit(() => [{ type: 'driver-released' }])
+  const [slow, quick] = [opened(path), opened(path)]
+  const saw: number[] = []
+  slow.commit(({ tokens }) => {
+    if (saw.push(tokens.fresh) === 1) quick.commit(() => spend(100))
+    return spend(1_000)
+  })
+  expect(saw).toEqual([11, 111])
+  expect(fresh(opened(path))).toBe(1_111)
+})
+
+test('four processes committing at once, among torn writes, lose nothing and count nothing twice', async () => {
+  const { path, driver } = started()
+  driver.commit(() => [{ type: 'driver-released' }])
+  const writer = `
+    const { Journal } = await import(${JSON.stringify(new URL('../../src/store/journal.ts', import.meta.url))})
+    const journal = new Journal(process.argv[1])
+    for (let n = 0; n < 500; n++) journal.commit(() => [{ type: 'tokens-used', agent: process.argv[2], fresh: 1, cached: 0 }])`
+  const tearing = setInterval(() => appendFileSync(path, '\n{"seq":'), 20)
+  const run = (name: string) => promisify(execFile)(process.execPath, ['--input-type=module', '-e', writer, path, name])
+  await Promise.all(['a', 'b', 'c', 'd'].map(run)).finally(() => clearInterval(tearing))
+  expect(fresh(opened(path))).toBe(2_011)
+})

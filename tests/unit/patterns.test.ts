@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest'
+import { pathKey, readPattern } from '../../src/engine/patterns.ts'
+import { covers, overlaps, scopeOf } from '../../src/engine/scope.ts'
+import { seeded, seeds } from './random.ts'
+import { locate } from './world.ts'
+
+const scope = (written: string, foldCase = false) => scopeOf((readPattern(written, locate) as any).patterns, foldCase)
+
+test.each([
+  ['src', 'src/a/b.ts', true],
+  ['src/', 'src/a.ts', true],
+  ['./src/a.ts', 'src/a.ts', true],
+  ['/ws/src/*.ts', 'src/a.ts', true],
+  ['src\\a\\**', 'src/a/b.ts', true],
+  ['src', 'srcs/a.ts', false],
+  ['src/*', 'src/a/b.ts', false],
+  ['src/*/', 'src/a/b.ts', true],
+  ['.', 'any/thing', true],
+  ['**/*.md', '.github/a.md', true],
+  ['src/{a,b/{c,d}}.ts', 'src/b/d.ts', true],
+  ['app/(group)/**', 'app/(group)/page.tsx', true],
+  ['app/*/[...slug]/*', 'app/x/[...slug]/page.tsx', true],
+  ['app/*/[id]/*', 'app/x/i/page.tsx', false],
+  ['*/{{name}}/+page.*', 'x/{{name}}/+page.ts', true],
+  ['文档/*.md', '文档/说明.md', true],
+  ['cafe\u0301/**', 'caf\u00e9/menu', true],
+])('%s covers %s: %s', (pattern, path, expected) => {
+  expect(covers(scope(pattern), pathKey(path, false))).toBe(expected)
+})
+
+test('letter case matters only where the volume says so', () => {
+  expect(covers(scope('Src/*.TS', true), pathKey('sRC/a.ts', true))).toBe(true)
+  expect(covers(scope('Src/*.TS'), pathKey('sRC/a.ts', false))).toBe(false)
+})
+
+test.each([
+  ['../x', 'outside'],
+  ['/etc/*', 'outside'],
+  ['/*', 'outside'],
+  ['~/x', 'outside'],
+  ['{src,../x}', 'outside'],
+  ['src/*/../../..', '".."'],
+  ['.teamwork/**', 'may not write'],
+  ['.git/hooks', 'may not write'],
+  ['!src', 'negation'],
+  ['src/**.js', 'own segment'],
+  ['*a*a*a*a*b', 'stars'],
+  ['{a,b}'.repeat(40), 'expands'],
+  [' ', 'empty'],
+  ['src\nb', 'control'],
+])('%j is refused', (pattern, why) => {
+  expect(readPattern(pattern, locate)).toEqual({ problem: expect.stringContaining(why) })
+})
+
+test.each([
+  ['src/a/**', 'src/b/**', false],
+  ['src', 'src/a.ts', true],
+  ['src/*.ts', 'src/*.css', false],
+  ['src/**/*.ts', 'src/notes.md', false],
+  ['src/**/*.ts', 'src/lib', true],
+  ['lib.v2', 'lib.v2/*.ts', true],
+])('%s overlaps %s: %s', (a, b, expected) => {
+  expect([overlaps(scope(a), scope(b)), overlaps(scope(b), scope(a))]).toEqual([expected, expected])
+})
+
+test('matching agrees with a plain reading of the pattern, and no overlap is missed', () => {
+  const names = ['a', 'b', 'ab', '[a]', '(b)', '+a']
+  const paths = names.flatMap((x) => [x, ...names.flatMap((y) => [`${x}/${y}`, ...names.map((z) => `${x}/${y}/${z}`)])])
+  const plainly = (pattern: string) => {
+    if (!/[*?]/.test(pattern)) return (path: string) => path === pattern || path.startsWith(`${pattern}/`)
+    const segments = pattern.replace(/\*\*$/, '**/*').split('/')
+    const name = (segment: string) =>
+      segment
+        .replace(/[[\]()+]/g, '\\$&')
+        .replaceAll('?', '[^/]')
+        .replaceAll('*', '[^/]*')
+    const regex = new RegExp(
+      `^${segments.map((segment) => (segment === '**' ? '([^/]+/)*' : `${name(segment)}/`)).join('')}$`,
+    )
+    return (path: string) => regex.test(`${path}/`)
+  }
+  for (const seed of seeds(600)) {
+    const random = seeded(seed)
+    const make = () =>
+      random.list(1, 3, () => random.pick([...names, '*', '**', 'a*', '*b', '?', '?a?', '*[a]'])).join('/')
+    const [a, b] = [make(), make()]
+    const covered = paths.filter((path) => covers(scope(a), path))
+    expect(covered, a).toEqual(paths.filter(plainly(a)))
+    if (covered.some(plainly(b))) expect(overlaps(scope(a), scope(b)), `${a} ${b}`).toBe(true)
+  }
+})

@@ -1,0 +1,58 @@
+// The pure engine with nothing around it: a test plays the agents, the owner and the outside world.
+import { posix } from 'node:path'
+import { actorOf, OWNER } from '../../src/engine/actors.ts'
+import { answerDecision, proposePlan } from '../../src/engine/campaign-rules.ts'
+import type { Event } from '../../src/engine/events.ts'
+import { fold } from '../../src/engine/fold.ts'
+import { readPlan } from '../../src/engine/plan.ts'
+import { next } from '../../src/engine/scheduler.ts'
+import type { State } from '../../src/engine/state.ts'
+
+export function locate(path: string) {
+  const relative = posix.relative('/ws', posix.resolve('/ws', path))
+  return relative === '..' || relative.startsWith('../') ? undefined : relative
+}
+
+export const driver = (approval: 'owner' | 'auto') => ({ id: 'host', pid: 1, machine: 'here', approval })
+
+export class World {
+  state!: State
+  readonly log: Event[] = []
+  onEvent = (_event: Event) => {}
+
+  constructor(approval: 'owner' | 'auto' = 'owner', foldCase = false) {
+    this.record([
+      { type: 'campaign-opened', campaign: 'c', lead: 'lead', objective: 'Build it', request: 'Build it', foldCase },
+      { type: 'driver-elected', driver: driver(approval), lead: 'lead' },
+    ])
+  }
+
+  actor(id: string, ...ancestors: string[]) {
+    return actorOf(this.state, [id, ...ancestors])
+  }
+
+  record(events: Event[]) {
+    for (const event of events) {
+      this.onEvent(event)
+      this.state = fold(this.state, event)
+      this.log.push(event)
+    }
+  }
+
+  /** Records, then lets the scheduler record whatever follows. */
+  play(events: Event[]) {
+    this.record(events)
+    for (let moves = 0; moves < 1_000; moves++) {
+      const effects = next(this.state)
+      if (effects.record.length === 0) return effects
+      this.record(effects.record)
+    }
+    throw new Error('the scheduler never comes to rest')
+  }
+
+  approve(plan: Record<string, unknown>) {
+    this.play(proposePlan(this.state, this.actor(this.state.lead), readPlan(plan, this.state, locate)))
+    this.play(answerDecision(this.state, OWNER, { decision: this.state.decisionCount, approved: true, via: 'command' }))
+    return this
+  }
+}
