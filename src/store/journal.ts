@@ -1,4 +1,14 @@
-import { closeSync, constants, fdatasync, fstatSync, openSync, statSync, writeFileSync, writeSync } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fdatasync,
+  fstatSync,
+  openSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import type { Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Event } from '../engine/events.ts'
@@ -46,6 +56,7 @@ export class Journal {
 
   /** Catches up with the file, and says whether it had changed. Costs one stat when it has not. */
   refresh(): boolean {
+    if (!this.seen && !this.replay && !existsSync(this.path)) return false
     try {
       // By path, since an open descriptor cannot see its file being replaced.
       const stats = statSync(this.path, IF_PRESENT)
@@ -56,8 +67,6 @@ export class Journal {
       this.load(stats)
       if (this.replay?.intruded && !this.damage) this.append([{ type: 'lines-overruled' }])
     } catch (error) {
-      // A plain file named .teamwork is no campaign.
-      if (!this.state && (error as NodeJS.ErrnoException).code === 'ENOTDIR') return false
       this.lost = damaged(`cannot be used (${messageOf(error)})`)
     }
     return true
