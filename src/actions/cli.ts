@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { realpathSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { asRefusal, messageOf } from '../engine/refusal.ts'
@@ -11,11 +11,21 @@ import { runsElsewhere } from '../store/liveness.ts'
 
 const EXIT = { ok: 0, refused: 1, misuse: 2 }
 
-const USAGE = `Usage: dsh-teamwork status [--cwd <folder>] [--json] [--watch]
+const USAGE = `Usage: dsh-teamwork <command> [--cwd <folder>] [--json]
 
-  --cwd    the workspace, or a folder inside it (default: here)
-  --json   print one JSON object per status
-  --watch  print again on each change, until the campaign ends`
+  status [--watch]                    show the campaign; --watch prints each change until it ends
+  explain [--shell pwsh] "<command>"  show what a shell command would write, without running it
+  explain --jsonl                     the same for {"shell","command"} lines on the standard input`
+
+const flag = { type: 'boolean', default: false } as const
+const OPTIONS = {
+  cwd: { type: 'string', default: '.' },
+  shell: { type: 'string', default: 'bash' },
+  json: flag,
+  jsonl: flag,
+  watch: flag,
+  help: { ...flag, short: 'h' },
+} as const
 
 interface Request {
   cwd: string
@@ -23,25 +33,30 @@ interface Request {
   watch: boolean
 }
 
-function readRequest(args: string[]): Request | 'help' {
-  const flag = { type: 'boolean', default: false } as const
-  const options = {
-    cwd: { type: 'string', default: '.' },
-    json: flag,
-    watch: flag,
-    help: { ...flag, short: 'h' },
-  } as const
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
-  const verb = positionals.join(' ')
-  if (values.help || verb === 'help') return 'help'
-  if (verb !== 'status') throw new Error(verb === '' ? 'Name a command.' : `Unknown command: ${verb}`)
+/** The work that the arguments ask for, which resolves to false if part of it was refused. Throws on misuse. */
+function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | void> } {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
+  const [verb, ...rest] = positionals
+  const { json, jsonl, shell } = values
+  if (values.help || verb === 'help') return { json, run: async () => console.log(USAGE) }
   const cwd = resolve(values.cwd)
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`No such folder: ${cwd}`)
-  return { ...values, cwd }
+  if (verb === 'status' && rest.length === 0) return { json, run: () => showStatus({ ...values, cwd }) }
+  if (verb !== 'explain')
+    throw new Error(verb === undefined ? 'Name a command.' : `Unknown command: ${positionals.join(' ')}`)
+  if (shell !== 'bash' && shell !== 'pwsh') throw new Error('--shell is bash or pwsh.')
+  if (jsonl === rest.length > 0) throw new Error('Give explain either a command or --jsonl.')
+  const run = async (): Promise<boolean | void> => {
+    const { explain, explainLines, explainToPerson } = await import('./explain.ts')
+    const [root, command] = [realpathSync.native(cwd), rest.join(' ')]
+    if (jsonl) return explainLines(root)
+    return console.log(json ? JSON.stringify(explain(root, shell, command)) : explainToPerson(root, shell, command))
+  }
+  return { json, run }
 }
 
 export async function runCli(args: string[]): Promise<number> {
-  let request: Request | 'help'
+  let request: ReturnType<typeof readRequest>
   try {
     request = readRequest(args)
   } catch (error) {
@@ -49,12 +64,10 @@ export async function runCli(args: string[]): Promise<number> {
     return EXIT.misuse
   }
   try {
-    if (request === 'help') console.log(USAGE)
-    else await showStatus(request)
-    return EXIT.ok
+    return (await request.run()) === false ? EXIT.refused : EXIT.ok
   } catch (error) {
     const { code, message } = asRefusal(error)
-    if (request !== 'help' && request.json) console.log(JSON.stringify({ error: { code, message } }))
+    if (request.json) console.log(JSON.stringify({ error: { code, message } }))
     console.error(message)
     return EXIT.refused
   }

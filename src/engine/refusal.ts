@@ -16,6 +16,7 @@ export type RefusalCode =
   | 'CONTENT_CHANGED'
   | 'UNCONFIRMED'
   | 'OWNER_CHANNEL'
+  | 'COMMAND_TOO_LARGE'
   | 'STATE_PROTECTED'
   | 'LEASE_HELD'
   | 'OUTSIDE_BOUNDARY'

@@ -1,0 +1,51 @@
+/** Which files an operation on the tree reaches, in git's terms. */
+export type Reach = 'modified' | 'staged' | 'untracked' | 'ignored' | 'tracked' | 'stashed' | 'present'
+
+/** An operation whose files depend on the state of the repository rather than on its arguments alone. */
+export interface TreeEffect {
+  kind: 'discard' | 'stash' | 'clean' | 'switch' | 'stage' | 'commit' | 'format'
+  /** The words of the command, for naming it. */
+  command: string[]
+  /** Real paths; it reaches nothing outside them. */
+  scope: string[]
+  reach: Reach[]
+  /** If given, it reaches only files that end like one of these. */
+  extensions?: string[]
+  /** The stash entry, for `stashed`. */
+  entry?: string
+  /** The same operation for chosen files, once their paths are appended. Absent if there is none. */
+  scoped?: string[]
+}
+
+export interface Write {
+  /** A real, absolute path. */
+  path: string
+  /** Everything under it. */
+  folder: boolean
+}
+
+/** What a command would do, as far as its text and the disk can tell. */
+export interface Effects {
+  writes: Write[]
+  tree: TreeEffect[]
+  /** It may write more than is named. */
+  opaque: boolean
+  /** Real paths of named files whose content it takes in. */
+  reads: string[]
+  /** Every program or cmdlet that it runs, with its arguments. */
+  commands: string[][]
+  /** Addresses that it hands to a network client. */
+  addresses: string[]
+  /** Environment variables that it reads; `*` for all of them. */
+  variables: string[]
+  /** Where a persistent shell is afterwards. */
+  after: ShellMemory
+}
+
+export interface ShellMemory {
+  cwd: string
+  variables: ReadonlyMap<string, string>
+}
+
+/** Staging and committing change git's records and no file. */
+export const rewritesFiles = ({ kind }: TreeEffect): boolean => kind !== 'stage' && kind !== 'commit'
