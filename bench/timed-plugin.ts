@@ -32,6 +32,7 @@ export function apply(ctx: Context, { output }: { output: string }): void {
 
   const timedTools = (tools: Services['tools']): Services['tools'] => ({
     register: (tool) => tools.register(tool),
+    get: (name, agent) => tools.get(name, agent),
     guard: (guard) => tools.guard(timed(guard as Listener) as typeof guard),
   })
   const watched: Context = {

@@ -22,6 +22,8 @@ export interface Action {
   name: string
   summary: string
   callers: readonly Audience[]
+  /** A caller that learns of it only from a message that names it, which keeps its tool schema small. */
+  unlistedFor?: Audience
   input: z.ZodObject
   /** A call that works, as JSON. */
   example: string

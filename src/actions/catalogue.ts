@@ -2,10 +2,11 @@ import { z } from 'zod'
 import type { ToolSchema } from '../host/types.ts'
 import type { Action, Audience } from './action.ts'
 import { advance, approve, cancel, init, plan, resume } from './lead.ts'
+import { canWrite, claim, release, request, restore } from './leases.ts'
 import { final, submit, verify } from './member.ts'
 import { help, status } from './views.ts'
 
-export const TOOL_NAME = 'teamwork'
+const TOOL_NAME = 'teamwork'
 
 export const ACTIONS: readonly Action[] = [
   init,
@@ -17,19 +18,32 @@ export const ACTIONS: readonly Action[] = [
   submit,
   verify,
   final,
+  claim,
+  release,
+  canWrite,
+  request,
+  restore,
   status,
   help,
 ]
 
 export function actionsFor(audience: Audience): Action[] {
-  return ACTIONS.filter(({ callers }) => callers.includes(audience))
+  return ACTIONS.filter(({ callers, unlistedFor }) => callers.includes(audience) && unlistedFor !== audience)
 }
 
 /** Limits are enforced on the call; repeating them in every request would only cost tokens. */
 export function jsonSchemaOf({ input }: Action): z.core.JSONSchema.JSONSchema {
   return z.toJSONSchema(input, {
     override({ jsonSchema }) {
-      for (const limit of ['minLength', 'maxLength', 'maxItems', 'minimum', 'maximum', 'additionalProperties']) {
+      for (const limit of [
+        'minLength',
+        'maxLength',
+        'minItems',
+        'maxItems',
+        'minimum',
+        'maximum',
+        'additionalProperties',
+      ]) {
         delete jsonSchema[limit]
       }
     },

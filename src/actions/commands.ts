@@ -11,7 +11,7 @@ import { progressLine } from '../engine/text/status.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { decide, end, requireVacant, takeOver } from '../runtime/lifecycle.ts'
+import { decide, end, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
 import { redact } from '../store/redact.ts'
 import { ownerRequests } from './lead.ts'
 import { statusOf } from './views.ts'
@@ -41,7 +41,7 @@ export const COMMANDS: readonly Command[] = [
   {
     name: 'teamwork-approve',
     description: 'Approve a waiting decision',
-    hint: '[id]',
+    hint: '[id] [once]',
     run: (call) => answer(call, true),
   },
   {
@@ -50,11 +50,11 @@ export const COMMANDS: readonly Command[] = [
     hint: '[id] [why]',
     run: (call) => answer(call, false),
   },
-  { name: 'teamwork-resume', description: 'Carry on with a campaign after a restart', run: resume },
+  { name: 'teamwork-resume', description: 'Carry on with a campaign after a restart or a pause', run: resume },
   { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
 ]
 
-export function installCommands(campaigns: Campaigns): void {
+export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
   campaigns.setting.host.use('commands', (commands) => {
     for (const { name, description, hint, run } of COMMANDS) {
       commands.register({
@@ -69,6 +69,8 @@ export function installCommands(campaigns: Campaigns): void {
             return { kind: 'success', text: await run({ ...campaigns.require(agent), input: rawInput.trim(), signal }) }
           } catch (error) {
             return { kind: 'error', text: asRefusal(error).message }
+          } finally {
+            tailorTool(agent)
           }
         },
       })
@@ -101,8 +103,15 @@ async function answer(invocation: Invocation, approved: boolean): Promise<string
   const { campaign, agent, input } = invocation
   const state = campaign.current()
   requireOpen(state)
-  const { decision, rest } = chosenDecision(state, input, approved)
-  const given = { decision: decision.id, approved, via: 'command', why: redact(rest) || undefined } as const
+  const once = approved && /(^|\s)once$/i.test(input)
+  const { decision, rest } = chosenDecision(state, once ? input.slice(0, -4).trim() : input, approved)
+  const given = {
+    decision: decision.id,
+    approved,
+    via: 'command',
+    why: redact(rest) || undefined,
+    once: once || undefined,
+  } as const
   answerDecision(state, OWNER, given)
   const detail = decision.kind === 'plan' ? planText(state, decision) : decisionLine(state, decision)
   if (approved) await confirmIfInDoubt(invocation, `Approve decision ${decision.id}?`, detail)
@@ -151,9 +160,9 @@ async function confirmIfInDoubt(
 async function resume(invocation: Invocation): Promise<string> {
   const { campaign, agent } = invocation
   requireOpen(campaign.current())
-  if (campaign.driver) return `It is running already. ${progressLine(campaign.current())}`
-  await takeOver(campaign, agent)
-  return `Resumed, with this session as the lead. ${progressLine(campaign.current())}`
+  if (campaign.driver && !campaign.standing) return `It is running already. ${progressLine(campaign.current())}`
+  await carryOn(campaign, agent)
+  return `Resumed. ${progressLine(campaign.current())}`
 }
 
 async function finish({ campaign, input }: Invocation): Promise<string> {

@@ -1,6 +1,12 @@
 import { z } from 'zod'
 import { OWNER, requireOpen } from '../engine/actors.ts'
-import { cancelCampaign, noSuchDecision, proposePlan, requirePhaseReached } from '../engine/campaign-rules.ts'
+import {
+  cancelCampaign,
+  noSuchDecision,
+  overridesOwner,
+  proposePlan,
+  requirePhaseReached,
+} from '../engine/campaign-rules.ts'
 import type { PlanDecision } from '../engine/events.ts'
 import { correctedExample } from '../engine/plan-example.ts'
 import { planInput, prose, readPlan } from '../engine/plan.ts'
@@ -10,7 +16,7 @@ import { planText } from '../engine/text/decisions.ts'
 import { lines, oneLine, paragraphs } from '../engine/text/format.ts'
 import type { OwnerReply } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
-import { decide, open, requireNoOtherDriver, takeOver } from '../runtime/lifecycle.ts'
+import { decide, open, requireNoOtherDriver, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
 import { redact } from '../store/redact.ts'
 import { locateInWorkspace } from '../workspace/paths.ts'
 import { action, type Action, type ActionCall } from './action.ts'
@@ -46,7 +52,14 @@ export const init = action({
     if (audience === 'lead' && phaseOf(campaign.current()) === 'scoping') {
       await requireDriving(call)
       campaign.commit(() => [{ type: 'objective-restated', objective }])
-    } else await open(campaign, agent, objective, redact(ownerRequests.get(agent) ?? objective))
+    } else {
+      await open(campaign, agent, objective, redact(ownerRequests.get(agent) ?? objective)).catch((error: unknown) => {
+        const abandoned = error instanceof Refusal && error.code === 'CAMPAIGN_EXISTS' && !campaign.health.driven
+        if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG'))
+          campaign.turnedAway.set(agent, error)
+        throw error
+      })
+    }
     ownerRequests.delete(agent)
     return lines('The campaign is open, and you are its lead.', PLANNING_GUIDE)
   },
@@ -86,7 +99,7 @@ export const approve = action({
       throw new Refusal('NO_DECISION', 'No plan is waiting.', `Send one first: ${correctedExample()}`)
     }
     let reply: OwnerReply = { kind: 'none' }
-    if (campaign.setting.identity.approval === 'auto') {
+    if (campaign.setting.identity.approval === 'auto' && !overridesOwner(state, decision.plan)) {
       await decide(campaign, campaign.actorOf(agent), { decision: decision.id, approved: true, via: 'auto' })
     } else {
       reply = await askWhileWaiting(call, decision)
@@ -173,17 +186,17 @@ export const cancel = action({
 
 export const resume = action({
   name: 'resume',
-  summary: 'Take over a campaign that no host is running, as after a restart.',
+  summary: 'Carry on with a campaign after a restart or a pause.',
   callers: ['visitor', 'lead'],
   input: z.object({}),
   example: '{"action":"resume"}',
   async run(_input, { campaign, agent }) {
     requireOpen(campaign.current())
-    await takeOver(campaign, agent)
-    const state = campaign.current()
-    if (state.lead !== agent.id) {
+    if (campaign.driver && campaign.current().lead !== agent.id) {
       throw new Refusal('NOT_ALLOWED', 'The campaign is running under another session.', 'See it: {"action":"status"}.')
     }
+    await carryOn(campaign, agent)
+    const state = campaign.current()
     const waiting = state.decisions.size > 0 || !state.approved
     return `You lead this campaign. ${waiting ? 'See what it waits for: {"action":"status"}.' : RUNNING}`
   },

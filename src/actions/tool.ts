@@ -2,11 +2,11 @@ import { isRecord, tidy } from '../engine/input.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
 import { oneLine } from '../engine/text/format.ts'
 import { blocks } from '../host/messages.ts'
-import type { Agent, ToolCall } from '../host/types.ts'
+import type { Agent, ToolCall, ToolDefinition } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import type { Action, Audience } from './action.ts'
-import { ACTIONS, actionsFor, jsonSchemaOf, TOOL_NAME, toolSchemaFor } from './catalogue.ts'
+import { ACTIONS, actionsFor, jsonSchemaOf, toolSchemaFor } from './catalogue.ts'
 
 function audienceOf(campaign: Campaign, agent: Agent): Audience {
   const actor = campaign.state && campaign.actorOf(agent, campaign.state)
@@ -15,31 +15,45 @@ function audienceOf(campaign: Campaign, agent: Agent): Audience {
   return campaign.setting.host.isRoot(agent) ? 'visitor' : 'helper'
 }
 
-export function installTool(campaigns: Campaigns): void {
+/** Registers the `teamwork` tool. Returns the function that shows an agent the actions it has now. */
+export function installTool(campaigns: Campaigns): (agent: Agent) => void {
   const { host } = campaigns.setting
-  host.use('tools', (tools) =>
-    tools.register({
-      ...toolSchemaFor('visitor'),
-      output: { schema: { type: 'string' }, render: (_input, text) => blocks(text) },
-      execute: (input, call) =>
-        perform(campaigns, isRecord(input) ? input : {}, call).catch((error: unknown) => {
-          throw asRefusal(error)
-        }),
-    }),
-  )
+  const shown = new Map<Agent, { audience: Audience; hide(): void }>()
 
-  // Swapped per request rather than registered per agent, so there is nothing to undo when a role ends.
-  host.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
-    const assembly = await next()
-    const campaign = agent && campaigns.at(agent.session)
-    const audience = agent && campaign?.state ? audienceOf(campaign, agent) : 'visitor'
-    if (audience === 'visitor' || (audience === 'lead' && campaign?.state?.ended)) return assembly
-    const tools = assembly.tools.map((tool) => (tool.name === TOOL_NAME ? toolSchemaFor(audience) : tool))
-    if (audience === 'lead' || audience === 'helper') return { ...assembly, tools }
-    // A member answers to the engine; the host's own way to report to a parent would reach nobody.
-    const sections = assembly.sections.filter(({ name }) => name !== 'tool:report')
-    return { ...assembly, sections, tools: tools.filter(({ name }) => name !== 'report') }
+  const toolFor = (audience: Audience): ToolDefinition => ({
+    ...toolSchemaFor(audience),
+    output: { schema: { type: 'string' }, render: (_input, text) => blocks(text) },
+    async execute(input, call) {
+      try {
+        return await host.whileInOwnTool(call, () => perform(campaigns, isRecord(input) ? input : {}, call))
+      } catch (error) {
+        throw asRefusal(error)
+      } finally {
+        if (call.agent) tailor(call.agent)
+      }
+    },
   })
+  const hide = (agent: Agent): void => {
+    shown.get(agent)?.hide()
+    shown.delete(agent)
+  }
+  const tailor = (agent: Agent): void => {
+    const campaign = campaigns.at(agent.session)
+    const takesPart =
+      campaign?.state && !campaign.state.ended && campaign.actorOf(agent, campaign.state).kind !== 'bystander'
+    const audience = takesPart ? audienceOf(campaign, agent) : undefined
+    if (shown.get(agent)?.audience === audience) return
+    hide(agent)
+    if (audience) shown.set(agent, { audience, hide: host.offerTool(agent, toolFor(audience)) })
+  }
+
+  host.use('tools', (tools) => tools.register(toolFor('visitor')))
+  host.on('agent/created', ({ agent }) => void (campaigns.of(agent) && tailor(agent)))
+  host.on('agent/disposed', ({ agent }) => void shown.delete(agent))
+  host.onUnload(async () => [...shown.keys()].forEach(hide))
+  // A member answers to the engine; the host's own way to report to a parent would reach nobody.
+  host.hideReporting((agent) => campaigns.at(agent.session)?.state?.members.has(agent.id) ?? false)
+  return tailor
 }
 
 async function perform(campaigns: Campaigns, input: Record<string, unknown>, call: ToolCall): Promise<string> {
@@ -50,7 +64,7 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
   const name = typeof input.action === 'string' ? input.action.trim().toLowerCase() : ''
   const chosen = ACTIONS.find((each) => each.name === name)
   if (!chosen) throw new Refusal('UNKNOWN_ACTION', `There is no action ${JSON.stringify(oneLine(name, 40))}.`, yours)
-  if (!actions.includes(chosen)) {
+  if (!chosen.callers.includes(audience)) {
     // With no campaign, or a damaged one, that is the more useful thing to hear.
     campaign.current()
     const idle = audience === 'visitor' && !campaign.health.driven && !campaign.state?.ended

@@ -1,9 +1,13 @@
 // Rules for the campaign as a whole. Each returns the events to record, or throws a refusal.
 import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { AnswerChannel, Decision, Event, Plan } from './events.ts'
+import { sameSpec } from './fold-roster.ts'
+import { notifyAuthor } from './notices.ts'
+import { describeNeed } from './permissions.ts'
 import { conflictsWithProgress } from './plan.ts'
 import { Refusal } from './refusal.ts'
-import { pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
+import { milestoneOf, pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
+import { oneLine } from './text/format.ts'
 
 type Unnumbered<Each> = Each extends Decision ? Omit<Each, 'id'> : never
 
@@ -22,13 +26,19 @@ export interface Answer {
   approved: boolean
   via: AnswerChannel
   why?: string
+  /** A granted need may be used for one call only. */
+  once?: boolean
 }
 
 export function answerDecision(state: State, actor: Actor, answer: Answer): Event[] {
   requireOpen(state)
   const decision = state.decisions.get(answer.decision)
   if (!decision) throw noSuchDecision(state, `Decision ${answer.decision} is not waiting.`)
-  const automatic = state.driver?.approval === 'auto' && decision.kind === 'plan' && answer.approved
+  const automatic =
+    state.driver?.approval === 'auto' &&
+    decision.kind === 'plan' &&
+    answer.approved &&
+    !overridesOwner(state, decision.plan)
   requireKind(actor, automatic && answer.via === 'auto' ? ['lead'] : ['owner'], 'answer a decision')
 
   const [conflict] = decision.kind === 'plan' ? conflictsWithProgress(decision.plan.milestones, state) : []
@@ -37,9 +47,29 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
     throw new Refusal('PLAN_OUTDATED', `The work has moved on since this plan was written: ${conflict}.`, nextStep)
   }
   const answered: Event = { type: 'decision-answered', ...answer }
+  if (decision.kind === 'scope') {
+    const outcome = !answer.approved
+      ? 'is refused; do without it'
+      : answer.once
+        ? 'is granted for one call'
+        : 'is granted'
+    const text = `The owner has answered. ${describeNeed(decision.need)} ${outcome}.${answer.why ? ` They wrote: ${oneLine(answer.why)}` : ''}`
+    return [answered, notifyAuthor(state, decision.milestone, text)]
+  }
   if (answer.approved || decision.kind === 'plan' || decision.kind === 'parked') return [answered]
   const reason = `The owner declined ${decision.kind === 'budget' ? 'a larger budget' : 'another try at the final gate'}.`
   return [answered, { type: 'campaign-ended', ending: 'aborted', reason, by: 'engine' }]
+}
+
+/** Whether a new plan would settle something that waits for the owner, or loosen what they approved. */
+export function overridesOwner(state: State, plan: Plan): boolean {
+  const limits = state.approved?.plan.permissions
+  if (limits && JSON.stringify(limits) !== JSON.stringify(plan.permissions)) return true
+  return [...state.decisions.values()].some((decision) => {
+    if (decision.kind !== 'parked') return decision.kind === 'budget' || decision.kind === 'final'
+    const spec = plan.milestones.find(({ id }) => id === decision.milestone)
+    return !spec || !sameSpec(spec, milestoneOf(state, decision.milestone).spec)
+  })
 }
 
 export function noSuchDecision(state: State, cause: string): Refusal {

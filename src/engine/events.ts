@@ -19,12 +19,27 @@ const milestoneSpec = z.object({
   blocked_by: texts,
 })
 const budget = z.object({ spawns: count, parallel: count, tokens: count.optional() })
+const rules = z.object({ allow: texts.optional(), deny: texts.optional() }).optional()
+const permissions = z.object({
+  files: z.object({ deny_read: texts.optional(), deny_write: texts.optional() }).optional(),
+  commands: rules,
+  network: rules,
+  env: rules,
+})
+const need = z.object({ domain: z.enum(['read', 'write', 'command', 'host', 'variable']), subject: text })
+const suspect = z.object({
+  agent: text,
+  role: z.enum([...ROLE_NAMES, 'lead', 'bystander', 'check']),
+  milestone: gate,
+  tool: text,
+})
 const plan = z.object({
   milestones: z.array(milestoneSpec),
   check: text.optional(),
   boundary: texts,
   shared: texts,
   budget,
+  permissions: permissions.optional(),
 })
 export const fileChange = z.object({ path: text, before: version, after: version })
 const measurement = z.object({ hash: text, changes: z.array(fileChange) })
@@ -45,6 +60,7 @@ const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(
 const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('plan'), revision: count, plan }),
   z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text }),
+  z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
   z.object({ id: count, kind: z.literal('final'), reason: text }),
 ])
@@ -62,13 +78,39 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('campaign-opened', { campaign: text, lead: text, objective: text, request: text, foldCase: z.boolean() }),
   event('objective-restated', { objective: text }),
   event('driver-elected', { driver, lead: text }),
-  event('driver-released', { fault: text.optional() }),
+  event('driver-released', {}),
+  event('campaign-paused', { reason: text }),
+  event('campaign-resumed', {}),
   event('lines-overruled', {}),
   event('decision-queued', { decision }),
-  event('decision-answered', { decision: count, approved: z.boolean(), via: answerChannel, why: text.optional() }),
+  event('decision-answered', {
+    decision: count,
+    approved: z.boolean(),
+    via: answerChannel,
+    why: text.optional(),
+    once: z.boolean().optional(),
+  }),
   event('attempt-started', { milestone: text }),
   event('milestone-prepared', { milestone: text, origins: z.array(z.tuple([text, version])), conflicts: texts }),
   event('file-leased', { milestone: text, path: text, origin: version }),
+  event('shared-file-edited', { milestone: text, path: text, origin: version }),
+  event('file-requested', { milestone: text, path: text }),
+  event('file-handed-over', { milestone: text, path: text }),
+  event('file-released', { milestone: text, path: text }),
+  event('milestone-taken-over', { milestone: text }),
+  event('milestone-handed-back', { milestone: text }),
+  event('grant-used', { decision: count, agent: text }),
+  event('granted-write', { decision: count, change: fileChange }),
+  event('breach-found', {
+    changes: z.array(fileChange),
+    holder: gate,
+    suspects: z.array(suspect),
+    ambiguous: z.boolean(),
+  }),
+  event('files-restored', { agent: text, changes: z.array(fileChange) }),
+  event('notice-posted', { to: text, text }),
+  event('notices-delivered', { inboxes: texts }),
+  event('member-waiting', { member: text }),
   event('member-dispatched', { member: text, role, milestone: gate }),
   event('member-nudged', { member: text }),
   event('member-stopped', { member: text, lost: z.boolean() }),
@@ -96,6 +138,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     outcome: z.enum(['ok', 'failed', 'refused']),
     path: text.optional(),
     command: text.optional(),
+    /** The workspace files that a command named. */
+    writes: texts.optional(),
     exitCode: count.optional(),
     refusal: text.optional(),
     fingerprint: text.optional(),
@@ -107,6 +151,9 @@ export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>
 export type MilestoneSpec = z.infer<typeof milestoneSpec>
 export type Budget = z.infer<typeof budget>
 export type Plan = z.infer<typeof plan>
+export type Permissions = z.infer<typeof permissions>
+export type Need = z.infer<typeof need>
+export type Suspect = z.infer<typeof suspect>
 export type Version = z.infer<typeof version>
 export type FileChange = z.infer<typeof fileChange>
 export type Measurement = z.infer<typeof measurement>

@@ -13,6 +13,7 @@ export function moveTo(state: State, gate: Gate, status: Status): void {
   for (const member of state.runningMembers) {
     if (member.milestone === gate.id && member.duty === 'on') member.duty = 'done'
   }
+  if (gate.id !== null && status !== 'working') dropRequests(state, gate)
   Object.assign(gate, { status, step: ++state.steps, verifier: undefined })
 }
 
@@ -22,7 +23,17 @@ export function dismissMembers(state: State, which: (member: Member) => boolean)
 
 export function releaseLeases(state: State, milestone: Milestone): void {
   for (const key of milestone.leases) state.leases.delete(key)
-  milestone.leases.clear()
+  for (const held of [milestone.leases, milestone.released, milestone.sharedEdits]) held.clear()
+  milestone.takenOver = false
+  for (const [id, { holder }] of state.grants) if (holder === milestone.id) state.grants.delete(id)
+}
+
+/** What a milestone asked for lapses when its work is handed in or stopped. */
+export function dropRequests(state: State, milestone: Milestone): void {
+  milestone.requests.clear()
+  for (const decision of state.decisions.values()) {
+    if (decision.kind === 'scope' && decision.milestone === milestone.id) state.decisions.delete(decision.id)
+  }
 }
 
 export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
@@ -35,12 +46,17 @@ export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
     attemptStep: 0,
     strikes: [],
     leases: new Set(),
+    released: new Set(),
+    requests: new Map(),
+    sharedEdits: new Map(),
+    takenOver: false,
     prepared: false,
     origins: new Map(),
     conflicts: [],
     isRepair: false,
   }
   state.milestones.set(spec.id, milestone)
+  state.removed.delete(spec.id)
   extendScope(state.declared, spec.files, state.foldCase, spec.id)
   return milestone
 }
@@ -74,7 +90,7 @@ export function adoptPlan(state: State, { revision, plan }: PlanDecision, automa
   state.final.unrepaired = undefined
   for (const decision of state.decisions.values()) {
     const stillParked = decision.kind === 'parked' && state.milestones.get(decision.milestone)?.status === 'parked'
-    if (!stillParked) state.decisions.delete(decision.id)
+    if (!stillParked && decision.kind !== 'scope') state.decisions.delete(decision.id)
   }
 }
 
@@ -91,7 +107,10 @@ export function reviseOne(state: State, milestone: Milestone): void {
 }
 
 function revise(state: State, milestone: Milestone, spec: MilestoneSpec | undefined): void {
-  if (!spec) return void state.milestones.delete(milestone.id)
+  if (!spec) {
+    state.removed.set(milestone.id, milestone.spec.deliverable)
+    return void state.milestones.delete(milestone.id)
+  }
   moveTo(state, milestone, 'pending')
   Object.assign(milestone, { spec, scope: scopeOf(spec.files, state.foldCase), strikes: [], worker: undefined })
 }

@@ -10,7 +10,8 @@ import {
   releaseLeases,
   reviseOne,
 } from './fold-roster.ts'
-import { pathKey } from './patterns.ts'
+import { FILE_HANDLERS } from './fold-files.ts'
+import { kindOfFile, pathKey } from './patterns.ts'
 import { decisionOf, gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
 
 const REPAIRS = 2
@@ -42,6 +43,10 @@ function opened({ campaign, lead, objective, request, foldCase }: EventOf<'campa
     declared: new Map(),
     leases: new Map(),
     checkpoints: new Map(),
+    removed: new Map(),
+    grants: new Map(),
+    breaches: new Map(),
+    notices: new Map(),
     written: new Set(),
     leadWrites: new Set(),
     byproducts: new Set(),
@@ -67,18 +72,38 @@ function apply<Type extends keyof Handlers>(state: State, type: Type, event: Eve
 }
 
 const handlers: Handlers = {
+  ...FILE_HANDLERS,
   'objective-restated'(state, { objective }) {
     state.objective = objective
   },
   'driver-elected'(state, { driver, lead }) {
     forgetRunning(state)
     // The host lets only the session that started a member revive it.
-    if (lead !== state.lead) for (const member of state.members.values()) member.revivable = false
-    Object.assign(state, { driver, lead, fault: undefined })
+    if (lead !== state.lead) {
+      for (const member of state.members.values()) member.revivable = false
+      for (const milestone of state.milestones.values()) milestone.takenOver = false
+    }
+    Object.assign(state, { driver, lead, paused: undefined })
   },
-  'driver-released'(state, { fault }) {
+  'driver-released'(state) {
     forgetRunning(state)
-    Object.assign(state, { driver: undefined, fault })
+    state.driver = undefined
+  },
+  'campaign-paused'(state, { reason }) {
+    Object.assign(state, { paused: reason, unreported: true })
+  },
+  'campaign-resumed'(state) {
+    state.paused = undefined
+  },
+  'notice-posted'(state, { to, text }) {
+    state.notices.set(to, [...(state.notices.get(to) ?? []), text])
+    if (to === state.lead) state.unreported = true
+  },
+  'notices-delivered'(state, { inboxes }) {
+    for (const inbox of inboxes) state.notices.delete(inbox)
+  },
+  'member-waiting'(state, { member }) {
+    memberOf(state, member).duty = 'done'
   },
   'lines-overruled'(state) {
     state.overruled++
@@ -100,14 +125,12 @@ const handlers: Handlers = {
     Object.assign(milestone, { attemptStep: milestone.step, repeats: 0, interruption: undefined })
   },
   'milestone-prepared'(state, { milestone, origins, conflicts }) {
-    Object.assign(milestoneOf(state, milestone), { prepared: true, origins: new Map(origins), conflicts })
-  },
-  'file-leased'(state, { milestone: id, path, origin }) {
-    const milestone = milestoneOf(state, id)
-    const key = pathKey(path, state.foldCase)
-    state.leases.set(key, id)
-    milestone.leases.add(key)
-    milestone.origins.set(path, origin)
+    const leased = milestoneOf(state, milestone).origins
+    Object.assign(milestoneOf(state, milestone), {
+      prepared: true,
+      origins: new Map([...leased, ...origins]),
+      conflicts,
+    })
   },
   'member-dispatched'(state, { member: id, role, milestone }) {
     const member = state.members.get(id) ?? { id, role, milestone, duty: 'on', shifts: 0, nudges: 0, revivable: true }
@@ -141,7 +164,7 @@ const handlers: Handlers = {
   },
   'checks-ran'(state, { milestone, runs, byproducts }) {
     gateOf(state, milestone).runs = runs
-    for (const path of byproducts) state.byproducts.add(pathKey(path, state.foldCase))
+    for (const path of byproducts) state.byproducts.add(kindOfFile(pathKey(path, state.foldCase)))
   },
   'review-opened'(state, { milestone, measured }) {
     const gate = gateOf(state, milestone)
@@ -187,7 +210,7 @@ const handlers: Handlers = {
     const replanned = milestone.leaving?.to === 'replanned'
     releaseLeases(state, milestone)
     moveTo(state, milestone, 'parked')
-    Object.assign(milestone, { shelved: event, leaving: undefined, prepared: false })
+    Object.assign(milestone, { shelved: event, leaving: undefined, prepared: false, origins: new Map() })
     if (replanned) reviseOne(state, milestone)
   },
   'verification-started'(state) {
@@ -213,12 +236,6 @@ const handlers: Handlers = {
     state.tokens.fresh += fresh
     state.tokens.cached += cached
   },
-  'tool-used'(state, { outcome, path, agent }) {
-    if (outcome === 'refused') state.refusals++
-    if (outcome !== 'ok' || path === undefined) return
-    state.written.add(pathKey(path, state.foldCase))
-    if (state.approved && (state.helpers.get(agent) ?? agent) === state.lead) state.leadWrites.add(path)
-  },
 }
 
 function forgetRunning(state: State): void {
@@ -227,7 +244,10 @@ function forgetRunning(state: State): void {
   state.runningHelpers.clear()
 }
 
-function answered(state: State, { decision: id, approved, via, why }: EventOf<'decision-answered'>): void {
+function answered(
+  state: State,
+  { decision: id, approved, via, why, once = false }: EventOf<'decision-answered'>,
+): void {
   const decision = decisionOf(state, id)
   state.decisions.delete(id)
   switch (decision.kind) {
@@ -241,6 +261,9 @@ function answered(state: State, { decision: id, approved, via, why }: EventOf<'d
       milestone.strikes = []
       return approved ? moveTo(state, milestone, 'pending') : abandon(state, milestone, 'dropped')
     }
+    case 'scope':
+      if (approved) state.grants.set(id, { holder: decision.milestone, need: decision.need, once })
+      return
     case 'budget':
       if (approved) state.budget = decision.budget
       return

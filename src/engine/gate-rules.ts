@@ -1,15 +1,17 @@
 // Rules that move a milestone, or the final audit, through its gates.
-import { offDuty, requireKind, type Actor } from './actors.ts'
+import { offDuty, requireKind, type Actor, type AgentActor } from './actors.ts'
 import { tokensExhausted } from './budget.ts'
 import { queueDecision } from './campaign-rules.ts'
 import type { CheckRun, Event, EventOf, Failure, Measurement } from './events.ts'
-import { pathKey } from './patterns.ts'
+import { isShared } from './leases.ts'
+import { inboxOf, notify } from './notices.ts'
+import { kindOfFile, pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES, type Role } from './roles.ts'
-import { covers, names } from './scope.ts'
-import { checksOf, gateOf, isAbandoned, memberOf, milestoneOf, milestonesOf } from './state.ts'
-import type { Gate, Member, State } from './state.ts'
-import { listed } from './text/format.ts'
+import { names } from './scope.ts'
+import { checksOf, gateOf, isAbandoned, isWaiting, memberOf, milestoneOf, milestonesOf } from './state.ts'
+import type { Gate, Member, Milestone, State } from './state.ts'
+import { fenced, lines, listed } from './text/format.ts'
 
 export const MAX_ATTEMPTS = 3
 export const MAX_REPEATS = 3
@@ -35,14 +37,39 @@ export function requireDuty(actor: Actor, roles: readonly Role[]): Member {
   throw new Refusal('NOT_ALLOWED', `That is not a ${role}'s action.`, `Yours is ${ROLES[role].closingCall}.`)
 }
 
-export function submitWork(state: State, actor: Actor, summary: string, measured: Measurement): Event[] {
-  const member = requireDuty(actor, ['worker'])
-  const milestone = milestoneOf(state, member.milestone ?? '')
-  if (milestone.spec.files.length === 0 && summary === '') {
+/** The milestone that the caller is writing: a worker's own, or one that the lead has taken over. */
+export function authoredBy(state: State, actor: Actor, named?: string): Milestone {
+  if (actor.kind !== 'lead') return milestoneOf(state, requireDuty(actor, ['worker']).milestone ?? '')
+  const taken = milestonesOf(state).filter(
+    ({ id, takenOver, status, leaving }) => takenOver && status === 'working' && !leaving && (named ?? id) === id,
+  )
+  if (taken[0] && !taken[1] && !state.ended) return taken[0]
+  if (taken[1])
+    throw new Refusal(
+      'BAD_INPUT',
+      'You have taken over several milestones.',
+      `Name one: {"action":"submit","milestone":"${taken[1].id}"}`,
+    )
+  throw new Refusal(
+    'NOT_ALLOWED',
+    'Workers hand in their own milestones, and you have taken none over.',
+    'End your turn; you are woken with the report.',
+  )
+}
+
+export function submitWork(
+  state: State,
+  actor: AgentActor,
+  summary: string,
+  measured: Measurement,
+  named?: string,
+): Event[] {
+  const milestone = authoredBy(state, actor, named)
+  if (milestone.spec.files.length === 0 && !milestone.isRepair && summary === '') {
     const cause = `${milestone.id} declares no files, so the summary is its deliverable, and it is empty.`
     throw new Refusal('BAD_INPUT', cause, 'Send it: {"action":"submit","summary":"your whole answer"}.')
   }
-  return [{ type: 'work-submitted', milestone: milestone.id, member: member.id, summary, measured }]
+  return [{ type: 'work-submitted', milestone: milestone.id, member: actor.id, summary, measured }]
 }
 
 /** The files that differ between two measurements, leaving out those that may change under a verdict. */
@@ -52,13 +79,9 @@ export function drift(state: State, earlier: Measurement, later: Measurement): s
   return [...paths].filter((path) => was?.get(path) !== is?.get(path) && isJudged(state, path))
 }
 
-export function isShared(state: State, key: string): boolean {
-  return state.approved !== undefined && covers(state.approved.shared, key)
-}
-
 export function isJudged(state: State, path: string): boolean {
   const key = pathKey(path, state.foldCase)
-  return !isShared(state, key) && (!state.byproducts.has(key) || isAuthored(state, key))
+  return !isShared(state, key) && (!state.byproducts.has(kindOfFile(key)) || isAuthored(state, key))
 }
 
 function isAuthored(state: State, key: string): boolean {
@@ -85,10 +108,19 @@ export function concludeChecks(state: State, ticket: Ticket, { runs, before, aft
     if (!result || result.run.outcome === 'interrupted') {
       return [ran, ...inconclusive(state, gate, result?.failure.cause ?? `The check "${command}" did not run.`)]
     }
-    if (result.run.outcome === 'failed' && !isExcused(state, gate, command)) return [ran, ...fail(gate, result.failure)]
+    if (result.run.outcome === 'failed' && !isExcused(state, gate, command))
+      return [ran, ...fail(state, gate, result.failure)]
   }
   if (disturbed.length === 0) return [ran, { type: 'review-opened', milestone: gate.id, measured: after }]
-  return [ran, ...inconclusive(state, gate, `${listed(disturbed)} changed while the checks ran.`, after)]
+  return [
+    ran,
+    ...inconclusive(
+      state,
+      gate,
+      `${listed(disturbed)} changed while the checks ran. A file that a check rewrites belongs in the plan's "shared".`,
+      after,
+    ),
+  ]
 }
 
 /** The plan-wide check may need what the owner dropped; repairing it would undo that decision. */
@@ -124,7 +156,7 @@ export function giveVerdict(state: State, actor: Actor, judgement: Judgement, me
   const partial = gate.id === null && milestonesOf(state).some(isAbandoned)
   if (result !== ROLES[role].verdicts[0] && !(partial && result === 'PARTIALLY ACHIEVED')) {
     const [cause, detail] = [`The ${role} judged it ${result}.`, reason ?? '']
-    return [given, ...fail(gate, { cause, detail, signature: cause + detail })]
+    return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]
   }
   if (gate.id !== null) return [given, { type: 'milestone-accepted', milestone: gate.id }]
   const why = partial ? 'The owner dropped part of the plan; the rest passed its audit.' : 'The final audit passed.'
@@ -145,13 +177,19 @@ function verdictWord({ role, milestone }: Member, judgement: Judgement): string 
 /** A member is about to end its turn. One that waits for its own helper will be woken by it. */
 export function memberPauses(state: State, member: Member): Event[] {
   const waiting = [...state.runningHelpers].some((helper) => state.helpers.get(helper) === member.id)
-  if (member.duty !== 'on' || waiting) return []
-  if (member.nudges < MAX_NUDGES) return [{ type: 'member-nudged', member: member.id }]
+  if (member.duty !== 'on' || waiting || state.paused !== undefined) return []
   const gate = gateOf(state, member.milestone)
+  if (
+    gate.id !== null &&
+    (isWaiting(state, gate) || (gate.status === 'working' && state.notices.has(inboxOf(gate.id))))
+  ) {
+    return [{ type: 'member-waiting', member: member.id }]
+  }
+  if (member.nudges < MAX_NUDGES) return [{ type: 'member-nudged', member: member.id }]
   // A silent verifier says nothing about the work, so the author does not pay for it.
   if (member.role !== 'worker') return inconclusive(state, gate, `The ${member.role} stopped without a verdict.`)
   const cause = 'The worker stopped without submitting.'
-  return fail(gate, { cause, detail: '', signature: cause })
+  return fail(state, gate, { cause, detail: '', signature: cause })
 }
 
 /** A member's session has gone quiet. `lost` means that it could not be started or revived. */
@@ -160,7 +198,7 @@ export function memberStops(state: State, id: string, ending: { reason: string; 
   if (!state.runningMembers.has(member)) return []
   const stopped: Event = { type: 'member-stopped', member: id, lost: ending.lost }
   const replaceable = ending.lost && member.shifts > 1
-  if (member.duty !== 'on' || replaceable || tokensExhausted(state)) return [stopped]
+  if (member.duty !== 'on' || replaceable || tokensExhausted(state) || state.paused !== undefined) return [stopped]
   return [stopped, ...inconclusive(state, gateOf(state, member.milestone), ending.reason)]
 }
 
@@ -170,12 +208,21 @@ export function finishShelving(state: State, shelved: EventOf<'edits-shelved'>):
   return [shelved, queueDecision(state, { kind: 'parked', milestone: id, reason: leaving.reason })]
 }
 
-function fail(gate: Gate, failure: Failure): Event[] {
+function fail(state: State, gate: Gate, failure: Failure): Event[] {
   const failed: Event = { type: 'attempt-failed', milestone: gate.id, failure }
   if (gate.id === null) return [failed]
   const repeated = gate.strikes.some(({ signature }) => signature === failure.signature)
-  if (!repeated && gate.strikes.length + 1 < MAX_ATTEMPTS)
-    return [failed, { type: 'attempt-started', milestone: gate.id }]
+  if (!repeated && gate.strikes.length + 1 < MAX_ATTEMPTS) {
+    const findings = lines(
+      `${gate.id} was not accepted. ${failure.cause}`,
+      failure.detail !== '' && fenced(failure.detail),
+    )
+    return [
+      failed,
+      { type: 'attempt-started', milestone: gate.id },
+      ...(gate.takenOver ? [notify(state.lead, findings)] : []),
+    ]
+  }
   const reason = `${repeated ? 'It failed twice in the same way' : `It failed ${MAX_ATTEMPTS} attempts`}. ${failure.cause}`
   return [failed, { type: 'parking-started', milestone: gate.id, reason }]
 }

@@ -1,12 +1,12 @@
+// Who may write which file.
 import { memberBehind, offDuty, type AgentActor } from './actors.ts'
-import type { Event } from './events.ts'
-import { isShared } from './gate-rules.ts'
+import type { Event, Permissions } from './events.ts'
 import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
+import { grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
-import { isActive, isSettled, milestoneOf, type Member, type Milestone, type State } from './state.ts'
-import { listed } from './text/format.ts'
+import { isActive, isSettled, milestoneOf, type Milestone, type State } from './state.ts'
 
 /** Where a write would really land. `path` is workspace-relative in the workspace, and absolute elsewhere. */
 export type WriteTarget =
@@ -14,81 +14,134 @@ export type WriteTarget =
 
 export interface WriteFacts {
   scratchFolder: string
+  ceiling?: Permissions
   isIgnored(path: string): boolean
 }
 
-/** A refusal, the milestone that must lease the file first, or undefined to let the write pass as it is. */
-export type WriteRuling = Refusal | Milestone | undefined
-
-export function judgeWrite(state: State, actor: AgentActor, target: WriteTarget, facts: WriteFacts): WriteRuling {
-  if (target.zone === 'state') {
-    const cause = `${target.path} is campaign state, and only the engine writes ${STATE_FOLDER}/.`
-    return new Refusal('STATE_PROTECTED', cause, 'Use the teamwork tool: {"action":"help"}.')
-  }
-  const member = memberBehind(actor)
-  if (member) return judgeMemberWrite(state, member, target, facts)
-  if (target.zone !== 'workspace' || !state.approved || state.ended || isShared(state, target.key)) return undefined
-
-  const { open, all } = claimsOn(state, target.key)
-  if (open[0]) {
-    const wait = 'Wait until it is accepted; {"action":"status"} shows progress.'
-    return held(target.path, open[0], actor.kind === 'lead' ? `${wait} To change the work, send a new plan.` : wait)
-  }
-  // Whatever the lead wrote there would pass as reviewed work.
-  const accepted = all.find(({ status, isRepair }) => status === 'accepted' && !isRepair)
-  if (actor.kind === 'bystander' || !accepted) return undefined
-  return held(target.path, accepted, 'It is accepted; to change it, send a new plan with a milestone for the change.')
+/** Leave to write, and what must be recorded first. */
+export interface Permit {
+  /** The milestone that takes a lease on the file. */
+  lease?: string
+  /** The milestone that is editing a shared file. */
+  share?: string
+  /** The owner's grant that the write uses. */
+  grant?: number
 }
 
-function judgeMemberWrite(state: State, member: Member, target: WriteTarget, facts: WriteFacts): WriteRuling {
-  if (member.duty !== 'on') return offDuty()
-  if (target.zone === 'scratch') return undefined
-  const scratchHint = `Temporary files go in ${facts.scratchFolder}.`
-  if (member.role !== 'worker' || member.milestone === null) {
-    const nextStep = `Put what you found in your verdict: ${ROLES[member.role].closingCall}. ${scratchHint}`
-    return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not change ${target.path}.`, nextStep)
-  }
-  const own = milestoneOf(state, member.milestone)
-  const stay = `Work in your own files (${listed(own.spec.files) || 'none'}), and name what else must change when you submit.`
-  const outside = (where: string): Refusal =>
-    new Refusal('OUTSIDE_BOUNDARY', `${target.path} is ${where}.`, `${stay} ${scratchHint}`)
-  if (target.zone !== 'workspace') return outside('outside the workspace')
+const FREELY: Permit = {}
 
-  const { key, path } = target
-  if (isWithin('.git', key)) return outside("part of the owner's git repository")
-  if (state.leases.get(key) === own.id || isShared(state, key)) return undefined
-  const { open } = claimsOn(state, key)
-  const rivals = open.filter((milestone) => milestone !== own)
-  // Two running milestones can declare one file only through a folder named like a file; the first to write gets it.
-  if (open.includes(own)) return rivals.some(isActive) ? own : undefined
-  if (rivals[0]) return held(path, rivals[0], stay)
-  if (facts.isIgnored(path)) return undefined
-  return state.approved && covers(state.approved.boundary, key) ? own : outside("outside the plan's boundary")
+export function isShared(state: State, key: string): boolean {
+  return state.approved !== undefined && covers(state.approved.shared, key)
+}
+
+export function isInBoundary(state: State, key: string): boolean {
+  return state.approved !== undefined && covers(state.approved.boundary, key) && !isWithin('.git', key)
 }
 
 /** The milestones with a claim on a file. `open` holds those whose claim still binds, running ones first. */
-function claimsOn(state: State, key: string): { all: Milestone[]; open: Milestone[] } {
+export function claimsOn(state: State, key: string): { all: Milestone[]; open: Milestone[] } {
   const lessee = state.leases.get(key)
   const all = (lessee === undefined ? holdersOf(state.declared, key) : [lessee]).map((id) => milestoneOf(state, id))
-  const open = all.filter((milestone) => !isSettled(milestone))
+  const open = all.filter(
+    (milestone) => !isSettled(milestone) && (lessee !== undefined || !milestone.released.has(key)),
+  )
   return { all, open: open.toSorted((a, b) => Number(isActive(b)) - Number(isActive(a))) }
-}
-
-function held(path: string, holder: Milestone, nextStep: string): Refusal {
-  return new Refusal('LEASE_HELD', `${path} belongs to milestone ${holder.id}.`, nextStep)
-}
-
-/** The leases beyond the plan that a milestone's shelved edits need again, where those files are still free. */
-export function leasesToRenew(state: State, milestone: Milestone): Event[] {
-  return (milestone.shelved?.shelf ?? []).flatMap(({ path, before }) => {
-    const key = pathKey(path, state.foldCase)
-    const free = claimsOn(state, key).open.length === 0 && state.approved && covers(state.approved.boundary, key)
-    return free && !state.ended ? { type: 'file-leased', milestone: milestone.id, path, origin: before } : []
-  })
 }
 
 /** Whether a change to this file counts as this running milestone's. */
 export function answersFor(state: State, milestone: Milestone, key: string): boolean {
   const lessee = state.leases.get(key)
-  return lessee === undefined ? covers(milestone.scope, key) : lessee === milestone.id
+  return lessee === undefined ? covers(milestone.scope, key) && !milestone.released.has(key) : lessee === milestone.id
+}
+
+export function holderOf(actor: AgentActor): Holder {
+  const member = memberBehind(actor)
+  return !member ? null : member.role === 'worker' ? member.milestone : undefined
+}
+
+export function judgeWrite(state: State, actor: AgentActor, target: WriteTarget, facts: WriteFacts): Refusal | Permit {
+  if (target.zone === 'state') {
+    const cause = `${target.path} holds campaign state, and only the engine writes ${STATE_FOLDER}/.`
+    return new Refusal('STATE_PROTECTED', cause, 'Leave that folder out, and use the teamwork tool: {"action":"help"}.')
+  }
+  const member = memberBehind(actor)
+  if (member && member.duty !== 'on') return offDuty()
+  if (!state.approved || state.ended || target.zone === 'scratch') return FREELY
+  const holder = holderOf(actor)
+  if (member && holder === undefined) {
+    const nextStep = `Put what you found in your verdict: ${ROLES[member.role].closingCall}. Temporary files go in ${facts.scratchFolder}.`
+    return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not change ${target.path}.`, nextStep)
+  }
+  const limited = actor.kind !== 'bystander' && target.zone === 'workspace'
+  const grant = limited ? judgeNeed(state, holder, { domain: 'write', subject: target.path }, facts.ceiling) : undefined
+  if (grant instanceof Refusal) return grant
+  const ruling = holder
+    ? judgeWorker(state, milestoneOf(state, holder), target, facts)
+    : judgeOutsider(state, actor, target)
+  return ruling instanceof Refusal || grant === undefined ? ruling : { ...ruling, grant }
+}
+
+function judgeOutsider(state: State, actor: AgentActor, target: WriteTarget): Refusal | Permit {
+  if (target.zone !== 'workspace' || isShared(state, target.key)) return FREELY
+  const { open, all } = claimsOn(state, target.key)
+  const [holder] = open
+  if (holder && actor.kind === 'bystander') return held(target.path, holder, waitFor(state, holder))
+  if (holder) {
+    if (holder.takenOver && holder.status === 'working' && holder.prepared) return FREELY
+    const mayTake = !holder.takenOver && (holder.status === 'working' || holder.status === 'pending') && state.driver
+    const takeOver = `Leave it to its worker, or take the milestone over: {"action":"claim","milestone":"${holder.id}"}`
+    return held(target.path, holder, mayTake ? takeOver : waitFor(state, holder))
+  }
+  // Whatever the lead wrote there would pass as reviewed work.
+  const accepted = all.find(({ status, isRepair }) => status === 'accepted' && !isRepair)
+  if (actor.kind === 'bystander' || !accepted) return FREELY
+  return held(target.path, accepted, 'It is accepted; to change it, send a new plan with a milestone for the change.')
+}
+
+function waitFor(state: State, holder: Milestone): string {
+  if (holder.status === 'parked')
+    return 'It is parked: the owner frees the file with /teamwork-reject, or retries it with /teamwork-approve.'
+  if (!state.driver)
+    return 'No host is running the campaign: the owner can run /teamwork-resume, or /teamwork-end confirm.'
+  return 'Wait until it is accepted; {"action":"status"} shows progress.'
+}
+
+function judgeWorker(state: State, own: Milestone, target: WriteTarget, facts: WriteFacts): Refusal | Permit {
+  const need = { domain: 'write', subject: target.path } as const
+  const beyond = (where: string, permit: Permit): Refusal | Permit => {
+    const grant = grantFor(state, own.id, need)
+    if (grant !== undefined) return { ...permit, grant }
+    const nextStep = `Temporary files go in ${facts.scratchFolder}. If it must change, ask the owner: ${requestFor(need)}`
+    return new Refusal('OUTSIDE_BOUNDARY', `${target.path} is ${where}.`, nextStep)
+  }
+  if (target.zone !== 'workspace') return beyond('outside the workspace', FREELY)
+  const { key, path } = target
+  if (isWithin('.git', key)) return beyond("part of the owner's git repository", FREELY)
+  if (isShared(state, key)) return { share: own.id }
+
+  const { open } = claimsOn(state, key)
+  const rivals = open.filter((milestone) => milestone !== own)
+  const leased = state.leases.get(key) === own.id
+  // Two running milestones can declare one file only through a folder named like a file; the first to write gets it.
+  if (open.includes(own) && !leased) return rivals.some(isActive) ? { lease: own.id } : FREELY
+  if (rivals[0]) return held(path, rivals[0], `Ask for it: ${JSON.stringify({ action: 'request', file: path })}`)
+  if (!leased && facts.isIgnored(path)) return FREELY
+  const permit = leased && own.origins.has(path) ? FREELY : { lease: own.id }
+  const planned = (leased || own.released.has(key)) && covers(state.declared, key)
+  return planned || isInBoundary(state, key) ? permit : beyond("outside the plan's boundary", permit)
+}
+
+export function held(path: string, holder: Milestone, nextStep: string): Refusal {
+  return new Refusal('LEASE_HELD', `${path} belongs to milestone ${holder.id}.`, nextStep)
+}
+
+/** The leases beyond the plan that a milestone's shelved edits need again, where those files are still free. */
+export function leasesToRenew(state: State, milestone: Milestone): Event[] {
+  return (state.ended ? [] : (milestone.shelved?.shelf ?? [])).flatMap(({ path, before }): Event[] => {
+    const key = pathKey(path, state.foldCase)
+    const taken = { milestone: milestone.id, path, origin: before }
+    if (isShared(state, key)) return [{ type: 'shared-file-edited', ...taken }]
+    const { open } = claimsOn(state, key)
+    return open.includes(milestone) || open.some(isActive) ? [] : [{ type: 'file-leased', ...taken }]
+  })
 }

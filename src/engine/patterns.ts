@@ -11,6 +11,12 @@ export function pathKey(path: string, foldCase: boolean): string {
   return foldCase ? composed.toLowerCase() : composed
 }
 
+/** A file's name with its numbers and hashes blurred, so that report-1.xml and report-2.xml are one kind. */
+export function kindOfFile(key: string): string {
+  const slash = key.lastIndexOf('/') + 1
+  return key.slice(0, slash) + key.slice(slash).replace(/[\da-f]+/gi, (run) => (/\d/.test(run) ? '#' : run))
+}
+
 export function isWithin(folder: string, path: string): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`)
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { defaultSpawns, SCOPING_BUDGET, spawnsOwed, spawnsUsed } from './budget.ts'
+import { defaultSpawns, spawnsOwed, spawnsUsed } from './budget.ts'
 import type { MilestoneSpec, Plan } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
 import { describeIssues } from './input.ts'
 import { readPattern, type Locate } from './patterns.ts'
+import { permissionsInput, readPermissions } from './permissions.ts'
 import { correctedExample } from './plan-example.ts'
 import { cyclesOf } from './plan-graph.ts'
 import { Refusal } from './refusal.ts'
@@ -43,6 +44,7 @@ export const planInput = z.strictObject({
   boundary: paths.optional().describe('Where workers may also write; default: the workspace'),
   shared: paths.optional().describe('Files that any worker may edit; default: lockfiles'),
   budget: budgetInput.optional(),
+  permissions: permissionsInput.optional().describe('Further limits, only if the user asks for them'),
 })
 
 // Keeps what is usable of a malformed plan, so that one refusal can list its deeper problems too.
@@ -89,6 +91,8 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   }))
   const boundary = patternsAt('boundary', draft.boundary ?? ['**'])
   const shared = draft.shared ? patternsAt('shared', draft.shared) : LOCKFILES
+  // Limits that a new plan does not mention still stand.
+  const permissions = readPermissions(input.permissions, locate, problems) ?? state.approved?.plan.permissions
   problems.push(...graphProblems(milestones, state), ...conflictsWithProgress(milestones, state))
 
   const open = milestones.filter((spec) => state.milestones.get(spec.id)?.status !== 'accepted')
@@ -104,8 +108,8 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     const cause = `The plan was not saved:\n${problems.map((problem) => `- ${problem}\n`).join('')}`
     throw new Refusal('BAD_PLAN', cause, `Send the whole plan again. For example: ${correctedExample(milestones)}`)
   }
-  const budget = { spawns, parallel: draft.budget?.parallel ?? SCOPING_BUDGET.parallel, tokens: draft.budget?.tokens }
-  return { milestones, check: draft.check, boundary, shared, budget }
+  const budget = { ...state.budget, ...draft.budget, spawns }
+  return { milestones, check: draft.check, boundary, shared, budget, permissions }
 }
 
 function tooLarge(): Refusal {

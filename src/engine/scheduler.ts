@@ -3,9 +3,11 @@ import { spawnsUsed, tokensExhausted } from './budget.ts'
 import { queueDecision } from './campaign-rules.ts'
 import type { Event, Failure, MilestoneSpec } from './events.ts'
 import type { Ticket } from './gate-rules.ts'
+import { claimsOn } from './leases.ts'
+import { inboxOf, notify } from './notices.ts'
 import type { Role } from './roles.ts'
 import { covers, overlaps } from './scope.ts'
-import { isActive, isSettled, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
+import { isActive, isSettled, isWaiting, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
 
 export const MEMBER_PREFIX = 'teamwork-'
 
@@ -14,7 +16,7 @@ export type Task =
   | { kind: 'duty'; member: string; shift: number }
   | { kind: 'dismiss'; member: string; shift: number }
   | { kind: 'check'; ticket: Ticket }
-  | { kind: 'shelve'; milestone: string }
+  | { kind: 'prepare' | 'shelve'; milestone: string }
   | { kind: 'report' }
 
 export interface Effects {
@@ -30,7 +32,10 @@ export function next(state: State): Effects {
     { kind: 'duty', member, shift },
     ...(duty === 'dismissed' ? [{ kind: 'dismiss', member, shift } as const] : []),
   ])
-  const work = state.approved && !state.ended ? schedule(state, tasks) : { record: [], waiting: false }
+  const work =
+    state.approved && !state.ended && state.paused === undefined
+      ? schedule(state, tasks)
+      : { record: [], waiting: false }
   if (work.record.length > 0 || work.waiting || tasks.length > 0) {
     return { record: work.record, tasks, standstill: false }
   }
@@ -43,6 +48,11 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
   if (closing) return { record: [closing], waiting: false }
 
   const active = milestones.filter(isActive)
+  const handedOver = handOver(state, active)
+  if (handedOver.length > 0) return { record: handedOver, waiting: false }
+
+  const idles = (milestone: Milestone): boolean =>
+    isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id))
   // A gate waits for its last member to go quiet, so nothing is checked or moved under a running session.
   const staffed = new Set([...state.runningMembers].map((member) => member.milestone))
   const vacancies: Gate[] = []
@@ -50,9 +60,12 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
     if (gate.id !== null && gate.leaving) tasks.push({ kind: 'shelve', milestone: gate.id })
     else if (gate.status === 'checking') tasks.push({ kind: 'check', ticket: { milestone: gate.id, step: gate.step } })
     else if (gate.status === 'review') vacancies.unshift(gate)
-    else if (gate.status === 'working' && gate.id !== null) vacancies.push(gate)
+    else if (gate.status !== 'working' || gate.id === null) continue
+    else if (!gate.takenOver && !idles(gate)) vacancies.push(gate)
+    else if (!gate.prepared) tasks.push({ kind: 'prepare', milestone: gate.id })
   }
-  const hasRoom = active.length < state.budget.parallel
+  // One that waits for an answer blocks only what depends on it.
+  const hasRoom = active.filter((milestone) => !idles(milestone)).length < state.budget.parallel
   const ready = hasRoom ? milestones.find((milestone) => canStart(state, milestone, active)) : undefined
   if (ready) vacancies.push(ready)
   if (vacancies.length === 0) return { record: [], waiting: false }
@@ -68,7 +81,19 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
   return { record, waiting: false }
 }
 
-function canStart(state: State, milestone: Milestone, active: Milestone[]): boolean {
+/** Gives a requested file to the first in line, once no other running milestone has it. */
+function handOver(state: State, active: Milestone[]): Event[] {
+  for (const milestone of active.filter(({ leaving }) => !leaving)) {
+    for (const [key, path] of milestone.requests) {
+      if (claimsOn(state, key).open.some((other) => other !== milestone && isActive(other))) continue
+      const news = notify(inboxOf(milestone.id), `${path} is yours now. Read it before you edit it.`)
+      return [{ type: 'file-handed-over', milestone: milestone.id, path }, news]
+    }
+  }
+  return []
+}
+
+export function canStart(state: State, milestone: Milestone, active: Milestone[]): boolean {
   if (milestone.status !== 'pending') return false
   if (milestone.spec.blocked_by.some((id) => state.milestones.get(id)?.status !== 'accepted')) return false
   return !active.some(
@@ -114,7 +139,8 @@ function repairFor(state: State, failure: Failure): MilestoneSpec {
     id: `repair-${state.final.failures.length}`,
     deliverable: `Repair what the final gate found. ${failure.cause}`,
     acceptance: failure.detail || undefined,
-    files: [...new Set([...(state.approved?.plan.boundary ?? []), ...delivered.flatMap(({ spec }) => spec.files)])],
+    // Anything else that it needs, it leases as it goes: owning the whole boundary would lock the owner out too.
+    files: [...new Set(delivered.flatMap(({ spec }) => spec.files))],
     check: failure.command,
     blocked_by: [],
   }

@@ -5,9 +5,12 @@ import type {
   DriverIdentity,
   EventOf,
   Failure,
+  FileChange,
   Measurement,
   MilestoneSpec,
+  Need,
   Plan,
+  Suspect,
   Verdict,
   Version,
 } from './events.ts'
@@ -47,6 +50,14 @@ export interface Milestone extends GateState {
   summary?: string
   /** Keys of the files leased beyond the plan. */
   leases: Set<string>
+  /** Keys of declared files that it has given up. */
+  released: Set<string>
+  /** Other milestones' files that it is queued for: key to path. */
+  requests: Map<string, string>
+  /** Keys of the shared files that it has edited, and whether no other milestone has since. */
+  sharedEdits: Map<string, boolean>
+  /** The lead is its author. */
+  takenOver: boolean
   prepared: boolean
   /** What files held before this milestone began, where that differs from the accepted tree. */
   origins: Map<string, Version>
@@ -80,6 +91,13 @@ export interface Member {
   revivable: boolean
 }
 
+export interface Breach extends FileChange {
+  holder: string | null
+  suspects: Suspect[]
+  /** One of the suspects was allowed to make the change. */
+  ambiguous: boolean
+}
+
 export interface State {
   readonly id: string
   /** The owner's own words. */
@@ -88,8 +106,8 @@ export interface State {
   objective: string
   lead: string
   driver?: DriverIdentity
-  /** Why the last driver paused itself. */
-  fault?: string
+  /** Why the engine has paused itself. */
+  paused?: string
   /** The newest revision proposed, approved or not. */
   revisions: number
   approved?: { revision: number; plan: Plan; automatic: boolean; boundary: Scope; shared: Scope }
@@ -102,10 +120,17 @@ export interface State {
   leases: Map<string, string>
   /** Accepted changes, laid over the snapshot taken at approval. */
   checkpoints: Map<string, Version>
+  /** Deliverables that a new plan took out unfinished, by milestone id. */
+  removed: Map<string, string>
+  /** The owner's grants that are still good, by decision id. A null holder is the lead. */
+  grants: Map<number, { holder: string | null; need: Need; once: boolean }>
+  /** Unexplained changes that nobody has restored, by file key. */
+  breaches: Map<string, Breach>
+  notices: Map<string, string[]>
   /** Keys of files written with a file tool. */
   written: Set<string>
   leadWrites: Set<string>
-  /** Keys of files that checks rewrite as they run, which therefore cannot make a verdict stale. */
+  /** The kinds of file that checks leave behind, which therefore cannot make a verdict stale. */
   byproducts: Set<string>
   final: FinalGate
   members: Map<string, Member>
@@ -141,6 +166,12 @@ export function isAbandoned(milestone: Milestone): boolean {
 
 export function isSettled(milestone: Milestone): boolean {
   return milestone.status === 'accepted' || isAbandoned(milestone)
+}
+
+/** Whether its worker has asked for a file or a right and has no answer yet. */
+export function isWaiting(state: State, milestone: Milestone): boolean {
+  const asked = [...state.decisions.values()].some((each) => each.kind === 'scope' && each.milestone === milestone.id)
+  return milestone.status === 'working' && (milestone.requests.size > 0 || asked)
 }
 
 export function milestonesOf(state: State): Milestone[] {

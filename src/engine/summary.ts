@@ -11,6 +11,8 @@ export interface Health {
   skippedLines: readonly number[]
 }
 
+export const RESUME = 'Carry on with /teamwork-resume or {"action":"resume"}.'
+
 export interface Summary {
   phase: Phase | null
   paused: boolean
@@ -19,6 +21,7 @@ export interface Summary {
   revision: number | null
   milestones: { id: string; status: Status; attempts: number; deliverable: string; checked: boolean }[]
   decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string }[]
+  breaches: { file: string; holder: string | null; suspects: string[] }[]
   spawns: { used: number; limit: number }
   tokens: { fresh: number; cached: number }
   warnings: string[]
@@ -32,6 +35,7 @@ export const NO_CAMPAIGN: Summary = {
   revision: null,
   milestones: [],
   decisions: [],
+  breaches: [],
   spawns: { used: 0, limit: 0 },
   tokens: { fresh: 0, cached: 0 },
   warnings: [],
@@ -40,7 +44,7 @@ export const NO_CAMPAIGN: Summary = {
 export function summarize(state: State, health: Health): Summary {
   return {
     phase: phaseOf(state),
-    paused: state.fault !== undefined && !state.ended,
+    paused: state.paused !== undefined && !state.ended,
     driven: health.driven,
     objective: state.objective,
     revision: state.approved?.revision ?? null,
@@ -54,9 +58,12 @@ export function summarize(state: State, health: Health): Summary {
     decisions: [...state.decisions.values()].map((decision) => ({
       id: decision.id,
       kind: decision.kind,
-      ...(decision.kind === 'parked' && { milestone: decision.milestone }),
+      ...('milestone' in decision && { milestone: decision.milestone ?? undefined }),
       text: decisionLine(state, decision),
     })),
+    breaches: [...state.breaches.values()]
+      .filter(({ ambiguous }) => !ambiguous)
+      .map(({ path, holder, suspects }) => ({ file: path, holder, suspects: suspects.map(({ agent }) => agent) })),
     spawns: { used: spawnsUsed(state), limit: state.budget.spawns },
     tokens: { ...state.tokens },
     warnings: warningsOf(state, health),
@@ -65,10 +72,11 @@ export function summarize(state: State, health: Health): Summary {
 
 export function warningsOf(state: State, { driven, skippedLines }: Health): string[] {
   const stalled = !driven && !state.ended && state.approved !== undefined
+  const paused = state.paused !== undefined && !state.ended
   const lines = skippedLines.slice(0, 10).join(', ')
   return [
-    state.fault !== undefined && !state.ended && `Paused after an error: ${state.fault}`,
-    stalled && 'No host is running this campaign. Carry on with /teamwork-resume or {"action":"resume"}.',
+    paused && `Paused: ${state.paused} ${RESUME}`,
+    stalled && !paused && `No host is running this campaign. ${RESUME}`,
     skippedLines.length > 0 && `events.jsonl has torn or hand-written lines, which do not count: ${lines}.`,
     state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',
   ].filter((warning) => warning !== false)

@@ -1,5 +1,8 @@
 import { admitHelper } from '../engine/budget.ts'
+import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+
+const NOTICE_DELAY_MS = 50
 
 /** Counts what agents spend: helpers as they are created, which no spawning tool can bypass, and tokens. */
 export function installAccounting(campaigns: Campaigns): void {
@@ -12,14 +15,21 @@ export function installAccounting(campaigns: Campaigns): void {
     campaign.commit((state) => admitHelper(state, campaign.actorOf(agent, state)))
   })
 
+  const stopped = (campaign: Campaign | undefined, id: string): void => {
+    if (!campaign?.driver || !campaign.state?.runningHelpers.has(id) || host.agent(id)?.status === 'running') return
+    try {
+      campaign.commit(() => [{ type: 'helper-stopped', agent: id }])
+    } catch (error) {
+      host.warn(error)
+    }
+  }
+  // A waiting parent is let go only after the host has told it, which is by `subagent/end`. Not every child has one.
   host.on('agent/disposed', ({ agent }) => {
     const campaign = campaigns.at(agent.session)
-    if (!campaign?.driver || campaign.journal.damage) return
-    if (agent.id === campaign.state?.lead) return void campaign.release()
-    campaign.commit((state) =>
-      state.runningHelpers.has(agent.id) ? [{ type: 'helper-stopped', agent: agent.id }] : [],
-    )
+    if (campaign?.driver && agent.id === campaign.state?.lead) void campaign.release()
+    if (campaign?.state?.runningHelpers.has(agent.id)) setTimeout(() => stopped(campaign, agent.id), NOTICE_DELAY_MS)
   })
+  host.on('subagent/end', ({ id }) => campaigns.concerning(undefined).forEach((campaign) => stopped(campaign, id)))
 
   host.onTokens((agent, fresh, cached) => {
     const campaign = campaigns.at(agent.session)

@@ -1,24 +1,36 @@
+import { blocks } from '../host/messages.ts'
 import { audit, fingerprintOf } from '../runtime/audit.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import type { WatchedCalls } from './pre-execute.ts'
 
 /**
- * `tools/post-execute` fingerprints what a call left behind, before other plugins can rewrite its result.
- * `tools/result` records it, being the only hook that sees every outcome.
+ * `tools/post-execute` fingerprints what a call left behind, and tells a suspect of a breach in its own result.
+ * `tools/result` records the call, being the only hook that sees every outcome.
  */
 export function installPostExecute(campaigns: Campaigns, watched: WatchedCalls): void {
   const { host } = campaigns.setting
 
-  host.on('tools/post-execute', (call, result, next) => {
-    const entry = watched.get(call)
-    try {
-      if (entry) entry.fingerprint = fingerprintOf(entry, result)
-    } catch (error) {
-      // The call has happened; failing it now would only mislead the agent.
-      host.warn(error)
-    }
-    return next()
-  })
+  campaigns.whileDriving(() =>
+    host.on('tools/post-execute', (call, result, next) => {
+      const entry = watched.get(call)
+      let notices = ''
+      try {
+        if (entry) entry.fingerprint = fingerprintOf(entry, result)
+        // The model never sees the result of a call made from inside a program.
+        if (entry?.intent?.opaque && call.parent === undefined) notices = entry.campaign.takeNotices(entry.agent)
+      } catch (error) {
+        // The call has happened; failing it now would only mislead the agent.
+        host.warn(error)
+      }
+      if (notices === '') return next()
+      return next().then((decision) => {
+        if (decision.kind === 'block')
+          return { ...decision, feedback: [...(decision.feedback ?? []), ...blocks(`\n${notices}`)] }
+        const { value: _replaced, ...kept } = decision
+        return { ...kept, content: [...(decision.content ?? result.content), ...blocks(`\n${notices}`)] }
+      })
+    }),
+  )
 
   host.on('tools/result', (call, result) => {
     host.codeEnded(call)
@@ -26,6 +38,6 @@ export function installPostExecute(campaigns: Campaigns, watched: WatchedCalls):
     const entry = watched.get(call)
     if (entry) return audit(entry, call, result)
     const campaign = result.isError && agent ? campaigns.at(agent.session) : undefined
-    if (campaign && agent) audit({ campaign, agent, deed: undefined, ruling: {} }, call, result)
+    if (campaign && agent) audit({ campaign, agent }, call, result)
   })
 }

@@ -1,37 +1,51 @@
+import { suspectOf } from '../engine/breaches.ts'
 import { asRefusal } from '../engine/refusal.ts'
 import { deedOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'
-import type { Watched } from '../runtime/audit.ts'
+import { begin, type Watched } from '../runtime/audit.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { rule, type Ruling } from '../runtime/guard.ts'
+import { rule } from '../runtime/guard.ts'
+import { Intents } from '../runtime/intent.ts'
 
 export type WatchedCalls = WeakMap<ToolCall, Watched>
 
 /**
  * `tools/pre-execute` refuses early, so that the user is never asked to permit a call that cannot run. `tools.guard`
  * has the last word: another plugin can skip a listener, and the campaign may have moved during a prompt.
+ * `tools/execute` wraps the calls that could not be read in advance in a sweep.
  */
 export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): void {
   const { host } = campaigns.setting
+  const intents = new Intents(host)
 
-  const judge = (call: ToolCall, agent: Agent, deed: Deed, own: Campaign | undefined): Ruling | undefined => {
-    let judged: Watched | undefined
-    if (own && (own.state || own.journal.damage)) {
-      judged = { campaign: own, agent, deed, ruling: rule(own, agent, deed, watched.get(call)?.ruling.target) }
+  const judge = (call: ToolCall, agent: Agent, deed: Deed, own: Campaign | undefined): Watched | undefined => {
+    const concerned = campaigns.concerning(own)
+    const [first] = concerned
+    if (!first) return undefined
+    let judged: Watched = { campaign: first, agent, deed }
+    try {
+      const intent = watched.get(call)?.intent ?? intents.of(agent, deed)
+      const all = concerned.map((campaign): Watched => ({
+        campaign,
+        agent,
+        deed,
+        intent,
+        ruling: rule(campaign, agent, intent),
+      }))
+      judged = all.find(({ ruling }) => ruling?.refusal) ?? all[0] ?? judged
+    } catch (error) {
+      // A command that cannot be read is a matter only for the campaign in the agent's own folder.
+      if (first === own) judged.ruling = { writes: [], grants: [], refusal: asRefusal(error) }
     }
-    for (const campaign of judged?.ruling.refusal || deed.kind === 'spawn' ? [] : campaigns.drivenBesides(own)) {
-      const ruling = rule(campaign, agent, deed)
-      if (ruling.refusal) judged = { campaign, agent, deed, ruling }
-    }
-    if (judged) watched.set(call, judged)
-    return judged?.ruling
+    watched.set(call, judged)
+    return judged
   }
 
   host.on('tools/pre-execute', (call, next) => {
     const { agent } = call
     const deed = deedOf(call)
-    const refusal = agent && deed && judge(call, agent, deed, campaigns.of(agent))?.refusal
+    const refusal = agent && deed && judge(call, agent, deed, campaigns.of(agent))?.ruling?.refusal
     return refusal ? { kind: 'deny', reason: refusal.message } : next()
   })
 
@@ -43,15 +57,35 @@ export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): 
       const own = campaigns.at(agent.session)
       // An empty folder has been looked at in this very step.
       if (own?.state) own.refresh()
-      const ruling = judge(call, agent, deed, own)
-      if (ruling?.refusal) return ruling.refusal.message
+      const judged = judge(call, agent, deed, own)
+      if (judged?.ruling?.refusal) return judged.ruling.refusal.message
       try {
-        ruling?.takeLease?.()
+        if (judged?.ruling) begin(judged, judged.ruling)
       } catch (error) {
         return asRefusal(error).message
       }
-      if (deed.kind === 'run') host.codeStarted(call)
+      if (deed.kind === 'shell' || deed.kind === 'code') {
+        intents.ran(agent, deed, judged?.intent)
+        host.codeStarted(call)
+      }
       return undefined
+    }),
+  )
+
+  campaigns.whileDriving(() =>
+    host.on('tools/execute', (call, next) => {
+      const { campaign, agent, deed, intent } = watched.get(call) ?? {}
+      const lingers = deed?.kind === 'shell' && deed.background
+      const unread = intent?.opaque === true || (lingers && intent !== undefined && intent.writes.length > 0)
+      if (
+        !unread ||
+        !agent ||
+        !campaign?.driver ||
+        !campaign.state?.approved ||
+        campaign !== campaigns.at(agent.session)
+      )
+        return next()
+      return campaign.driver.sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
     }),
   )
 }

@@ -1,14 +1,11 @@
 import { memberPauses } from '../engine/gate-rules.ts'
 import { ROLES } from '../engine/roles.ts'
-import { memberOf, phaseOf, type Member } from '../engine/state.ts'
+import { memberOf, phaseOf, type Member, type State } from '../engine/state.ts'
 import { leadDuty } from '../engine/text/charter.ts'
 import { decisionLine } from '../engine/text/decisions.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-
-// An editor that saves the journal in place empties it for a moment.
-const DAMAGE_PATIENCE_MS = 2_000
 
 /** `agent/turn-stopping`: the gate. Nobody walks away from work that only they can move. */
 export function installTurnStopping(campaigns: Campaigns): void {
@@ -23,13 +20,14 @@ export function installTurnStopping(campaigns: Campaigns): void {
   }
 
   const gateLead = async (campaign: Campaign, agent: Agent, turn: number, signal: AbortSignal): Promise<void> => {
-    const duty = campaign.driver && !campaign.journal.damage ? leadDuty(campaign.current()) : undefined
+    const mayMove = campaign.driver && !campaign.standing && !campaign.journal.damage && !hasHelpers(campaign.current())
+    const duty = mayMove ? leadDuty(campaign.current()) : undefined
     if (duty !== undefined && sentBackInTurn.get(agent) !== turn) {
       sentBackInTurn.set(agent, turn)
       return host.tell(agent, duty)
     }
     if (!host.isHeadless) return
-    await untilStandstill(campaign, signal)
+    await hold(campaign, agent, signal)
     // With a report in its inbox the lead takes another step, and then comes back here.
     if (host.hasNextStep(agent)) return
     await campaign.flush()
@@ -40,21 +38,27 @@ export function installTurnStopping(campaigns: Campaigns): void {
 
   host.on('agent/turn-stopping', async ({ agent, turn, signal }) => {
     const campaign = campaigns.of(agent)
-    if (!campaign?.state) return
-    const actor = campaign.actorOf(agent, campaign.state)
-    if (actor.kind === 'member') gateMember(campaign, agent, actor.member)
-    if (actor.kind === 'lead') await gateLead(campaign, agent, turn, signal)
+    if (!campaign) return
+    const actor = campaign.state && campaign.actorOf(agent, campaign.state)
+    if (actor?.kind === 'member') return gateMember(campaign, agent, actor.member)
+    if (actor?.kind === 'lead') return gateLead(campaign, agent, turn, signal)
+    // Otherwise a second unattended run would look like a success.
+    const refusal = campaign.turnedAway.get(agent)
+    if (refusal && host.isHeadless) throw refusal
   })
 }
 
-async function untilStandstill(campaign: Campaign, signal: AbortSignal): Promise<void> {
+const hasHelpers = ({ runningHelpers, helpers, lead }: State): boolean =>
+  [...runningHelpers].some((id) => helpers.get(id) === lead)
+
+/** Holds the lead until there is something for it to read, or nothing more will happen without it. */
+async function hold(campaign: Campaign, agent: Agent, signal: AbortSignal): Promise<void> {
+  const { host } = campaign.setting
   while (campaign.driver) {
-    if (campaign.journal.damage) {
-      const patience = AbortSignal.any([signal, AbortSignal.timeout(DAMAGE_PATIENCE_MS)])
-      await campaign.changed(patience).catch(() => campaign.refresh())
-      if (patience.aborted && campaign.journal.damage) break
-    } else if (campaign.state && campaign.driver.atStandstill) return
-    else await campaign.changed(signal)
+    const { state } = campaign
+    const quiet = state !== undefined && !campaign.journal.damage && campaign.driver.atStandstill
+    if (quiet && (host.hasNextStep(agent) || !hasHelpers(state))) return
+    await campaign.changed(signal)
   }
   // A member that settled after the lead's last turn would open an empty one, and with it a zero exit code.
   await campaign.release()

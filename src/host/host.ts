@@ -6,7 +6,7 @@ import { Members } from './members.ts'
 import { message } from './messages.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
 import { need, supportProblem, whenAvailable } from './services.ts'
-import type { Agent, Context, HostEvents, Services, ToolCall } from './types.ts'
+import type { Agent, Context, HostEvents, Services, ToolCall, ToolDefinition } from './types.ts'
 
 // The longest that the host's foreground shell allows.
 const CHECK_TIMEOUT_MS = 600_000
@@ -31,7 +31,8 @@ export class Host {
   readonly members: Members
   private readonly ctx: Context
   private readonly lineages = new WeakMap<Agent, Lineage>()
-  private readonly runningCode = new Set<object>()
+  private readonly runningCode = new Set<object | symbol>()
+  private readonly waitingCode = new Set<object | symbol>()
   /** The host tracks the calling agent in async context; the engine's own work must not pass for some agent's. */
   readonly detached = AsyncResource.bind((work: () => void) => work())
 
@@ -41,8 +42,8 @@ export class Host {
     keepLeadsAsleep(ctx)
   }
 
-  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name]): void {
-    this.ctx.on(name, listener)
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name]): () => void {
+    return this.ctx.on(name, listener)
   }
 
   use<Name extends 'tools' | 'commands' | 'systemPrompt'>(name: Name, use: (service: Services[Name]) => void): void {
@@ -82,6 +83,31 @@ export class Host {
     return this.ctx.get('headlessStartup') !== undefined
   }
 
+  get webPort(): number | undefined {
+    return this.ctx.get('webServer')?.port
+  }
+
+  /** Shadows a global tool for one agent, from its next request on. Returns the way to take it back. */
+  offerTool(agent: Agent, tool: ToolDefinition): () => void {
+    return agent.ctx.tools.register(tool)
+  }
+
+  /** Keeps the host's `report` tool, and the prompt section that asks for it, from some children. */
+  hideReporting(from: (agent: Agent) => boolean): void {
+    this.ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
+      const assembly = await next()
+      if (!agent || !from(agent)) return assembly
+      const sections = assembly.sections.filter(({ name }) => name !== 'tool:report')
+      return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => name !== 'report') }
+    })
+  }
+
+  /** A persistent shell keeps its folder between calls, and so takes no `workdir`. */
+  keepsShellState(agent: Agent, tool: string): boolean {
+    const { properties } = this.ctx.get('tools')?.get(tool, agent)?.parameters ?? {}
+    return properties !== undefined && !('workdir' in properties)
+  }
+
   savedContentFolder(campaign: string): string {
     return need(this.ctx, 'dshHomePath')('teamwork', campaign)
   }
@@ -112,6 +138,11 @@ export class Host {
     void wakeIfStranded(agent)
   }
 
+  /** Reaches the agent at its next step, whenever that is. */
+  leaveNote(agent: Agent, text: string): void {
+    agent.inject(message(text))
+  }
+
   hasNextStep(agent: Agent): boolean {
     return agent.inbox.nextStep.length > 0
   }
@@ -136,20 +167,33 @@ export class Host {
   }
 
   codeStarted(call: ToolCall): void {
-    this.runningCode.add(call)
+    this.runningCode.add(call.token)
   }
 
   codeEnded(call: ToolCall): void {
-    this.runningCode.delete(call)
+    this.runningCode.delete(call.token)
+  }
+
+  /** A program that waits for our own tool, as for the owner's answer, is not sending commands meanwhile. */
+  async whileInOwnTool<Result>({ parent }: ToolCall, work: () => Promise<Result>): Promise<Result> {
+    if (parent !== undefined) this.waitingCode.add(parent)
+    return work().finally(() => parent !== undefined && this.waitingCode.delete(parent))
+  }
+
+  /** Jobs are listed per owner; a bare list() misses them. */
+  hasRunningJob(agentId: string): boolean {
+    const agent = this.agent(agentId)
+    const jobs = agent ? (this.ctx.get('jobs')?.list(agent) ?? []) : []
+    return jobs.some(({ kind, status }) => kind !== 'subagent' && (status === 'running' || status === 'stopping'))
   }
 
   /** Whether code that an agent wrote is running now, and so could have sent an owner command. */
   isRunningAgentCode(): boolean {
-    const jobs = this.ctx.get('jobs')
-    // Jobs are listed per owner; a bare list() misses them.
-    const all = (this.ctx.get('agents')?.list() ?? []).flatMap((agent) => jobs?.list(agent) ?? [])
-    const live = all.some(({ kind, status }) => kind !== 'subagent' && (status === 'running' || status === 'stopping'))
-    return live || this.runningCode.size > 0
+    const agents = this.ctx.get('agents')?.list() ?? []
+    return (
+      [...this.runningCode].some((code) => !this.waitingCode.has(code)) ||
+      agents.some(({ id }) => this.hasRunningJob(id))
+    )
   }
 
   /** Runs a check in `workdir`, under the lead's sandbox mode and with only that folder writable. */

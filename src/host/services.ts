@@ -11,7 +11,7 @@ const NEEDED: { [Name in keyof Services]?: readonly (keyof Services[Name] & stri
   shell: ['resolve', 'run'],
   subagents: ['getProvider', 'startContinuable', 'followup', 'drainContinuableChildren'],
   systemPrompt: ['context', 'variable'],
-  tools: ['register', 'guard'],
+  tools: ['register', 'guard', 'get'],
 }
 
 export const SUBAGENT_PROVIDER = 'spawn'

@@ -4,38 +4,59 @@ import type { ToolCall, ToolResult } from './types.ts'
 
 export type Deed =
   | { kind: 'write'; path: string }
-  /** Runs a command or a program, which can do anything that the agent's shell can. */
-  | { kind: 'run'; text: string; spawns: boolean }
+  | { kind: 'read'; path: string }
+  | { kind: 'shell'; dialect: 'bash' | 'pwsh'; text: string; workdir?: string; background: boolean }
+  /** A program, or a tool that nothing is known about: it may do anything. */
+  | { kind: 'code'; text: string; spawns: boolean }
+  | { kind: 'web'; address?: string }
   | { kind: 'spawn' }
 
-const PATH_ARGUMENT = new Map([
-  ['write', 'file_path'],
-  ['edit', 'file_path'],
-  ['str_replace_editor', 'path'],
-])
 const CODE_ARGUMENT = new Map([
-  ['bash', 'command'],
-  ['pwsh', 'command'],
   ['run_code', 'code'],
   ['workflow', 'script'],
   ['terminal_send', 'text'],
   ['cordis_define', 'code'],
 ])
-const SPAWNERS = new Set(['subagent', 'subagent_fork', 'workflow', 'ralph', 'spawn_teammate'])
+const SPAWNERS = new Set(['subagent', 'subagent_fork', 'ralph', 'spawn_teammate'])
+const CHANGE_NO_FILE = new Set(
+  `teamwork glob skill todo_write report structured_output send_message list_agents interrupt_agent job_list job_output job_kill
+   get_goal create_goal update_goal ask_user_question exit_plan_mode`.split(/\s+/),
+)
+
+const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
 /** Undefined for calls that need no ruling, and for malformed ones, which the tool itself refuses. */
 export function deedOf({ name, arguments: input }: ToolCall): Deed | undefined {
   if (!isRecord(input)) return undefined
-  const pathArgument = PATH_ARGUMENT.get(name)
-  if (pathArgument !== undefined) {
-    const path = input[pathArgument]
-    const onlyViews = name === 'str_replace_editor' && input.command === 'view'
-    return typeof path === 'string' && !onlyViews ? { kind: 'write', path } : undefined
+  const onPath = (kind: 'read' | 'write', path: unknown): Deed | undefined =>
+    typeof path === 'string' ? { kind, path } : undefined
+  switch (name) {
+    case 'write':
+    case 'edit':
+      return onPath('write', input.file_path)
+    case 'str_replace_editor':
+      return onPath(input.command === 'view' ? 'read' : 'write', input.path)
+    case 'read':
+    case 'read_image':
+    case 'grep':
+      return onPath('read', input.file_path ?? input.path)
+    case 'bash':
+    case 'pwsh':
+      return {
+        kind: 'shell',
+        dialect: name,
+        text: textIn(input.command) ?? '',
+        workdir: textIn(input.workdir),
+        background: input.run_in_background === true,
+      }
+    case 'web_search':
+    case 'web_fetch':
+      return { kind: 'web', address: textIn(input.url) }
+    default:
+      if (SPAWNERS.has(name)) return { kind: 'spawn' }
+      if (CHANGE_NO_FILE.has(name)) return undefined
+      return { kind: 'code', text: textIn(input[CODE_ARGUMENT.get(name) ?? '']) ?? '', spawns: name === 'workflow' }
   }
-  const codeArgument = CODE_ARGUMENT.get(name)
-  const text = codeArgument === undefined ? undefined : input[codeArgument]
-  if (typeof text === 'string') return { kind: 'run', text, spawns: SPAWNERS.has(name) }
-  return SPAWNERS.has(name) ? { kind: 'spawn' } : undefined
 }
 
 /** A shell call that fails is still a successful tool call; only its exit code tells. */
@@ -43,10 +64,10 @@ export function exitCodeOf({ value }: ToolResult): number | undefined {
   return isRecord(value) && typeof value.exitCode === 'number' ? value.exitCode : undefined
 }
 
-const RPC_ROUTE = /api\/+(commands\/execute|respond|events\.mux)\b/
-const RPC_REACH = /DSH_WEB_URL|\b(https?|wss?):\/\/|\b(localhost|127\.0\.0\.1):\d/i
+const RPC_ROUTE = /api\/{1,9}(commands\/execute|respond|events\.mux|session\.\w+)\b/
+const RPC_REACH = /DSH_WEB_URL|\b(localhost|127\.0\.0\.1):\d/i
 
-/** Whether a command both names the web profile's routes for owner commands or dialog answers, and an address. */
-export function reachesOwnerChannel(text: string): boolean {
+/** Whether a program's text names both a route of the web profile's own channel and a way to reach it. */
+export function namesOwnerRoute(text: string): boolean {
   return RPC_ROUTE.test(text) && RPC_REACH.test(text)
 }

@@ -25,6 +25,9 @@ export interface Agent {
   inbox: { hasPending: boolean; nextStep: readonly Message[]; remove(id: string): boolean }
   steer(message: Message): void
   followup(message: Message): void
+  inject(message: Message): void
+  /** Registrations made here reach only this agent. */
+  ctx: { tools: Services['tools'] }
   whenIdle(): Promise<void>
 }
 
@@ -32,6 +35,9 @@ export interface ToolCall {
   name: string
   arguments: unknown
   agent?: Agent
+  /** Identifies this call, and `parent` the one that it was made from, as by `run_code`. */
+  token: symbol
+  parent?: symbol
   signal: AbortSignal
   concludeTurn(): void
 }
@@ -47,6 +53,18 @@ export interface ToolSchema {
   name: string
   description: string
   parameters: object
+}
+
+export interface ToolDefinition extends ToolSchema {
+  output: { schema: object; render(input: unknown, value: string): TextBlock[] }
+  execute(input: unknown, call: ToolCall): Promise<string>
+}
+
+export interface ResultDecision {
+  kind: 'accept' | 'block'
+  content?: { text?: string }[]
+  feedback?: { text?: string }[]
+  value?: unknown
 }
 
 export interface Assembly {
@@ -82,7 +100,8 @@ export interface HostEvents {
     next: () => Promise<Assembly>,
   ): Promise<Assembly>
   'tools/pre-execute'(call: ToolCall, next: () => Promise<ToolDecision>): ToolDecision | Promise<ToolDecision>
-  'tools/post-execute'(call: ToolCall, result: ToolResult, next: () => Promise<unknown>): Promise<unknown>
+  'tools/execute'(call: ToolCall, next: () => Promise<ToolResult>): Promise<ToolResult>
+  'tools/post-execute'(call: ToolCall, result: ToolResult, next: () => Promise<ResultDecision>): Promise<ResultDecision>
   'tools/result'(call: ToolCall, result: ToolResult): void
 }
 
@@ -143,13 +162,10 @@ export interface Services {
   }
   tools: {
     guard(guard: (call: ToolCall) => string | undefined): void
-    register(
-      tool: ToolSchema & {
-        output: { schema: object; render(input: unknown, value: string): TextBlock[] }
-        execute(input: unknown, call: ToolCall): Promise<string>
-      },
-    ): void
+    register(tool: ToolDefinition): () => void
+    get(name: string, agent: Agent): { parameters: { properties?: object } } | undefined
   }
+  webServer: { port?: number }
   userQuestions: {
     ask(request: {
       agent: Agent
@@ -161,7 +177,7 @@ export interface Services {
 
 /** The Cordis context that a plugin's `apply` receives. */
 export interface Context {
-  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): void
+  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): () => void
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject<Name extends keyof Services>(names: Name[], use: (scope: Pick<Services, Name>) => void): void
   effect(setUp: () => () => void | Promise<void>): void

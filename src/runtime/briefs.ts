@@ -5,12 +5,13 @@ import { dirname, join } from 'node:path'
 import type { FileChange } from '../engine/events.ts'
 import { answersFor } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
+import { judgeNeed } from '../engine/permissions.ts'
 import { ROLES, type Role } from '../engine/roles.ts'
 import { gateOf, isAbandoned, isActive, milestonesOf } from '../engine/state.ts'
 import type { Gate, Member, Milestone, State } from '../engine/state.ts'
 import { UNCHECKED } from '../engine/text/decisions.ts'
 import { clipped, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
-import { runLine } from '../engine/text/status.ts'
+import { breachLines, runLine } from '../engine/text/status.ts'
 import { unifiedDiff } from '../workspace/diff.ts'
 import { scanTree, unacceptedChanges } from './measure.ts'
 import type { TaskContext } from './task.ts'
@@ -92,6 +93,12 @@ function campaignBrief(state: State): string {
     quoted('Milestones', lines(...milestones.map(describe))),
     milestones.some(isAbandoned) &&
       'The owner gave up the dropped and skipped milestones. If all the rest is met, say PARTIALLY ACHIEVED.',
+    state.removed.size > 0 &&
+      quoted(
+        'Taken out of the plan unfinished',
+        lines(...[...state.removed].map(([id, what]) => `${id}: ${oneLine(what, 300)}`)),
+      ),
+    lines(...breachLines(state)),
     state.leadWrites.size > 0 && `Written by the lead, and reviewed by nobody: ${listed(state.leadWrites, 50)}`,
   )
 }
@@ -122,8 +129,14 @@ async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone)
   )
 }
 
-async function diffBrief({ tree, scratchFolder }: TaskContext, changes: FileChange[], member: Member): Promise<string> {
-  const diff = await unifiedDiff(tree.content, changes)
+async function diffBrief(
+  { tree, scratchFolder, state, ceiling }: TaskContext,
+  changes: FileChange[],
+  member: Member,
+): Promise<string> {
+  const isHidden = (subject: string): boolean =>
+    judgeNeed(state(), undefined, { domain: 'read', subject }, ceiling) !== undefined
+  const diff = await unifiedDiff(tree.content, changes, isHidden)
   if (diff.length <= INLINE_DIFF_CHARACTERS) return `The change, as measured:\n${fenced(diff)}`
   const file = join(scratchFolder, `${member.id}.diff`)
   writeFileSync(file, diff)

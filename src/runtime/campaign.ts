@@ -1,19 +1,21 @@
 import { EventEmitter, once } from 'node:events'
 import { actorOf, type AgentActor } from '../engine/actors.ts'
-import type { DriverIdentity, Event } from '../engine/events.ts'
+import type { DriverIdentity, Event, Permissions } from '../engine/events.ts'
+import { waitingNotices } from '../engine/notices.ts'
+import { STATE_FOLDER } from '../engine/patterns.ts'
 import { messageOf, Refusal } from '../engine/refusal.ts'
 import type { State } from '../engine/state.ts'
-import type { Health } from '../engine/summary.ts'
+import { RESUME, type Health } from '../engine/summary.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal.ts'
 import { runsElsewhere } from '../store/liveness.ts'
-import { Views } from '../store/views.ts'
+import { updateViews } from '../store/views.ts'
+import { IgnoreRules } from '../workspace/ignore.ts'
 import { Driver } from './driver.ts'
 
 const FLUSH_DELAY_MS = 200
-const RESUME = 'carry on with /teamwork-resume or {"action":"resume"}'
 
 /** What every campaign in one host shares. */
 export interface Setting {
@@ -21,6 +23,9 @@ export interface Setting {
   identity: DriverIdentity
   /** Why this host cannot run a campaign, if it cannot. */
   obstacle(): Refusal | undefined
+  /** The operator's limits, which no plan or grant can lift. */
+  ceiling: Permissions | undefined
+  driversChanged(): void
 }
 
 export type Rule = (state: State) => Event[]
@@ -32,7 +37,9 @@ export class Campaign {
   readonly folder: StateFolder
   readonly journal: Journal
   driver: Driver | undefined
-  private readonly views: Views
+  /** A session that asked for a campaign and could not have one, for a reason that only a person can remove. */
+  readonly turnedAway = new WeakMap<Agent, Refusal>()
+  private rules: IgnoreRules | undefined
   private readonly changes = new EventEmitter().setMaxListeners(0)
   private flushTimer: NodeJS.Timeout | undefined
   private flushing = Promise.resolve()
@@ -43,7 +50,6 @@ export class Campaign {
     this.setting = setting
     this.folder = new StateFolder(root)
     this.journal = new Journal(this.folder.journalPath, setting.identity.id)
-    this.views = new Views(this.folder)
   }
 
   get state(): State | undefined {
@@ -55,21 +61,49 @@ export class Campaign {
     return { driven, skippedLines: this.journal.skippedLines }
   }
 
-  /** Why an armed campaign's own agents may not go on, when this host is not running it. */
+  get ignoreRules(): IgnoreRules {
+    return (this.rules ??= new IgnoreRules(this.root, this.current().foldCase))
+  }
+
+  /** Why the campaign's own agents may not go on, when it is paused or this host is not running it. */
   get standing(): Refusal | undefined {
     const { state } = this
-    if (!state?.approved || state.ended || this.driver) return undefined
-    if (state.fault === undefined)
-      return new Refusal('NOT_RUNNING', 'This host is not running the campaign.', `First ${RESUME}.`)
-    return new Refusal(
-      'INTERNAL_ERROR',
-      `The campaign paused after an error: ${state.fault}.`,
-      `Fix that, then ${RESUME}.`,
-    )
+    if (!state || state.ended) return undefined
+    if (state.paused !== undefined)
+      return new Refusal('PAUSED', `The campaign is paused: ${state.paused}`, `Its lead or owner must act. ${RESUME}`)
+    return state.approved && !this.driver
+      ? new Refusal('NOT_RUNNING', 'This host is not running the campaign.', RESUME)
+      : undefined
   }
 
   refresh(): void {
-    if (this.journal.refresh()) this.announce()
+    if (!this.journal.refresh()) return
+    if (this.journal.damage && this.driver) this.recover(this.driver)
+    this.announce()
+  }
+
+  /** Puts the driver's own copy of the records back, and pauses: whatever destroyed them may have done more. */
+  private recover({ spare }: Driver): void {
+    try {
+      this.folder.prepare()
+      this.journal.restore()
+      this.folder.restoreEvidence(spare)
+      const reason = `${STATE_FOLDER}/ was damaged or deleted while it ran, and has been put back whole. Check what else was lost.`
+      this.journal.commit(() => [{ type: 'campaign-paused', reason }])
+      this.flushSoon()
+    } catch (error) {
+      this.setting.host.warn(error)
+      void this.release()
+    }
+  }
+
+  /** The notices that wait for an agent, which now count as delivered. */
+  takeNotices(agent: Agent): string {
+    const { state } = this
+    if (!this.driver || !state || state.notices.size === 0) return ''
+    const { inboxes, texts } = waitingNotices(state, this.actorOf(agent, state))
+    if (inboxes.length > 0) this.note(() => [{ type: 'notices-delivered', inboxes }])
+    return [...new Set(texts)].join('\n')
   }
 
   /** The state, or the refusal that explains why there is none to act on. */
@@ -112,6 +146,8 @@ export class Campaign {
   /** Begins carrying out the campaign, once the journal names this host as its driver. */
   drive(): void {
     this.driver = new Driver(this, this.current())
+    this.journal.keepCopy(this.driver.spare.journalPath)
+    this.setting.driversChanged()
     this.flushSoon()
     this.announce()
   }
@@ -122,10 +158,15 @@ export class Campaign {
     if (!driver) return this.releasing
     this.driver = undefined
     const { identity, host } = this.setting
-    const released: Event = { type: 'driver-released', fault: fault === undefined ? undefined : messageOf(fault) }
+    const paused: Event[] =
+      fault === undefined
+        ? []
+        : [{ type: 'campaign-paused', reason: `Teamwork failed (${messageOf(fault)}). Fix that first.` }]
+    this.setting.driversChanged()
     const stopped = driver.stop()
     try {
-      if (this.state?.driver?.id === identity.id && !this.journal.damage) this.note(() => [released])
+      if (this.state?.driver?.id === identity.id && !this.journal.damage)
+        this.note(() => [...paused, { type: 'driver-released' }])
     } catch (error) {
       host.warn(error)
     }
@@ -151,7 +192,7 @@ export class Campaign {
 
   private updateViews(): void {
     this.refresh()
-    if (this.state && !this.journal.damage) this.views.update(this.state, this.health)
+    if (this.state && !this.journal.damage) updateViews(this.folder, this.state, this.health)
   }
 
   private flushSoon(): void {

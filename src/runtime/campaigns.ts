@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
 import { Refusal } from '../engine/refusal.ts'
+import { RESUME } from '../engine/summary.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent, Session } from '../host/types.ts'
 import { realPath } from '../workspace/paths.ts'
@@ -12,13 +13,17 @@ export class Campaigns {
   readonly setting: Setting
   private readonly byFolder = new Map<string, Campaign>()
   private readonly byRoot = new Map<string, Campaign>()
+  private readonly listeners: { attach(): () => void; detach?: () => void }[] = []
+  private driven: Campaign[] = []
 
   constructor(host: Host, rawConfig: unknown) {
     const { config, problem } = readConfig(rawConfig)
     this.setting = {
       host,
       identity: { id: randomUUID(), pid: process.pid, machine: hostname(), approval: config.approval },
+      ceiling: config.permissions,
       obstacle: () => problem ?? host.supportProblem(),
+      driversChanged: () => this.rewire(),
     }
   }
 
@@ -48,14 +53,32 @@ export class Campaigns {
     throw new Refusal('NO_CAMPAIGN', 'This session has no workspace.', 'Open a project folder and try again.')
   }
 
-  /** Campaigns that this host drives in other folders, whose files a chat here could still reach. */
-  drivenBesides(own: Campaign | undefined): Campaign[] {
-    const driven: Campaign[] = []
-    for (const campaign of this.byRoot.values()) if (campaign.driver && campaign !== own) driven.push(campaign)
-    return driven
+  /** The campaigns with a say in an agent's call: its own folder's, then those that this host drives elsewhere. */
+  concerning(own: Campaign | undefined): Campaign[] {
+    const others = this.driven.length === 0 ? this.driven : this.driven.filter((campaign) => campaign !== own)
+    return own && (own.state || own.journal.damage) ? [own, ...others] : others
+  }
+
+  /** Keeps a listener attached only while some campaign runs here, so that an idle host does not pay for it. */
+  whileDriving(attach: () => () => void): void {
+    this.listeners.push({ attach })
+  }
+
+  private rewire(): void {
+    this.driven = [...this.byRoot.values()].filter(({ driver }) => driver)
+    for (const listener of this.listeners) {
+      if (this.driven.length > 0) listener.detach ??= listener.attach()
+      else listener.detach = void listener.detach?.()
+    }
   }
 
   async close(): Promise<void> {
+    const { host } = this.setting
+    for (const { state } of this.driven) {
+      const lead = state?.approved && !state.ended ? host.agent(state.lead) : undefined
+      // After a reload the lead would go on waiting for a report.
+      if (lead) host.leaveNote(lead, `The Teamwork plugin was stopped, and the campaign with it. ${RESUME}`)
+    }
     await Promise.all([...this.byRoot.values()].map((campaign) => campaign.release()))
   }
 }

@@ -5,25 +5,30 @@ import { join } from 'node:path'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
 import { reportText } from '../engine/text/charter.ts'
+import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import type { Campaign, Rule } from './campaign.ts'
 import { runChecks } from './checks.ts'
 import { serveDuty } from './duty.ts'
-import { shelveEdits } from './shelving.ts'
+import { prepareMilestone, shelveEdits } from './shelving.ts'
+import { Sweeper } from './sweeper.ts'
 import type { TaskContext } from './task.ts'
 
 /** Keeps the work under way equal to what the scheduler lists. */
 export class Driver {
   readonly scratchFolder: string
+  /** A second copy of the journal and the evidence, where no clean-up of the workspace reaches. */
+  readonly spare: StateFolder
+  readonly tree: Tree
+  readonly sweeper: Sweeper
   private readonly campaign: Campaign
   private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
   private readonly started = new Map<string, { task: Task; abort: AbortController }>()
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
-  private files: Tree | undefined
   private poked = false
   private stopped = false
 
@@ -31,14 +36,13 @@ export class Driver {
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
     this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
+    this.tree = new Tree(campaign.root, campaign.setting.host.savedContentFolder(id), foldCase)
+    this.sweeper = new Sweeper(campaign, this.tree)
+    this.spare = new StateFolder(this.tree.savedFolder, 'state')
+    this.spare.prepare()
     this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
       campaign.setting.host.warn(error),
     )
-  }
-
-  get tree(): Tree {
-    const { root, setting } = this.campaign
-    return (this.files ??= new Tree(root, setting.host.savedContentFolder(this.opened.id), this.opened.foldCase))
   }
 
   /** Nothing is under way, and nothing will be until the owner or the lead acts. */
@@ -59,6 +63,11 @@ export class Driver {
         }
       }),
     )
+  }
+
+  /** Makes the scheduler's moves at once, for a caller that reports on them. */
+  advanceNow(): void {
+    while (this.campaign.commit((state) => next(state).record).length > 0) continue
   }
 
   async stop(): Promise<void> {
@@ -112,31 +121,31 @@ export class Driver {
     const { host } = campaign.setting
     const lead = host.agent(this.opened.lead)
     if (!lead) return
-    const record = async (rule: Rule): Promise<void> => {
-      // A result waits for a damaged journal to be put back.
-      for (campaign.refresh(); campaign.journal.damage; campaign.refresh()) await campaign.changed(signal)
+    const record = (rule: Rule): void => {
       signal.throwIfAborted()
       campaign.commit(rule)
     }
     if (task.kind === 'dismiss') return host.members.stop(lead.id, [task.member])
     if (task.kind === 'report') {
       await campaign.flush()
-      await record(() => [{ type: 'report-sent' }])
+      record(() => [{ type: 'report-sent' }])
       return host.tell(lead, reportText(campaign.current(), campaign.health))
     }
     const state = (): State => campaign.state ?? campaign.current()
     const context: TaskContext = {
       host,
       lead,
-      folder: campaign.folder,
+      folders: [campaign.folder, this.spare],
+      ceiling: campaign.setting.ceiling,
       tree: this.tree,
+      sweeper: this.sweeper,
       scratchFolder,
       signal,
       state,
       record,
     }
     if (task.kind === 'check') return runChecks(context, task.ticket)
-    if (task.kind === 'shelve') return shelveEdits(context, task.milestone)
+    if (task.kind !== 'duty') return (task.kind === 'shelve' ? shelveEdits : prepareMilestone)(context, task.milestone)
     mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })
     return serveDuty(context, task.member)
   }

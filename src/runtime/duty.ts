@@ -20,5 +20,5 @@ export async function serveDuty(context: TaskContext, id: string): Promise<void>
     ? await host.members.run({ lead, id, label, text, revive, signal })
     : { reason: 'It was dismissed before it began.', lost: !revive }
   if (onDuty()) await outwaitShutdown(context)
-  await context.record((latest) => memberStops(latest, id, { reason: redact(reason), lost }))
+  context.record((latest) => memberStops(latest, id, { reason: redact(reason), lost }))
 }

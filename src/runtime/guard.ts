@@ -1,88 +1,114 @@
 // The ruling on a tool call, before it runs.
-import { resolve } from 'node:path'
-import { memberBehind, offDuty } from '../engine/actors.ts'
+import { memberBehind, offDuty, type AgentActor } from '../engine/actors.ts'
 import { helperRefusal } from '../engine/budget.ts'
-import { judgeWrite, type WriteTarget } from '../engine/leases.ts'
-import { isWithin, pathKey, STATE_FOLDER } from '../engine/patterns.ts'
+import type { Event } from '../engine/events.ts'
+import { holderOf, type Permit, type WriteTarget } from '../engine/leases.ts'
+import { judgeNeed, type Asked } from '../engine/permissions.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
-import { reachesOwnerChannel, type Deed } from '../host/tool-calls.ts'
+import type { State } from '../engine/state.ts'
 import type { Agent } from '../host/types.ts'
-import { realPath, relativeWithin } from '../workspace/paths.ts'
+import { relativeWithin } from '../workspace/paths.ts'
 import type { Campaign } from './campaign.ts'
+import type { Intent } from './intent.ts'
+import { judgeTarget, targetOf, targetsOf } from './targets.ts'
+import { judgeTreeEffect } from './tree-guard.ts'
+
+export interface PermittedWrite {
+  target: WriteTarget
+  permit: Permit
+}
 
 export interface Ruling {
   refusal?: Refusal
-  /** Where a write lands. */
-  target?: WriteTarget
-  /** Takes the lease that the write needs. Call it only once nothing else can refuse the write. */
-  takeLease?: () => void
+  /** With a refusal, the path that it is about. */
+  refused?: string
+  writes: PermittedWrite[]
+  /** The owner's grants that the call's other needs use. */
+  grants: number[]
 }
 
 /** Any failure in here refuses the call: a guard that cannot tell must not let it through. */
-export function rule(campaign: Campaign, agent: Agent, deed: Deed, located?: WriteTarget): Ruling {
+export function rule(campaign: Campaign, agent: Agent, intent: Intent): Ruling {
+  const ruling: Ruling = { writes: [], grants: [] }
   try {
-    if (deed.kind === 'write') return ruleOnWrite(campaign, agent, located ?? locate(campaign, agent, deed.path))
-    if (deed.kind === 'run' && reachesOwnerChannel(deed.text) && !campaign.state?.ended) {
-      const cause = "That reaches the host's channel for the owner's commands and answers."
-      return { refusal: new Refusal('OWNER_CHANNEL', cause, 'Say what you need; the owner decides.') }
-    }
-    const spawns = deed.kind === 'spawn' || deed.spawns
-    return { refusal: spawns ? spawnRefusal(campaign, agent) : dutyRefusal(campaign, agent) }
+    judge(campaign, agent, intent, ruling)
+    return ruling
   } catch (error) {
-    return { refusal: asRefusal(error) }
+    return { ...ruling, refusal: asRefusal(error) }
   }
 }
 
-/** A member whose part is over may still read, but no longer run anything. */
-function dutyRefusal(campaign: Campaign, agent: Agent): Refusal | undefined {
-  const member = campaign.state && memberBehind(campaign.actorOf(agent, campaign.state))
-  return member && (member.duty !== 'on' || !campaign.driver) ? offDuty() : undefined
-}
-
-function spawnRefusal(campaign: Campaign, agent: Agent): Refusal | undefined {
-  const state = campaign.current()
-  if (campaign.actorOf(agent).kind === 'bystander') return undefined
-  const counted = campaign.driver && !state.ended
-  return dutyRefusal(campaign, agent) ?? campaign.standing ?? (counted ? helperRefusal(state) : undefined)
-}
-
-function ruleOnWrite(campaign: Campaign, agent: Agent, target: WriteTarget): Ruling {
-  const { damage, state } = campaign.journal
-  if (damage || !state)
-    return target.zone === 'outside' && !(state && memberBehind(campaign.actorOf(agent, state)))
-      ? {}
-      : { refusal: damage, target }
-
+function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling): void {
+  const { state, damage } = campaign.journal
+  const changes = intent.opaque || intent.spawns || intent.tree.length > 0 || intent.writes.length > 0
+  if (damage || !state) {
+    const here = campaign.root === agent.session.header.cwd || !campaign.driver
+    const inside = intent.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
+    if (inside || (here && changes && intent.writes.length === 0)) throw damage
+    return
+  }
+  if (intent.reachesOwner && !state.ended) {
+    throw new Refusal(
+      'OWNER_CHANNEL',
+      "That reaches the host's own channel, which carries the owner's commands.",
+      'Say what you need; the owner decides.',
+    )
+  }
   const actor = campaign.actorOf(agent, state)
-  const { driver } = campaign
-  const paused = actor.kind !== 'bystander' && state.fault !== undefined ? campaign.standing : undefined
-  const refusal = target.zone === 'state' ? undefined : (paused ?? dutyRefusal(campaign, agent))
-  if (refusal) return { refusal, target }
-  const ruling = judgeWrite(state, actor, target, {
-    scratchFolder: driver?.scratchFolder ?? '',
-    isIgnored: (path) => driver?.tree.rules.ignoresFile(path) ?? false,
-  })
-  if (ruling === undefined || ruling instanceof Refusal) return { refusal: ruling, target }
-  const takeLease = (): void => {
-    const origin = driver?.tree.capture(target.path) ?? null
-    campaign.note(() => [{ type: 'file-leased', milestone: ruling.id, path: target.path, origin }])
+  if (changes) requireStanding(campaign, state, actor, intent)
+  if (actor.kind !== 'bystander' && state.approved && !state.ended) judgeNeeds(campaign, state, actor, intent, ruling)
+
+  for (const write of intent.writes) {
+    for (const { target, exists } of targetsOf(campaign, write)) {
+      ruling.refused = target.path
+      const permit = judgeTarget(campaign, actor, target)
+      if (exists) ruling.writes.push({ target, permit })
+    }
   }
-  return { target, takeLease }
+  ruling.refused = undefined
+  for (const effect of intent.tree) ruling.writes.push(...judgeTreeEffect(campaign, actor, effect))
 }
 
-function locate(campaign: Campaign, agent: Agent, written: string): WriteTarget {
-  const { root, folder, driver, state } = campaign
-  // The host resolves against the real folder, which matters for ".." when the workspace is reached by a symlink.
-  const base = written.includes('..') ? realPath(agent.session.header.cwd ?? root) : (agent.session.header.cwd ?? root)
-  const real = realPath(resolve(base, written))
-  const path = relativeWithin(root, real)
-  if (path !== undefined) {
-    const key = pathKey(path, state?.foldCase ?? false)
-    return isWithin(STATE_FOLDER, key) ? { zone: 'state', path } : { zone: 'workspace', path, key }
+/** A member whose part is over, and everyone in a paused campaign, may still read but no longer change anything. */
+function requireStanding(campaign: Campaign, state: State, actor: AgentActor, intent: Intent): void {
+  if (actor.kind === 'bystander') return
+  const member = memberBehind(actor)
+  const { standing, driver } = campaign
+  // The lead may need a command to put right whatever caused the pause.
+  const stopped = state.paused !== undefined && (member !== undefined || intent.writes.length > 0)
+  if (standing && (stopped || intent.spawns)) throw standing
+  if (member && (member.duty !== 'on' || !driver)) throw offDuty()
+  const refusal = intent.spawns && driver && !state.ended ? helperRefusal(state) : undefined
+  if (refusal) throw refusal
+}
+
+function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent: Intent, ruling: Ruling): void {
+  const reads = intent.reads.flatMap((real): Asked[] => {
+    const subject = relativeWithin(campaign.root, real)
+    return subject === undefined ? [] : [{ domain: 'read', subject }]
+  })
+  for (const need of [...intent.needs, ...reads]) {
+    const verdict = judgeNeed(state, holderOf(actor), need, campaign.setting.ceiling)
+    if (verdict instanceof Refusal) throw verdict
+    if (verdict !== undefined) ruling.grants.push(verdict)
   }
-  const within = (place: string | undefined): boolean =>
-    place !== undefined && relativeWithin(realPath(place), real) !== undefined
-  const saved = state && campaign.setting.host.savedContentFolder(state.id)
-  if (within(folder.path) || within(saved)) return { zone: 'state', path: real }
-  return { zone: within(driver?.scratchFolder) ? 'scratch' : 'outside', path: real }
+}
+
+/** Records the leases and grants that a permitted call takes. Call it only once nothing else can refuse the call. */
+export function take(campaign: Campaign, agent: Agent, { writes, grants }: Pick<Ruling, 'writes' | 'grants'>): void {
+  const events = writes.flatMap(({ target: { path }, permit: { lease, share } }): Event[] => {
+    const milestone = lease ?? share
+    if (milestone === undefined || !campaign.driver) return []
+    return [
+      {
+        type: lease ? 'file-leased' : 'shared-file-edited',
+        milestone,
+        path,
+        origin: campaign.driver.sweeper.lastExplained(path),
+      },
+    ]
+  })
+  const used = new Set([...grants, ...writes.flatMap(({ permit }) => permit.grant ?? [])])
+  for (const decision of used) events.push({ type: 'grant-used', decision, agent: agent.id })
+  if (events.length > 0) campaign.note(() => events)
 }

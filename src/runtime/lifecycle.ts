@@ -69,6 +69,12 @@ export async function takeOver(campaign: Campaign, lead: Agent): Promise<void> {
   if (campaign.commit(elect).length > 0) campaign.drive()
 }
 
+/** Carries on after a restart or a pause. */
+export async function resume(campaign: Campaign, lead: Agent): Promise<void> {
+  await takeOver(campaign, lead)
+  campaign.commit((state) => (state.paused === undefined ? [] : [{ type: 'campaign-resumed' }]))
+}
+
 /** Records an answer. The first approval of a plan takes the snapshot, so a failure there approves nothing. */
 export async function decide(campaign: Campaign, actor: Actor, answer: Answer): Promise<void> {
   const state = campaign.current()
@@ -84,6 +90,7 @@ export async function decide(campaign: Campaign, actor: Actor, answer: Answer): 
     // Another approval may have finished while the tree was read.
     answerDecision(campaign.current(), actor, answer)
     tree.keepSnapshot(scan)
+    campaign.driver?.sweeper.startFrom(scan)
   }
   campaign.commit((latest) => answerDecision(latest, actor, answer))
 }

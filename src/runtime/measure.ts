@@ -1,15 +1,14 @@
 // What has changed, read from the files and never from an agent's word.
 import { digest } from '../engine/digest.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
-import { isShared } from '../engine/gate-rules.ts'
-import { answersFor } from '../engine/leases.ts'
+import { answersFor, isShared } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import type { Gate, Milestone, State } from '../engine/state.ts'
 import type { Scan, Tree } from '../workspace/tree.ts'
 
 /** Reads the whole tree, or only where one milestone's files can be. */
 export function scanTree(tree: Tree, state: State, milestone?: Milestone): Promise<Scan> {
-  const within = milestone && [...milestone.scope.keys(), ...milestone.leases]
+  const within = milestone && [...milestone.scope.keys(), ...milestone.leases, ...milestone.sharedEdits.keys()]
   return tree.scan(state.declared.keys(), state.checkpoints.keys(), within)
 }
 
@@ -35,15 +34,16 @@ export function shareOf(state: State, milestone: Milestone, changes: FileChange[
   return changes.filter(({ path }) => answersFor(state, milestone, pathKey(path, state.foldCase)))
 }
 
-/** A milestone's edits as steps from what it found, so that undoing them keeps what others wrote before it began. */
+/**
+ * A milestone's edits as steps from what it found, so that undoing them keeps what others wrote before it began.
+ * A shared file counts only while no other milestone has edited it too.
+ */
 export function editsOf(tree: Tree, state: State, milestone: Milestone, scan: Scan): FileChange[] {
   if (!milestone.prepared) return []
-  const edits = shareOf(
-    state,
-    milestone,
-    changesFrom(tree, new Map([...state.checkpoints, ...milestone.origins]), scan),
-  )
-  return edits.filter(({ path }) => !isShared(state, pathKey(path, state.foldCase)))
+  return changesFrom(tree, new Map([...state.checkpoints, ...milestone.origins]), scan).filter(({ path }) => {
+    const key = pathKey(path, state.foldCase)
+    return isShared(state, key) ? milestone.sharedEdits.get(key) === true : answersFor(state, milestone, key)
+  })
 }
 
 /** A milestone's own change or, for the final gate, the whole campaign's. */

@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises'
-import type { Event } from '../engine/events.ts'
+import type { Event, Permissions } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import type { StateFolder } from '../store/folder.ts'
 import type { Tree } from '../workspace/tree.ts'
+import type { Sweeper } from './sweeper.ts'
 
 const INTERRUPTION_DELAY_MS = 500
 
@@ -12,13 +13,16 @@ const INTERRUPTION_DELAY_MS = 500
 export interface TaskContext {
   host: Host
   lead: Agent
-  folder: StateFolder
+  /** The state folder and its spare copy. */
+  folders: StateFolder[]
+  ceiling: Permissions | undefined
   tree: Tree
+  sweeper: Sweeper
   scratchFolder: string
   /** Aborted when the scheduler no longer wants the work. */
   signal: AbortSignal
   state(): State
-  record(rule: (state: State) => Event[]): Promise<void>
+  record(rule: (state: State) => Event[]): void
 }
 
 /** A host that is shutting down interrupts everything; without this wait that would use up every repeat. */

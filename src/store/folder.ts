@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
@@ -12,8 +12,8 @@ export class StateFolder {
   readonly path: string
   readonly journalPath: string
 
-  constructor(workspace: string) {
-    this.path = join(workspace, STATE_FOLDER)
+  constructor(workspace: string, name = STATE_FOLDER) {
+    this.path = join(workspace, name)
     this.journalPath = join(this.path, JOURNAL)
   }
 
@@ -43,6 +43,12 @@ export class StateFolder {
     const hash = digest(text)
     this.write(join('evidence', `${hash}.log`), text)
     return hash
+  }
+
+  /** Brings back the evidence that a spare copy of this folder holds. */
+  restoreEvidence(spare: StateFolder): void {
+    const from = join(spare.path, 'evidence')
+    if (existsSync(from)) cpSync(from, join(this.path, 'evidence'), { recursive: true })
   }
 
   /** For views and archiving only: the lock can be won twice, so the journal never relies on it. */

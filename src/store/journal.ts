@@ -1,5 +1,7 @@
 import {
   closeSync,
+  copyFileSync,
+  renameSync,
   constants,
   existsSync,
   fdatasync,
@@ -30,6 +32,7 @@ export class Journal {
   private seen: Stats | undefined
   private lost: Refusal | undefined
   private appendFd: number | undefined
+  private mirror: { path: string; fd: number } | undefined
   private readonly driverId: string | undefined
 
   /** While the journal names `driverId` as its driver, only this object's own lines count. */
@@ -98,12 +101,34 @@ export class Journal {
     throw damaged('is being written to without pause by another process')
   }
 
+  /** Keeps a second copy at `path`, out of the workspace, until `close`. */
+  keepCopy(path: string): void {
+    if (this.mirror) closeSync(this.mirror.fd)
+    this.mirror = undefined
+    copyFileSync(this.path, path)
+    this.mirror = { path, fd: openSync(path, 'a') }
+  }
+
+  /** Puts the copy in the place of a journal that was damaged or deleted. The damaged one is kept beside it. */
+  restore(): void {
+    if (!this.mirror) return
+    if (existsSync(this.path)) renameSync(this.path, `${this.path}.damaged-${Date.now()}`)
+    copyFileSync(this.mirror.path, this.path)
+    this.refresh()
+  }
+
   /** Only power loss needs this, so callers batch it. */
   async syncToDisk(): Promise<void> {
     if (this.appendFd !== undefined) await promisify(fdatasync)(this.appendFd)
   }
 
   close(): void {
+    if (this.mirror) closeSync(this.mirror.fd)
+    this.mirror = undefined
+    this.closeFile()
+  }
+
+  private closeFile(): void {
     if (this.appendFd !== undefined) closeSync(this.appendFd)
     this.appendFd = undefined
   }
@@ -125,6 +150,7 @@ export class Journal {
     const stats = fstatSync(fd)
     if (written === bytes.length && stats.size === seen.size + written && stats.ino === seen.ino) {
       replay.acceptOwn(line, stats.size)
+      if (this.mirror) writeSync(this.mirror.fd, bytes)
       this.seen = stats
       return true
     }
@@ -142,7 +168,7 @@ export class Journal {
       if (last.state?.ended) this.replay = last
     }
     const grown = !replaced && (stats?.size ?? 0) > (this.seen?.size ?? 0)
-    if (replaced) this.close()
+    if (replaced) this.closeFile()
     this.seen = stats
     this.lost = undefined
     if (stats) this.read(grown, own)
@@ -157,6 +183,7 @@ export class Journal {
         const replay = replayAll(fd, { anchor: this.replay?.head.id ?? null, own })
         if (replay.anchorSeen) this.replay = replay
         else this.lost = replay.damage ?? damaged('lost events while the campaign ran')
+        if (this.mirror && !this.damage) this.keepCopy(this.mirror.path)
         return
       }
       const custody = own === undefined ? undefined : { anchor: null, own }

@@ -1,5 +1,5 @@
 // Files for people and scripts to read. The engine never reads them back.
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
 import { summarize, type Health } from '../engine/summary.ts'
@@ -10,21 +10,11 @@ import type { StateFolder } from './folder.ts'
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2)
 
-export class Views {
-  private readonly folder: StateFolder
-  private readonly written = new Map<string, string>()
-
-  constructor(folder: StateFolder) {
-    this.folder = folder
-  }
-
-  /** Writes the views that changed or went missing. Call it under the folder's lock. */
-  update(state: State, health: Health): void {
-    for (const [name, text] of render(state, health)) {
-      if (this.written.get(name) === text && existsSync(join(this.folder.path, name))) continue
-      this.folder.write(name, `${text}\n`)
-      this.written.set(name, text)
-    }
+/** Writes the views that changed, went missing or were edited. Call it under the folder's lock. */
+export function updateViews(folder: StateFolder, state: State, health: Health): void {
+  for (const [name, text] of render(state, health)) {
+    const path = join(folder.path, name)
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== `${text}\n`) folder.write(name, `${text}\n`)
   }
 }
 

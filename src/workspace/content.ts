@@ -6,8 +6,6 @@ import type { Version } from '../engine/events.ts'
 import { lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024
-// Some file systems keep time in steps of two seconds, so a newer stat can hide a second write.
-const CLOCK_STEP_MS = 2_000
 const UNSAVED = 'unsaved'
 const LINK = 'link'
 
@@ -16,11 +14,21 @@ export function isSaved(version: Version): boolean {
   return !version?.startsWith(UNSAVED)
 }
 
+/** For how long after a change a second one can leave the same time. Some file systems count in whole seconds. */
+export function clockStepOf({ ctimeMs }: Stats): number {
+  return ctimeMs % 1_000 === 0 ? 2_000 : 20
+}
+
+type Stamp = Pick<Stats, 'ctimeMs' | 'mtimeMs' | 'size' | 'ino'>
+
+const isSame = (a: Stamp, b: Stamp): boolean =>
+  a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino
+
 /** File content by hash, in a folder that only the user can read. */
 export class ContentStore {
   private readonly folder: string
   private readonly stored = new Set<string>()
-  private readonly known = new Map<string, { stamp: string; version: string }>()
+  private readonly known = new Map<string, { stats: Stamp; version: string }>()
 
   constructor(folder: string) {
     this.folder = folder
@@ -31,12 +39,12 @@ export class ContentStore {
   capture(absolute: string): Version {
     const stats = lstatIfPresent(absolute)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null
-    const stamp = `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
     const known = this.known.get(absolute)
-    if (known?.stamp === stamp) return known.version
-    const settled = Date.now() - stats.ctimeMs > CLOCK_STEP_MS
+    if (known && isSame(known.stats, stats)) return known.version
+    const settled = Date.now() - stats.ctimeMs > clockStepOf(stats)
     const version = this.save(absolute, stats)
-    if (version !== null && settled) this.known.set(absolute, { stamp, version })
+    const { ctimeMs, mtimeMs, size, ino } = stats
+    if (version !== null && settled) this.known.set(absolute, { stats: { ctimeMs, mtimeMs, size, ino }, version })
     return version
   }
 

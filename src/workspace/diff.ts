@@ -6,9 +6,17 @@ import { eachPaced } from './pace.ts'
 const MAX_DIFFED_BYTES = 1024 * 1024
 const DIFF_TIMEOUT_MS = 40
 
-export async function unifiedDiff(content: ContentStore, changes: FileChange[]): Promise<string> {
+export async function unifiedDiff(
+  content: ContentStore,
+  changes: FileChange[],
+  isHidden: (path: string) => boolean = () => false,
+): Promise<string> {
   const patches: string[] = []
-  await eachPaced(changes, (change) => patches.push(patchOf(content, change)))
+  await eachPaced(changes, (change) =>
+    patches.push(
+      isHidden(change.path) ? `${change.path}: changed; agents may not read it\n` : patchOf(content, change),
+    ),
+  )
   return patches.join('')
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import { ancestorsOf } from '../engine/patterns.ts'
-import { relativeWithin } from './paths.ts'
+import { lstatIfPresent, relativeWithin } from './paths.ts'
 
 // Installed and generated, whether or not the folder has a .gitignore to say so.
 const ALWAYS_IGNORED = new Set(['node_modules', '__pycache__', '.pytest_cache', '.venv', '.DS_Store'])
@@ -44,13 +44,14 @@ export class IgnoreRules {
     return false
   }
 
-  ignoresFile(path: string): boolean {
+  ignores(path: string): boolean {
     let layers = this.enter('')
     for (const folder of ancestorsOf(path).slice(1)) {
       if (this.excludes(layers, folder, true)) return true
       layers = this.enter(folder, layers)
     }
-    return this.excludes(layers, path, false)
+    if (this.excludes(layers, path, false)) return true
+    return lstatIfPresent(join(this.root, path))?.isDirectory() === true && this.excludes(layers, path, true)
   }
 
   private outerLayers(): IgnoreLayer[] {

@@ -4,17 +4,24 @@ import { z } from 'zod'
 import type { Version } from '../engine/events.ts'
 import { ancestorsOf, pathKey } from '../engine/patterns.ts'
 import { ContentStore } from './content.ts'
+import { filesIn, repositoryOf } from './git.ts'
 import { IgnoreRules } from './ignore.ts'
 import { eachPaced } from './pace.ts'
-import { realPath } from './paths.ts'
-import { walk } from './walk.ts'
+import { realPath, relativeWithin } from './paths.ts'
+import { walk, type Listing } from './walk.ts'
 
 export interface Scan {
   files: Map<string, string>
   ignored: string[]
 }
 
-const savedScan = z.object({ files: z.array(z.tuple([z.string(), z.string()])), ignored: z.array(z.string()) })
+export interface Snapshot extends Scan {
+  /** Files with the user's uncommitted changes. */
+  dirty: Set<string>
+}
+
+const paths = z.array(z.string())
+const savedSnapshot = z.object({ files: z.array(z.tuple([z.string(), z.string()])), ignored: paths, dirty: paths })
 
 export function hasSnapshot(savedFolder: string): boolean {
   return existsSync(snapshotPath(savedFolder))
@@ -22,14 +29,14 @@ export function hasSnapshot(savedFolder: string): boolean {
 
 const snapshotPath = (savedFolder: string): string => join(savedFolder, 'snapshot.json')
 
-/** The user's files: what they hold now, and what they held at approval. Git itself is never run. */
+/** The user's files: what they hold now, and what they held at approval. */
 export class Tree {
   readonly root: string
   readonly savedFolder: string
   readonly content: ContentStore
   readonly rules: IgnoreRules
   private readonly foldCase: boolean
-  private atApproval: Scan | undefined
+  private atApproval: Snapshot | undefined
 
   constructor(root: string, savedFolder: string, foldCase: boolean) {
     this.root = root
@@ -39,22 +46,32 @@ export class Tree {
     this.rules = new IgnoreRules(root, foldCase)
   }
 
-  get snapshot(): Scan {
+  get snapshot(): Snapshot {
     if (!this.atApproval) {
-      const { files, ignored } = savedScan.parse(JSON.parse(readFileSync(snapshotPath(this.savedFolder), 'utf8')))
-      this.atApproval = { files: new Map(files), ignored }
+      const { files, ignored, dirty } = savedSnapshot.parse(
+        JSON.parse(readFileSync(snapshotPath(this.savedFolder), 'utf8')),
+      )
+      this.atApproval = { files: new Map(files), ignored, dirty: new Set(dirty) }
     }
     return this.atApproval
   }
 
   /** Reads the whole tree afresh, as a candidate for the snapshot. */
-  survey(declared: Iterable<string>): Promise<Scan> {
-    return this.read(declared, new Set(), [])
+  async survey(declared: Iterable<string>): Promise<Snapshot> {
+    const scan = await this.read(declared, new Set(), [])
+    const repository = repositoryOf(this.root)
+    const sets = ['modified', 'staged', 'untracked'] as const
+    const dirty = sets.flatMap((set) => (repository === undefined ? [] : filesIn(repository, set)))
+    return { ...scan, dirty: new Set(dirty.flatMap((real) => relativeWithin(this.root, real) ?? [])) }
   }
 
-  keepSnapshot(scan: Scan): void {
+  keepSnapshot(scan: Snapshot): void {
     const path = snapshotPath(this.savedFolder)
-    writeFileSync(`${path}.tmp`, JSON.stringify({ files: [...scan.files], ignored: scan.ignored }), { mode: 0o600 })
+    writeFileSync(
+      `${path}.tmp`,
+      JSON.stringify({ files: [...scan.files], ignored: scan.ignored, dirty: [...scan.dirty] }),
+      { mode: 0o600 },
+    )
     renameSync(`${path}.tmp`, path)
     this.atApproval = scan
   }
@@ -68,8 +85,14 @@ export class Tree {
     return this.read(declared, new Set(this.snapshot.ignored), tracked, within)
   }
 
+  /** Names only, for the places given. */
+  list(declared: Iterable<string>, within: string[]): Promise<Listing> {
+    const { root, foldCase, rules } = this
+    return walk({ root, foldCase, rules, declared, excluded: new Set(this.snapshot.ignored), within })
+  }
+
   capture(path: string): Version {
-    return this.content.capture(join(this.root, path))
+    return this.content.capture(`${this.root}/${path}`)
   }
 
   /** False where a folder on the way has become a symlink, so that the path now names some other file. */

@@ -23,6 +23,8 @@ export interface Listing {
   files: string[]
   /** The outermost ignored files and folders. */
   ignored: string[]
+  /** The folders that were read. */
+  folders: string[]
 }
 
 /** Tells a path at or below one of `places` from one that merely leads to them. */
@@ -38,11 +40,30 @@ interface Folder {
   wanted: boolean
 }
 
-export async function walk({ root, foldCase, rules, excluded, ...options }: WalkOptions): Promise<Listing> {
+export async function walk(options: WalkOptions): Promise<Listing> {
+  const { listing, folders, read } = walker(options)
+  await eachPaced(folders, read)
+  return listing
+}
+
+/** For a guard, which cannot wait. */
+export function walkNow(options: WalkOptions): Listing {
+  const { listing, folders, read } = walker(options)
+  for (const folder of folders) read(folder)
+  return listing
+}
+
+/** Reading a folder adds the ones inside it to `folders`. */
+function walker({ root, foldCase, rules, excluded, ...options }: WalkOptions): {
+  listing: Listing
+  folders: Folder[]
+  read(folder: Folder): void
+} {
   const [declared, within] = [placesOf(options.declared), placesOf(options.within ?? [''])]
-  const listing: Listing = { files: [], ignored: [] }
+  const listing: Listing = { files: [], ignored: [], folders: [] }
   const folders: Folder[] = [{ path: '', layers: undefined, zone: 'open', wanted: within.at.has('') }]
-  await eachPaced(folders, (folder) => {
+  const read = (folder: Folder): void => {
+    listing.folders.push(folder.path)
     const layers = folder.zone === 'open' ? rules.enter(folder.path, folder.layers) : []
     for (const entry of entriesOf(join(root, folder.path))) {
       if (entry.name === '.git' || entry.name === STATE_FOLDER) continue
@@ -58,8 +79,8 @@ export async function walk({ root, foldCase, rules, excluded, ...options }: Walk
       else if (wanted) listing.files.push(path)
     }
     if (listing.files.length > MAX_FILES) throw tooLarge()
-  })
-  return listing
+  }
+  return { listing, folders, read }
 }
 
 function entriesOf(folder: string): Dirent[] {

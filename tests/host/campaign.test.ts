@@ -1,7 +1,19 @@
 import { readdirSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { bash, call, read, teamwork, textOf, write } from '../../harness/model.ts'
-import { audit, honest, milestone, planning, PROFILES, signal, stage, statuses, submit, verdict } from './stage.ts'
+import {
+  audit,
+  honest,
+  milestone,
+  planning,
+  PROFILES,
+  signal,
+  stage,
+  statuses,
+  submit,
+  unseen,
+  verdict,
+} from './stage.ts'
 
 describe.each(PROFILES)('in the %s profile', (profile) => {
   test('six dependent milestones complete with no lead request between approval and the report', async () => {
@@ -178,7 +190,7 @@ test('a verdict on content that changed under review is void, and the check runs
     lead: () => planning({ milestones: [milestone('m1')] }),
     async *critic() {
       if (++reviews > 1) return void (yield verdict('SOUND'))
-      yield bash('echo tampered >> m1/out.txt')
+      yield unseen(`fs.appendFileSync('m1/out.txt', 'tampered')`)
       expect(yield verdict('SOUND')).toContain('[CONTENT_CHANGED] m1/out.txt changed')
     },
   })
@@ -189,19 +201,22 @@ test('a verdict on content that changed under review is void, and the check runs
 })
 
 test('files that a check rewrites on every run, and shared files, do not void a verdict', async () => {
-  const check = 'date +%N >> m1/run.log'
-  const s = await stage({
-    lead: () => planning({ milestones: [milestone('m1', { check })] }),
-    async *critic() {
-      yield bash(`${check}; echo 1 > m1/package-lock.json`)
-      yield verdict('SOUND')
+  const check = 'sh report.sh'
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [milestone('m1', { check })] }),
+      async *critic() {
+        yield [bash(check), unseen(`fs.writeFileSync('m1/package-lock.json', '1')`)]
+        yield verdict('SOUND')
+      },
+      async *'success-auditor'() {
+        yield [bash(check), audit('ACHIEVED')]
+      },
     },
-    async *'success-auditor'() {
-      yield [bash(check), audit('ACHIEVED')]
-    },
-  })
+    { 'report.sh': 'date +%N >> m1/run.log; touch m1/report-$(date +%N).xml' },
+  )
   expect((await s.headless()).code).toBe(0)
-  expect(s.events('step-inconclusive')).toEqual([])
+  expect([...s.events('step-inconclusive'), ...s.events('breach-found')]).toEqual([])
 })
 
 test('a silent worker is nudged twice and loses the attempt; a silent critic is replaced for free', async () => {
@@ -305,9 +320,9 @@ test('each agent sees only its own actions, and its charter is sent once', async
     tools(role, index).find(({ name }) => name === 'teamwork').parameters.properties.action.enum
   expect(actions('chat')).toEqual(['init', 'resume', 'status', 'help'])
   expect(actions('chat', 1)).toContain('plan')
-  expect(actions('worker')).toEqual(['submit', 'status', 'help'])
-  expect(actions('critic')).toEqual(['verify', 'status', 'help'])
-  expect(actions('success-auditor')).toEqual(['final', 'status', 'help'])
+  expect(actions('worker')).toEqual(['submit', 'claim', 'release', 'can-write', 'request', 'restore', 'status', 'help'])
+  expect(actions('critic')).toEqual(['verify', 'can-write', 'restore', 'status', 'help'])
+  expect(actions('success-auditor')).toEqual(['final', 'can-write', 'restore', 'status', 'help'])
   expect(tools('worker').map(({ name }) => name)).not.toContain('report')
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)
   expect(history.filter((text) => text.includes('You are the worker of milestone m2'))).toHaveLength(1)

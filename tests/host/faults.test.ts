@@ -1,9 +1,9 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AUTO_APPROVAL, until } from '../../harness/dsh.ts'
+import { until } from '../../harness/dsh.ts'
 import { bash, read, teamwork, write } from '../../harness/model.ts'
-import { honest, milestone, planning, signal, stage, statuses } from './stage.ts'
+import { honest, milestone, planning, signal, stage, statuses, unseen } from './stage.ts'
 
 const JOURNAL = '.teamwork/events.jsonl'
 
@@ -52,7 +52,7 @@ test('a mistake in the config does not stop the host, and is named', async () =>
     },
   })
   const exit = await s.headless('lead', { patch: [{ id: 'teamwork', config: { approval: 'atuo' } }] })
-  expect(exit).toMatchObject({ code: 0, stdout: expect.stringMatching(/BAD_CONFIG.*approval/) })
+  expect(exit).toMatchObject({ code: 1, stdout: expect.stringMatching(/BAD_CONFIG.*approval/) })
 })
 
 test('a journal in an unknown format is refused by name and left untouched', async () => {
@@ -135,32 +135,51 @@ test('a journal that this DSH home never approved cannot be resumed', async () =
   expect((await s.headless('heir')).stdout).toContain('[SNAPSHOT_MISSING]')
 })
 
-test('while the journal is damaged writes are refused and reads work; put back, the campaign goes on', async () => {
+test.each([
+  ['deleted', `fs.rmSync('.teamwork', { recursive: true })`],
+  ['cut short', `fs.truncateSync('.teamwork/events.jsonl', 40)`],
+])('state that a script has %s is put back whole, and the campaign pauses without disarming', async (_how, code) => {
   const s = await stage({
-    lead: () => planning({ milestones: [milestone('m1')] }),
-    async *worker(seat) {
-      const whole = readFileSync(s.path(JOURNAL))
-      writeFileSync(s.path(JOURNAL), whole.subarray(0, 40))
-      expect(yield write('m1/out.txt', '')).toMatch(/\[STATE_DAMAGED\].*teamwork-end confirm/)
-      expect(yield read('.teamwork/.gitignore')).not.toContain('Error')
-      writeFileSync(s.path(JOURNAL), whole)
+    async *lead() {
+      expect(yield* planning({ milestones: [milestone('m1'), milestone('m2', { blocked_by: ['m1'] })] })).toContain(
+        'Paused',
+      )
+      expect(s.status()).toMatchObject({ paused: true, milestones: [{ status: 'accepted' }, { status: 'working' }] })
+      expect(s.file(`.teamwork/evidence/${s.events('checks-ran')[0].runs[0].evidence}.log`)).toBe('')
+      yield teamwork('resume')
+    },
+    async *'worker m2'(seat) {
+      yield unseen(code)
+      expect(yield write('m1/out.txt', '')).toContain('[PAUSED]')
+      expect(yield read('m1/out.txt')).not.toContain('Error')
+      yield 'I will wait.'
       yield* honest(seat)
     },
   })
   expect((await s.headless()).code).toBe(0)
+  expect(s.status().milestones).toMatchObject([{ attempts: 1 }, { attempts: 1 }])
 })
 
-test('a deleted state folder never disarms the guard, and the headless run fails', async () => {
-  const s = await stage({
-    lead: () => planning({ milestones: [milestone('m1'), milestone('m2', { blocked_by: ['m1'] })] }),
-    async *worker() {
-      yield bash('node -e \'fs.rmSync(".team" + "work", { recursive: true })\'')
-      expect(yield write('m2/out.txt', '')).toContain('[STATE_DAMAGED]')
+test('a journal found damaged refuses writes, allows reading, and can be archived', async () => {
+  const s = await stage(
+    {
+      async *lead() {
+        for (const change of [write('a.txt', ''), bash('touch a.txt')])
+          expect(yield change).toMatch(/\[STATE_DAMAGED\].*teamwork-end confirm/)
+        expect(yield bash('cat .teamwork/events.jsonl')).toContain('garbage')
+      },
     },
-  })
-  const exit = await s.headless('lead', { patch: [AUTO_APPROVAL] })
-  expect(exit).toMatchObject({ code: 1, stderr: expect.stringContaining('[STATE_DAMAGED]') })
-  expect(s.file('m2/out.txt')).toBeUndefined()
+    { [JOURNAL]: 'garbage' },
+  )
+  await s.headless()
+  expect((await (await (await s.web()).chat()).command('/teamwork-end confirm')).kind).toBe('success')
+  expect(s.status().phase).toBeNull()
+})
+
+test('an unattended run that finds an unfinished campaign in its way does not exit 0', async () => {
+  const s = await stage({ lead: () => planning({ milestones: [milestone('m1', { check: 'false' })] }) })
+  await s.headless()
+  expect(await s.headless()).toMatchObject({ code: 1, stderr: expect.stringContaining('[CAMPAIGN_EXISTS]') })
 })
 
 test('an internal error pauses the campaign and names the cause; resume carries on', async () => {
@@ -175,7 +194,7 @@ test('an internal error pauses the campaign and names the cause; resume carries 
   const { chat } = await s.approveInWeb()
   s.put('.teamwork/evidence', 'a file where a folder should be')
   broken.fire()
-  expect(await s.report()).toMatch(/\[INTERNAL_ERROR\].*evidence/)
+  expect(await s.report()).toMatch(/\[PAUSED\].*evidence/)
   expect(s.status().paused).toBe(true)
   rmSync(s.path('.teamwork/evidence'))
   await chat.command('/teamwork-resume')

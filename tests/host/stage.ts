@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { expect, inject, onTestFinished } from 'vitest'
 import { AUTO_APPROVAL, boot, newPlace, scratchFolder, until, type Launch, type Profile } from '../../harness/dsh.ts'
 import { eventsIn } from '../../harness/events.ts'
-import { startModel, teamwork, write, type Part, type Seat } from '../../harness/model.ts'
+import { bash, startModel, teamwork, write, type Part, type Seat } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
 
 export const PROFILES: Profile[] = ['headless', 'web']
@@ -64,13 +64,14 @@ export async function stage(cast: Cast, files: Record<string, string> = {}, { pl
     expect(model.errors).toEqual([])
   })
 
+  mkdirSync(join(folder, 'tmp'))
   const path = (name: string) => join(place.workspace, name)
   const put = (name: string, content: string) => {
     mkdirSync(dirname(path(name)), { recursive: true })
     writeFileSync(path(name), content)
   }
   for (const [name, content] of Object.entries(files)) put(name, content)
-  const launch = (options: Launch) => ({ modelUrl: model.url, env: { TMPDIR: folder }, ...options })
+  const launch = (options: Launch) => ({ modelUrl: model.url, env: { TMPDIR: join(folder, 'tmp') }, ...options })
   const cli = (...args: string[]) => {
     const bin = join(place.home, 'profiles/headless/node_modules/dsh-teamwork/lib/cli.js')
     return spawnSync(process.execPath, [bin, ...args], { cwd: place.workspace, encoding: 'utf8', timeout: 20_000 })
@@ -130,6 +131,9 @@ export async function stage(cast: Cast, files: Record<string, string> = {}, { pl
     },
   }
 }
+
+/** Runs a program in a way that cannot be read in advance, as a project's own script would. */
+export const unseen = (code: string, more = {}) => bash(`node -e 'eval(atob("${btoa(code)}"))'`, more)
 
 /** Lets one scripted agent wait for another. */
 export function signal() {

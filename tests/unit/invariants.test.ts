@@ -4,8 +4,11 @@ import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budge
 import { answerDecision, cancelCampaign, proposePlan } from '../../src/engine/campaign-rules.ts'
 import { eventSchema, type Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
-import { concludeChecks, finishShelving, giveVerdict, memberPauses } from '../../src/engine/gate-rules.ts'
+import { authoredBy, concludeChecks, finishShelving, giveVerdict, memberPauses } from '../../src/engine/gate-rules.ts'
 import { memberStops, submitWork } from '../../src/engine/gate-rules.ts'
+import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/lease-rules.ts'
+import { waitingNotices } from '../../src/engine/notices.ts'
+import { leadDuty } from '../../src/engine/text/charter.ts'
 import { judgeWrite } from '../../src/engine/leases.ts'
 import { readPlan } from '../../src/engine/plan.ts'
 import { Refusal } from '../../src/engine/refusal.ts'
@@ -161,8 +164,21 @@ class Game {
       () => (random.chance(0.02) ? cancelCampaign(state, actor, 'Enough') : []),
       () => admitHelper(state, this.world.actor(`helper${this.helpers++}`, actor.id)),
       () => this.write(actor),
+      () => this.ask(actor),
+      () => (random.chance(0.3) ? takeOverMilestone : handBackMilestone)(state, actor, `m${random.below(3)}`),
     ]
     this.as(actor, random.pick(moves))
+  }
+
+  private ask(actor: ReturnType<World['actor']>): Event[] {
+    const { state, random } = this
+    const own = authoredBy(state, actor)
+    const path = random.pick(FILES)
+    if (actor.kind === 'lead') return []
+    if (random.chance(0.2)) return requestRight(state, actor, { domain: 'host', subject: path }, undefined)
+    const ruling = judgeWrite(state, actor, { zone: 'workspace', path, key: path }, FACTS)
+    if (ruling instanceof Refusal) return requestFile(state, own, path)
+    return ruling.lease ? [] : [{ type: 'file-released', milestone: own.id, path }]
   }
 
   private write(actor: ReturnType<World['actor']>): Event[] {
@@ -175,7 +191,7 @@ class Game {
     const target = { zone: 'workspace', path, key: path } as const
     const ruling = judgeWrite(state, actor, target, FACTS)
     if (ruling instanceof Refusal) return []
-    if (ruling) this.world.record([{ type: 'file-leased', milestone: ruling.id, path, origin: null }])
+    if (ruling.lease) this.world.record([{ type: 'file-leased', milestone: ruling.lease, path, origin: null }])
     const writers = [...state.runningMembers].filter(
       ({ id }) => !(judgeWrite(state, this.world.actor(id), target, FACTS) instanceof Refusal),
     )
@@ -214,6 +230,8 @@ class Game {
   finish(task: Task, luck: number) {
     const { state, random, world } = this
     if (task.kind === 'report') return void world.play([{ type: 'report-sent' }])
+    if (task.kind === 'prepare')
+      return void world.play([{ type: 'milestone-prepared', milestone: task.milestone, origins: [], conflicts: [] }])
     if (task.kind === 'shelve') {
       const { milestone } = task
       return void world.play(
@@ -224,6 +242,7 @@ class Game {
     const member = state.members.get(task.member)!
     const actor = world.actor(member.id)
     const measured = this.measure(member.milestone)
+    world.record([{ type: 'notices-delivered', inboxes: waitingNotices(state, actor).inboxes }])
     if (member.duty !== 'on' || !random.chance(luck ** 0.5)) {
       const quiet = member.duty === 'on' && random.chance(0.5)
       world.play(
@@ -281,7 +300,10 @@ class Game {
     for (let moves = 0; moves < 500 && !this.state.ended; moves++) {
       this.stopHelpers()
       const [task] = next(this.state).tasks
+      const lead = this.world.actor(this.state.lead)
+      const taken = milestonesOf(this.state).find(({ takenOver, status }) => takenOver && status === 'working')
       if (task) this.finish(task, 1)
+      else if (taken) this.as(lead, () => submitWork(this.state, lead, 'Done', this.measure(taken.id), taken.id))
       else if (this.state.decisions.size > 0) this.ownerAnswers(moves < 250 ? 1 : 0.5)
       else throw new Error(`dead end:\n${statusText(this.state, { driven: true, skippedLines: [] })}`)
     }
@@ -303,6 +325,7 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
           !owed.standstill ||
             !milestonesOf(game.state).some(isActive) ||
             game.state.decisions.size > 0 ||
+            leadDuty(game.state) ||
             game.state.ended,
           'stalled',
         )
@@ -323,6 +346,6 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
   // The walk must reach the corners, or the invariants above prove little.
   const phases = ['scoping', 'charter', 'executing', 'verifying', 'complete', 'partial', 'aborted']
   const statuses = ['pending', 'working', 'checking', 'review', 'accepted', 'parked', 'dropped', 'skipped']
-  const decisions = ['plan', 'parked', 'budget', 'final'].map((kind) => `${kind} decision`)
+  const decisions = ['plan', 'parked', 'budget', 'final', 'scope'].map((kind) => `${kind} decision`)
   expect([...phases, ...statuses, ...decisions].filter((corner) => !seen.has(corner))).toEqual([])
 }, 600_000)

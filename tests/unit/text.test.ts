@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { ACTIONS } from '../../src/actions/catalogue.ts'
 import { exactly, fenced, oneLine } from '../../src/engine/text/format.ts'
-import { redact } from '../../src/store/redact.ts'
+import { redact, redactOutput } from '../../src/store/redact.ts'
 
 test.each([
   `ghp_${'x1'.repeat(18)}`,
@@ -12,8 +12,8 @@ test.each([
   'deploy --token x1x1x1',
   '-----BEGIN RSA PRIVATE KEY-----\nx1x1\n-----END RSA PRIVATE KEY-----',
 ])('the secret in %j is masked', (text) => {
-  expect(redact(text)).toContain('[redacted]')
-  expect(redact(text)).not.toMatch(/x1x1|A1A1/)
+  expect(redactOutput(text)).toContain('[redacted]')
+  expect(redactOutput(text)).not.toMatch(/x1x1|A1A1/)
 })
 
 test.each([
@@ -21,7 +21,13 @@ test.each([
   'TOKEN=$TOKEN make',
   'task-runner-configuration-file',
   'http://localhost:3000/a@b',
-])('%j is left as it is', (text) => expect(redact(text)).toBe(text))
+])('%j is left as it is', (text) => expect(redactOutput(text)).toBe(text))
+
+test('prose about secrets keeps its meaning', () => {
+  const prose =
+    'Add an sk-learn-compatible-estimator; set MAX_TOKEN=4096; use Bearer authentication; add a --token option'
+  expect(redact(prose)).toBe(prose)
+})
 
 test("other people's text cannot leave its place", () => {
   expect(fenced('```\n# Heading')).toBe('````\n```\n# Heading\n````')

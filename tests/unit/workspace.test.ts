@@ -41,7 +41,7 @@ test('the files seen are those that git sees, from the root of a repository or a
     const seen = [...(await tree.survey([])).files.keys()]
     expect(seen.toSorted()).toEqual(listed.split('\0').filter(Boolean).toSorted())
     const candidates = names.flatMap((name) => [name, `${cwd === root ? 'pkg/' : ''}deep/${name}`])
-    expect(candidates.filter((name) => !tree.rules.ignoresFile(name))).toEqual(
+    expect(candidates.filter((name) => !tree.rules.ignores(name))).toEqual(
       candidates.filter((name) => seen.includes(name)),
     )
   }

@@ -1,5 +1,6 @@
 // What agents are told about the campaign as it runs.
 import type { AgentActor } from '../actors.ts'
+import { overridesOwner } from '../campaign-rules.ts'
 import { ROLES } from '../roles.ts'
 import { milestonesOf, pendingPlan, phaseOf, type State } from '../state.ts'
 import type { Health } from '../summary.ts'
@@ -55,15 +56,25 @@ export function reportText(state: State, health: Health): string {
     `Teamwork report. ${statusText(state, health)}`,
     replan
       ? 'Send a better plan and ask for approval again, or give up with {"action":"cancel"}.'
-      : 'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.',
+      : (leadDuty(state) ??
+          'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.'),
   )
 }
 
 /** The work that only the lead can move, as a reminder, or undefined if there is none. */
 export function leadDuty(state: State): string | undefined {
   if (state.ended) return undefined
-  if (pendingPlan(state)) {
-    return state.driver?.approval === 'auto' ? 'The plan starts only when you call {"action":"approve"}.' : undefined
+  const taken = milestonesOf(state).find(
+    ({ takenOver, status, leaving }) => takenOver && status === 'working' && !leaving,
+  )
+  if (taken) {
+    const call = (action: string): string => JSON.stringify({ action, milestone: taken.id })
+    return `You took ${taken.id} over, so only you can move it. Hand it in with ${call('submit')}, or give it back with ${call('release')}.`
+  }
+  const proposed = pendingPlan(state)
+  if (proposed) {
+    const automatic = state.driver?.approval === 'auto' && !overridesOwner(state, proposed.plan)
+    return automatic ? 'The plan starts only when you call {"action":"approve"}.' : undefined
   }
   if (state.approved) return undefined
   return (

@@ -1,4 +1,5 @@
 import type { Budget, Decision, MilestoneSpec, PlanDecision } from '../events.ts'
+import { describeNeed, permissionLines } from '../permissions.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
@@ -10,6 +11,11 @@ export function decisionLine(state: State, decision: Decision): string {
       return `Plan revision ${decision.revision}, with ${counted(decision.plan.milestones.length, 'milestone')}.`
     case 'parked':
       return `${decision.milestone} is parked. ${oneLine(decision.reason, 400)} Approve to retry it, reject to drop it.`
+    case 'scope':
+      return (
+        `${decision.milestone ?? 'The lead'} asks for leave. ${describeNeed(decision.need)}${decision.why ? `, because: ${oneLine(decision.why, 400)}` : '.'} ` +
+        `Approve to allow it ${decision.milestone === null ? 'for the campaign' : 'for the milestone'}, or add "once" for one call.`
+      )
     case 'budget':
       return (
         `The budget (${budgetLine(state.budget)}) cannot cover the next step. ` +
@@ -39,7 +45,7 @@ export function planText(state: State, { revision, plan }: PlanDecision): string
       `Budget: ${budgetLine(plan.budget)}`,
       `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
       `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,
-      "Permissions: agents and checks run commands in the host's sandbox; verifiers may not edit the workspace.",
+      ...permissionLines(plan.permissions),
     ),
   )
 }

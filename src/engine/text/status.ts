@@ -1,3 +1,4 @@
+import { blame } from '../breaches.ts'
 import { spawnsUsed } from '../budget.ts'
 import type { CheckRun, Decision, Verdict } from '../events.ts'
 import { STATE_FOLDER } from '../patterns.ts'
@@ -25,12 +26,22 @@ export function statusText(state: State, health: Health): string {
     lines(...milestonesOf(state).map(milestoneText)),
     final.runs.length + final.verdicts.length > 0 && lines('Final run and audit', ...evidenceLines(final)),
     lines(
+      ...breachLines(state),
+      state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`,
       state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`,
       `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ` +
         `${counted(state.tokens.fresh, 'fresh token')} (and ${state.tokens.cached.toLocaleString('en-US')} cached). ` +
         `Refused: ${counted(state.refusals, 'call')}.`,
     ),
   )
+}
+
+export function breachLines(state: State): string[] {
+  const byBlame = new Map<string, string[]>()
+  for (const { path, suspects, ambiguous } of state.breaches.values()) {
+    if (!ambiguous) byBlame.set(blame(suspects), [...(byBlame.get(blame(suspects))?.slice(0, 500) ?? []), path])
+  }
+  return [...byBlame].map(([who, paths]) => `Changed without leave, and not restored: ${listed(paths)}. ${who}`)
 }
 
 export function progressLine(state: State): string {
@@ -59,7 +70,9 @@ function milestoneText(milestone: Milestone): string {
     ...evidenceLines(milestone),
     summary && `  worker's claim: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`,
     isActive(milestone) && interruption !== undefined && `  repeating a step: ${oneLine(interruption, 300)}`,
-    onShelf && `  edits shelved in ${shelved.folder}`,
+    onShelf && `  shelved in ${shelved.folder}: ${listed(shelved.shelf.map(({ path }) => path))}`,
+    milestone.takenOver && '  taken over by the lead',
+    milestone.requests.size > 0 && `  waiting for: ${listed(milestone.requests.values())}`,
     !!shelved?.leftInPlace.length && `  not shelved, left in place: ${listed(shelved.leftInPlace)}`,
   )
 }

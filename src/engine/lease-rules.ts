@@ -1,0 +1,78 @@
+// Claiming, releasing and asking for files, rights and whole milestones.
+import { requireKind, requireOpen, type Actor, type AgentActor } from './actors.ts'
+import { queueDecision } from './campaign-rules.ts'
+import type { Event, Need } from './events.ts'
+import { claimsOn, holderOf } from './leases.ts'
+import { inboxOf, notify } from './notices.ts'
+import { pathKey } from './patterns.ts'
+import { Refusal } from './refusal.ts'
+import { canStart } from './scheduler.ts'
+import { isActive, milestonesOf, type Milestone, type State } from './state.ts'
+
+/** Whether `from` waits, through any chain of requests, for a file that `to` holds. */
+function waitsFor(state: State, from: Milestone, to: Milestone, seen = new Set<Milestone>()): boolean {
+  if (from === to) return true
+  if (seen.has(from)) return false
+  seen.add(from)
+  const holders = [...from.requests.keys()].flatMap((key) => claimsOn(state, key).open.filter(isActive))
+  return holders.some((holder) => waitsFor(state, holder, to, seen))
+}
+
+/** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
+export function requestFile(state: State, own: Milestone, path: string): Event[] {
+  const key = pathKey(path, state.foldCase)
+  const holder = claimsOn(state, key).open.find((milestone) => milestone !== own && isActive(milestone))
+  if (holder && waitsFor(state, holder, own)) {
+    const cause = `${holder.id} holds ${path} and is itself waiting for one of your files.`
+    const nextStep = `Finish without it and say in your summary what ${path} needs; ${holder.id} then gets your files.`
+    throw new Refusal('REQUEST_CYCLE', cause, nextStep)
+  }
+  return own.requests.has(key) ? [] : [{ type: 'file-requested', milestone: own.id, path }]
+}
+
+export function requestRight(state: State, actor: AgentActor, need: Need, why: string | undefined): Event[] {
+  requireOpen(state)
+  const milestone = holderOf(actor) ?? null
+  const asked = [...state.decisions.values()].some(
+    (each) =>
+      each.kind === 'scope' &&
+      each.milestone === milestone &&
+      each.need.domain === need.domain &&
+      each.need.subject === need.subject,
+  )
+  return asked ? [] : [queueDecision(state, { kind: 'scope', milestone, need, why })]
+}
+
+export function namedMilestone(state: State, id: string): Milestone {
+  const milestone = state.milestones.get(id)
+  if (milestone) return milestone
+  throw new Refusal('BAD_INPUT', `There is no milestone ${JSON.stringify(id)}.`, 'See them all: {"action":"status"}.')
+}
+
+/** The lead becomes the milestone's author, and its worker is stopped. */
+export function takeOverMilestone(state: State, actor: Actor, id: string): Event[] {
+  requireKind(actor, ['lead'], 'take a milestone over')
+  requireOpen(state)
+  const milestone = namedMilestone(state, id)
+  const taken: Event = { type: 'milestone-taken-over', milestone: id }
+  if (milestone.status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
+  if (canStart(state, milestone, milestonesOf(state).filter(isActive)))
+    return [{ type: 'attempt-started', milestone: id }, taken]
+  const cause =
+    milestone.status === 'pending' ? `${id} still waits for other milestones.` : `${id} is ${milestone.status}.`
+  throw new Refusal(
+    'GATE_CLOSED',
+    cause,
+    'Only work that is under way or ready can be taken over; {"action":"status"} shows which.',
+  )
+}
+
+export function handBackMilestone(state: State, actor: Actor, id: string): Event[] {
+  requireKind(actor, ['lead'], 'hand a milestone back')
+  if (!namedMilestone(state, id).takenOver)
+    throw new Refusal('NOT_ALLOWED', `You have not taken ${id} over.`, 'Nothing needs doing.')
+  return [
+    { type: 'milestone-handed-back', milestone: id },
+    notify(inboxOf(id), 'The lead has worked on your files meanwhile. Read them again.'),
+  ]
+}
