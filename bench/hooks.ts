@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
-import { startModel, teamwork, write, type Call, type Script } from '../harness/model.ts'
+import { bash, startModel, teamwork, write, type Call, type Script } from '../harness/model.ts'
 import { median, quantile, type Figure } from './figures.ts'
 import type { Samples } from './timed-plugin.ts'
 
@@ -14,8 +14,9 @@ interface Scenario {
   /** No campaign if absent. */
   milestones?: number
   files?: number
-  /** Where the writes go. */
-  folder: string
+  /** Files already in the first milestone's folder. */
+  protectedFiles?: number
+  calls: Call[]
 }
 
 function planOf(count: number): object {
@@ -29,29 +30,34 @@ function planOf(count: number): object {
   return { milestones }
 }
 
-function scriptOf({ milestones, folder }: Scenario, finish: () => void): Script {
+function scriptOf({ milestones, calls }: Scenario, finish: () => void): Script {
   return async function* ({ role }) {
     if (role === 'chat' && milestones) {
       yield teamwork('init', { objective: 'Write files' })
       yield teamwork('plan', planOf(milestones))
       return void (yield teamwork('approve'))
     }
-    const writeOf = (index: number): Call => write(`${folder}/part${index % 20}/file${index}.ts`, CONTENT)
-    for (let done = 0; done < WRITES; done += PER_REPLY) {
-      const results = yield Array.from({ length: PER_REPLY }, (_, index) => writeOf(done + index))
-      if (results.includes('Error')) throw new Error(`A write failed: ${results.slice(0, 300)}`)
+    for (let done = 0; done < calls.length; done += PER_REPLY) {
+      const results = yield calls.slice(done, done + PER_REPLY)
+      if (results.includes('Error')) throw new Error(`A call failed: ${results.slice(0, 300)}`)
     }
     finish()
   }
 }
 
-/** Microseconds in the plugin's hooks for each write of one run of the real host. */
-async function timeWrites(scenario: Scenario): Promise<number[]> {
+const writesIn = (folder: string): Call[] =>
+  Array.from({ length: WRITES }, (_, index) => write(`${folder}/part${index % 20}/file${index}.ts`, CONTENT))
+
+/** The plugin's time for each call of one run of the real host. */
+async function timeCalls(scenario: Scenario): Promise<Samples> {
   const folder = scratchFolder()
   const place = newPlace(folder)
   writeFileSync(join(place.workspace, '.gitignore'), 'node_modules/\n*.log\ndist/\n')
   for (let index = 0; index < (scenario.files ?? 0); index++) {
-    const parent = join(place.workspace, 'lib', `d${index % 400}`)
+    const parent = join(
+      place.workspace,
+      index < (scenario.protectedFiles ?? 0) ? `src/m0/d${index % 20}` : `lib/d${index % 400}`,
+    )
     mkdirSync(parent, { recursive: true })
     writeFileSync(join(parent, `${index}.ts`), `${index}${CONTENT}`)
   }
@@ -62,21 +68,26 @@ async function timeWrites(scenario: Scenario): Promise<number[]> {
   const host = boot(place, 'headless', ['Write files'], { modelUrl: model.url, patch })
   try {
     const { stderr } = await host.exited
-    const writes = (JSON.parse(readFileSync(output, 'utf8')) as Samples).filter(({ tool }) => tool === 'write')
-    if (writes.length !== WRITES || model.errors.length > 0)
+    const samples = (JSON.parse(readFileSync(output, 'utf8')) as Samples).filter(({ tool }) => tool !== 'teamwork')
+    if (samples.length !== scenario.calls.length || model.errors.length > 0)
       throw new Error(`The run failed: ${model.errors} ${stderr}`)
-    return writes.map(({ micros }) => micros)
+    return samples
   } finally {
     model.close()
     rmSync(folder, { recursive: true, force: true })
   }
 }
 
+const timeHooks = async (scenario: Scenario): Promise<number[]> =>
+  (await timeCalls(scenario)).map(({ micros }) => micros)
+
 export async function hookFigures(): Promise<Figure[]> {
-  const idle = await timeWrites({ folder: 'src/m0' })
-  const small = await timeWrites({ milestones: 2, folder: 'src/m0' })
-  const leasing = await timeWrites({ milestones: 2, folder: 'free' })
-  const large = await timeWrites({ milestones: 200, files: 20_000, folder: 'src/m0' })
+  const idle = await timeHooks({ calls: writesIn('src/m0') })
+  const small = await timeHooks({ milestones: 2, calls: writesIn('src/m0') })
+  const leasing = await timeHooks({ milestones: 2, calls: writesIn('free') })
+  const large = await timeHooks({ milestones: 200, files: 20_000, calls: writesIn('src/m0') })
+  const opaque = Array.from({ length: 200 }, (_, index) => bash(`sh /dev/null ${index}`))
+  const sweeps = await timeCalls({ milestones: 2, files: 20_000, protectedFiles: 500, calls: opaque })
   return [
     { name: 'Hooks per write, no campaign, median', value: median(idle), unit: 'µs', target: 10 },
     { name: 'Hooks per governed write, median', value: median(small), unit: 'µs', target: 200 },
@@ -84,5 +95,11 @@ export async function hookFigures(): Promise<Figure[]> {
     { name: '  when each write takes a new lease, median', value: median(leasing), unit: 'µs', target: 200 },
     { name: '  200 milestones, 5,000 patterns, 20,000 files, median', value: median(large), unit: 'µs', target: 200 },
     { name: '  large against small', value: median(large) / median(small), unit: 'times' },
+    {
+      name: 'Sweep after an opaque call, 500 of 20,000 files protected, median',
+      value: median(sweeps.map(({ sweepMicros }) => sweepMicros)),
+      unit: 'µs',
+      target: 2_000,
+    },
   ]
 }

@@ -10,7 +10,8 @@ import { isActive, isSettled, milestoneOf, type Milestone, type State } from './
 
 /** Where a write would really land. `path` is workspace-relative in the workspace, and absolute elsewhere. */
 export type WriteTarget =
-  { zone: 'workspace'; path: string; key: string } | { zone: 'state' | 'scratch' | 'outside'; path: string }
+  | { zone: 'workspace'; path: string; key: string; isFolder?: boolean }
+  | { zone: 'state' | 'scratch' | 'outside'; path: string }
 
 export interface WriteFacts {
   scratchFolder: string

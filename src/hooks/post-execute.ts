@@ -15,7 +15,7 @@ export function installPostExecute(campaigns: Campaigns, watched: WatchedCalls):
       const entry = watched.get(call)
       let notices = ''
       try {
-        if (entry) entry.fingerprint = fingerprintOf(entry, result)
+        if (entry) entry.fingerprint = fingerprintOf(entry, call, result)
         // The model never sees the result of a call made from inside a program.
         if (entry?.intent?.opaque && call.parent === undefined) notices = entry.campaign.takeNotices(entry.agent)
       } catch (error) {

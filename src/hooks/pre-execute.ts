@@ -45,7 +45,7 @@ export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): 
   host.on('tools/pre-execute', (call, next) => {
     const { agent } = call
     const deed = deedOf(call)
-    const refusal = agent && deed && judge(call, agent, deed, campaigns.of(agent))?.ruling?.refusal
+    const refusal = agent && deed && judge(call, agent, deed, campaigns.forCall(agent))?.ruling?.refusal
     return refusal ? { kind: 'deny', reason: refusal.message } : next()
   })
 
@@ -54,10 +54,7 @@ export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): 
       const { agent } = call
       const deed = deedOf(call)
       if (!agent || !deed) return undefined
-      const own = campaigns.at(agent.session)
-      // An empty folder has been looked at in this very step.
-      if (own?.state) own.refresh()
-      const judged = judge(call, agent, deed, own)
+      const judged = judge(call, agent, deed, campaigns.forCall(agent))
       if (judged?.ruling?.refusal) return judged.ruling.refusal.message
       try {
         if (judged?.ruling) begin(judged, judged.ruling)

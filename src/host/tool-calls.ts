@@ -59,6 +59,11 @@ export function deedOf({ name, arguments: input }: ToolCall): Deed | undefined {
   }
 }
 
+/** A `write` that succeeded has put exactly this in the file, which saves reading it back. */
+export function contentWritten({ name, arguments: input }: ToolCall): string | undefined {
+  return name === 'write' && isRecord(input) ? textIn(input.content) : undefined
+}
+
 /** A shell call that fails is still a successful tool call; only its exit code tells. */
 export function exitCodeOf({ value }: ToolResult): number | undefined {
   return isRecord(value) && typeof value.exitCode === 'number' ? value.exitCode : undefined

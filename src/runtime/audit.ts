@@ -4,7 +4,7 @@ import { memberBehind } from '../engine/actors.ts'
 import { digest } from '../engine/digest.ts'
 import type { Event } from '../engine/events.ts'
 import { oneLine } from '../engine/text/format.ts'
-import { exitCodeOf, type Deed } from '../host/tool-calls.ts'
+import { contentWritten, exitCodeOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../host/types.ts'
 import { redactOutput } from '../store/redact.ts'
 import type { Campaign } from './campaign.ts'
@@ -52,13 +52,17 @@ export function begin(watched: Watched, ruling: Ruling): void {
   take(campaign, agent, ruling)
 }
 
-/** The hash of what a call left behind: the file as it now is on disk, or the command's output. */
-export function fingerprintOf({ campaign, deed, ruling }: Watched, result: ToolResult): string | undefined {
+/** The hash of what a call left behind: the file's new content, or the command's output. */
+export function fingerprintOf(
+  { campaign, deed, ruling }: Watched,
+  call: ToolCall,
+  result: ToolResult,
+): string | undefined {
   if (result.isError) return undefined
   if (deed?.kind === 'shell' || deed?.kind === 'code')
     return digest(result.content.map(({ text }) => text ?? '').join(''))
   const [path] = workspacePaths(ruling)
-  return path === undefined ? undefined : digest(readFileSync(join(campaign.root, path)))
+  return path === undefined ? undefined : digest(contentWritten(call) ?? readFileSync(join(campaign.root, path)))
 }
 
 /** Adds a call to the audit trail. Reading, and a bystander's own business, stay out of it unless refused. */

@@ -37,6 +37,8 @@ export class Campaign {
   readonly folder: StateFolder
   readonly journal: Journal
   driver: Driver | undefined
+  /** When a tool hook last looked for the journal. */
+  lookedAt = 0
   /** A session that asked for a campaign and could not have one, for a reason that only a person can remove. */
   readonly turnedAway = new WeakMap<Agent, Refusal>()
   private rules: IgnoreRules | undefined
@@ -127,8 +129,7 @@ export class Campaign {
 
   /** Commits events that cannot give the scheduler anything to do, and so keeps it off the path of a write. */
   note(rule: Rule): Event[] {
-    this.refresh()
-    const events = this.journal.commit(rule)
+    const events = this.journal.commit(rule, () => this.refresh())
     if (events.length > 0) this.flushSoon()
     return events
   }

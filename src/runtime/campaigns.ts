@@ -8,6 +8,9 @@ import { realPath } from '../workspace/paths.ts'
 import { Campaign, type Setting } from './campaign.ts'
 import { readConfig } from './config.ts'
 
+// No other host can open a campaign and have its plan approved in this time.
+const IDLE_LOOK_MS = 100
+
 /** One `Campaign` for each folder that an agent of this host works in, whether or not a campaign exists there. */
 export class Campaigns {
   readonly setting: Setting
@@ -44,6 +47,16 @@ export class Campaigns {
   of(agent: Agent | undefined): Campaign | undefined {
     const campaign = agent && this.at(agent.session)
     campaign?.refresh()
+    return campaign
+  }
+
+  /** As `of`, for the hooks around a tool call, of which a model sends many at once. */
+  forCall(agent: Agent): Campaign | undefined {
+    const campaign = this.at(agent.session)
+    const now = Date.now()
+    if (!campaign || (!campaign.state && Math.abs(now - campaign.lookedAt) < IDLE_LOOK_MS)) return campaign
+    campaign.lookedAt = now
+    campaign.refresh()
     return campaign
   }
 

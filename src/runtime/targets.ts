@@ -13,11 +13,15 @@ import type { Campaign } from './campaign.ts'
 
 const contains = (folder: string, real: string): boolean => relativeWithin(folder, real) !== undefined
 
-export function targetOf({ root, folder, driver, state, setting }: Campaign, real: string): WriteTarget {
+export function targetOf(
+  { root, folder, driver, state, setting }: Campaign,
+  real: string,
+  isFolder = false,
+): WriteTarget {
   const path = relativeWithin(root, real)
   if (path !== undefined) {
     const key = pathKey(path, state?.foldCase ?? false)
-    return isWithin(STATE_FOLDER, key) ? { zone: 'state', path } : { zone: 'workspace', path, key }
+    return isWithin(STATE_FOLDER, key) ? { zone: 'state', path } : { zone: 'workspace', path, key, isFolder }
   }
   const records = [folder.path, ...(state ? [setting.host.savedContentFolder(state.id)] : [])].map(realPath)
   if (records.some((place) => contains(place, real) || contains(real, place))) return { zone: 'state', path: real }
@@ -39,8 +43,10 @@ export function targetsOf(
   if (target.path === '') return [{ target: { zone: 'state', path: 'The workspace' }, exists: true }]
   if (!existsSync(real)) return [{ target: targetOf(campaign, join(real, '…')), exists: false }]
   const { files, ignored } = listUnder(campaign, target.key)
-  const found = [...files.map((path) => ({ path, exists: true })), ...ignored.map((path) => ({ path, exists: false }))]
-  const all = found.map(({ path, exists }) => ({ target: targetOf(campaign, join(campaign.root, path)), exists }))
+  const all = [
+    ...files.map((path) => ({ target: targetOf(campaign, join(campaign.root, path)), exists: true })),
+    ...ignored.map((path) => ({ target: targetOf(campaign, join(campaign.root, path), true), exists: false })),
+  ]
   return isWithin('.git', target.key) ? [{ target, exists: false }] : all
 }
 
@@ -60,6 +66,6 @@ export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTar
   return judgeWrite(campaign.current(), actor, target, {
     scratchFolder: campaign.driver?.scratchFolder ?? tmpdir(),
     ceiling: campaign.setting.ceiling,
-    isIgnored: (path) => campaign.ignoreRules.ignores(path),
+    isIgnored: (path) => campaign.ignoreRules.ignores(path, target.zone === 'workspace' && target.isFolder),
   })
 }

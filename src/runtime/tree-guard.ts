@@ -62,7 +62,9 @@ function objection(
   if (dirty && (discards || !own)) return "the user's uncommitted changes"
   const spelledOut =
     effect.scope.includes(real) ||
-    (effect.kind === 'clean' && !effect.scope.includes(campaign.root) && campaign.ignoreRules.ignores(path))
+    (effect.kind === 'clean' &&
+      !effect.scope.includes(campaign.root) &&
+      campaign.ignoreRules.ignores(path, target.isFolder))
   return own || spelledOut || (effect.kind === 'format' && ruling.share !== undefined)
     ? undefined
     : 'files that are not yours'
@@ -76,7 +78,7 @@ export function judgeTreeEffect(campaign: Campaign, actor: AgentActor, effect: T
   const own: WriteTarget[] = []
   const others = new Map<string, string[]>()
   for (const real of reachedBy(campaign, effect)) {
-    const target = targetOf(campaign, real)
+    const target = targetOf(campaign, real, lstatIfPresent(real)?.isDirectory())
     const why = objection(campaign, state, actor, effect, real, target)
     if (why === undefined) own.push(target)
     else if (others.has(why)) others.get(why)?.push(target.path)

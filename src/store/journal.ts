@@ -90,9 +90,9 @@ export class Journal {
   }
 
   /** Records what `decide` returns for the latest state, deciding again whenever another writer came first. */
-  commit(decide: (state: State) => Event[]): Event[] {
+  commit(decide: (state: State) => Event[], refresh: () => unknown = () => this.refresh()): Event[] {
     for (let race = 0; race < MAX_RACES; race++) {
-      this.refresh()
+      refresh()
       if (this.damage) throw this.damage
       if (!this.state) throw damaged('is gone')
       const events = decide(this.state)

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import { ancestorsOf } from '../engine/patterns.ts'
-import { lstatIfPresent, relativeWithin } from './paths.ts'
+import { relativeWithin } from './paths.ts'
 
 // Installed and generated, whether or not the folder has a .gitignore to say so.
 const ALWAYS_IGNORED = new Set(['node_modules', '__pycache__', '.pytest_cache', '.venv', '.DS_Store'])
@@ -18,7 +18,7 @@ export interface IgnoreLayer {
 export class IgnoreRules {
   private readonly root: string
   private readonly foldCase: boolean
-  private readonly files = new Map<string, { stamp: string; rules: Ignore }>()
+  private readonly files = new Map<string, { stats: Stats; rules: Ignore }>()
   private readonly outerFiles: { file: string; prefix: string }[]
 
   constructor(root: string, foldCase: boolean) {
@@ -30,7 +30,7 @@ export class IgnoreRules {
 
   /** The layers in force inside `folder`, given those of its parent. */
   enter(folder: string, above: IgnoreLayer[] = this.outerLayers()): IgnoreLayer[] {
-    const rules = this.load(join(this.root, folder, '.gitignore'))
+    const rules = this.load(`${this.root}/${folder}/.gitignore`)
     return rules ? [...above, { rules, prefix: '', skip: folder === '' ? 0 : folder.length + 1 }] : above
   }
 
@@ -44,14 +44,13 @@ export class IgnoreRules {
     return false
   }
 
-  ignores(path: string): boolean {
+  ignores(path: string, isFolder = false): boolean {
     let layers = this.enter('')
     for (const folder of ancestorsOf(path).slice(1)) {
       if (this.excludes(layers, folder, true)) return true
       layers = this.enter(folder, layers)
     }
-    if (this.excludes(layers, path, false)) return true
-    return lstatIfPresent(join(this.root, path))?.isDirectory() === true && this.excludes(layers, path, true)
+    return this.excludes(layers, path, isFolder)
   }
 
   private outerLayers(): IgnoreLayer[] {
@@ -64,11 +63,10 @@ export class IgnoreRules {
   private load(file: string): Ignore | undefined {
     const stats = statSync(file, { throwIfNoEntry: false })
     if (!stats?.isFile()) return undefined
-    const stamp = `${stats.ino}:${stats.size}:${stats.ctimeMs}`
     const cached = this.files.get(file)
-    if (cached?.stamp === stamp) return cached.rules
+    if (cached?.stats.ctimeMs === stats.ctimeMs && cached.stats.size === stats.size) return cached.rules
     const rules = ignore({ ignorecase: this.foldCase, allowRelativePaths: true }).add(readFileSync(file, 'utf8'))
-    this.files.set(file, { stamp, rules })
+    this.files.set(file, { stats, rules })
     return rules
   }
 }

@@ -20,7 +20,7 @@ export function realPath(absolute: string): string {
 
 /** `real` as seen from `folder`, with forward slashes, or undefined if it lies outside. Both must be real paths. */
 export function relativeWithin(folder: string, real: string): string | undefined {
-  const path = relative(folder, real)
+  const path = real.startsWith(folder + sep) ? real.slice(folder.length + 1) : relative(folder, real)
   if (path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path)) return undefined
   return sep === '/' ? path : path.replaceAll(sep, '/')
 }
