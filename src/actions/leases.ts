@@ -1,8 +1,10 @@
 // Actions on files and rights: claim, release, can-write, request and restore.
+import { copyFileSync, mkdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { offDuty, type AgentActor } from '../engine/actors.ts'
-import { restorable } from '../engine/breaches.ts'
-import type { Need } from '../engine/events.ts'
+import { holdsFile, restorable } from '../engine/breaches.ts'
+import type { FileChange, Need } from '../engine/events.ts'
 import { authoredBy } from '../engine/gate-rules.ts'
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../engine/lease-rules.ts'
 import { answersFor, claimsOn, holderOf, type WriteTarget } from '../engine/leases.ts'
@@ -21,6 +23,7 @@ import { redact } from '../store/redact.ts'
 import { isSaved } from '../workspace/content.ts'
 import { lstatIfPresent } from '../workspace/paths.ts'
 import { applyChanges } from '../workspace/shelf.ts'
+import type { Tree } from '../workspace/tree.ts'
 import { action, type ActionCall } from './action.ts'
 
 const file = z.string().min(1).max(1_000)
@@ -196,6 +199,17 @@ export const request = action({
   },
 })
 
+/** Copies files to where a person can pick them up, and returns that folder. One too large to save is copied as it is. */
+function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' | 'after'): string {
+  const folder = join(tree.savedFolder, 'restores', `${Date.now()}-${name}`)
+  for (const { path, [side]: version } of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    if (isSaved(version)) tree.content.put(join(folder, path), version)
+    else copyFileSync(join(tree.root, path), join(folder, path))
+  }
+  return folder
+}
+
 export const restore = action({
   name: 'restore',
   summary: 'Put back what a file, or the files in a folder, held before a breach.',
@@ -212,27 +226,36 @@ export const restore = action({
     // A breach may have left a symlink there, which must not be followed.
     const path = campaign.current().breaches.has(written) ? written : targetFor(call, written).path
     const breaches = restorable(campaign.current(), actor, path).filter(({ before }) => isSaved(before))
-    // Only someone who may write the file can overwrite what has been put there since.
+    // What has been put there since may be the owner's, unless the caller holds the file.
     const undoing = breaches.map(({ path: each, before, after }) => {
-      const mayWrite = !(rulingOn(campaign, actor, targetOf(campaign, `${campaign.root}/${each}`)) instanceof Refusal)
-      return { path: each, before: mayWrite ? tree.capture(each) : after, after: before }
+      const holds =
+        holdsFile(campaign.current(), actor, each) &&
+        !(rulingOn(campaign, actor, targetOf(campaign, `${campaign.root}/${each}`)) instanceof Refusal)
+      return { path: each, before: holds ? tree.capture(each) : after, after: before }
     })
+    const replaced = undoing.filter(({ path: each, before }) => before !== null && before === tree.capture(each))
+    const kept =
+      replaced.length > 0 && `What was replaced is kept in ${setAside(tree, 'replaced', replaced, 'before')}.`
     const blocked = await sweeper.excusing(
       undoing.map((change) => change.path),
       () => applyChanges(tree, undoing),
     )
     const changes = undoing.filter((change) => !blocked.includes(change.path))
+    const left = undoing.filter((change) => blocked.includes(change.path) && change.after !== null)
+    const earlier = left.length > 0 && `The earlier content is in ${setAside(tree, 'earlier', left, 'after')}.`
     if (changes.length === 0) {
       throw new Refusal(
         'CONTENT_CHANGED',
         `${path} has been written again since the breach, or was too large to save.`,
-        'Leave it to its holder, who has been told.',
+        lines('Leave it as it is, and say so when you finish.', earlier),
       )
     }
     campaign.commit(() => [{ type: 'files-restored', agent: agent.id, changes }])
     return lines(
       `Restored: ${listed(changes.map((change) => change.path))}.`,
+      kept,
       blocked.length > 0 && `Written again since, and left alone: ${listed(blocked)}.`,
+      earlier,
     )
   },
 })

@@ -2,7 +2,7 @@
 import { memberBehind, type AgentActor } from './actors.ts'
 import type { Event, FileChange, Suspect } from './events.ts'
 import { isJudged } from './gate-rules.ts'
-import { answersFor, claimsOn, isInBoundary, isShared } from './leases.ts'
+import { answersFor, claimsOn, holderOf, isInBoundary, isShared } from './leases.ts'
 import { notify, notifyAuthor } from './notices.ts'
 import { isWithin, pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
@@ -15,9 +15,23 @@ export function suspectOf(actor: AgentActor, tool: string): Suspect {
   return { agent: actor.id, role, milestone: member?.milestone ?? null, tool }
 }
 
+/** A call that could not be read in advance, as it stood when a change was found. */
+export interface Running {
+  suspect: Suspect
+  /** The call has returned, and left a job in the background. */
+  background: boolean
+  over: boolean
+  /** It has been seen to write this file before, as a watcher or a server with a log does. */
+  again: boolean
+}
+
 export interface Observed extends FileChange {
-  /** Everything that was running, and could not be read in advance, when the file changed. */
-  suspects: Suspect[]
+  /** Everything that was running when the file changed, oldest first. */
+  running: Running[]
+  /** A call that named the file has written it, so it is somebody's work and not a program's output. */
+  authored: boolean
+  /** Whether the change is one of layout alone. It reads both versions, so it is asked last. */
+  isReformatted(): boolean
   /** It holds work that exists nowhere else: the owner's uncommitted changes, or an accepted milestone's. */
   precious: boolean
 }
@@ -47,33 +61,89 @@ export function blame(suspects: Suspect[]): string {
   return names.length === 1 ? `The only suspect is ${names[0]}.` : `There are several suspects: ${names.join('; ')}.`
 }
 
+/** With both kinds of suspect at work, whether the change may well have come from one who had no leave. */
+function pointsAtIntruder(change: Observed, permitted: Running[], intruders: Running[]): boolean {
+  const { running, before, authored, precious } = change
+  if (before === null) return false
+  // A job runs for so long that its being there says little.
+  const calls = permitted.filter(({ background }) => !background)
+  // A call that began later or ended sooner fits the change more closely. A check only runs tests.
+  const fitsBetter = (intruder: Running): boolean =>
+    intruder.suspect.role !== 'check' &&
+    calls.every((call) => running.indexOf(intruder) > running.indexOf(call) || (intruder.over && !call.over))
+  const likely = calls.length === 0 || ((authored || precious) && intruders.some(fitsBetter))
+  return likely && !permitted.some(({ again }) => again) && !change.isReformatted()
+}
+
+interface Finding {
+  holder: string | null
+  suspects: Suspect[]
+  /** The suspects who had no leave. */
+  intruders: Suspect[]
+  /** A permitted writer is the likely cause. Both versions are kept, and nobody is alarmed. */
+  ambiguous: boolean
+}
+
+function findingOf(state: State, change: Observed): Finding | undefined {
+  const { path, running, precious } = change
+  const key = pathKey(path, state.foldCase)
+  const [holder] = claimsOn(state, key).open
+  const suspects = running.map(({ suspect }) => suspect)
+  const quiet: Finding = { holder: holder?.id ?? null, suspects, intruders: [], ambiguous: true }
+  // Any install may rewrite a lockfile, but the owner's edit in one must stay within reach.
+  if (isShared(state, key)) return precious && running.length > 0 ? quiet : undefined
+  const permitted = running.filter(({ suspect }) => explains(state, suspect, change))
+  const intruders = running.filter((each) => !permitted.includes(each))
+  const innocent = running.length === 0 ? !holder || !isActive(holder) : intruders.length === 0
+  if (innocent || !isJudged(state, path)) return undefined
+  const alarming = permitted.length === 0 || ((holder || precious) && pointsAtIntruder(change, permitted, intruders))
+  return alarming ? { ...quiet, intruders: intruders.map(({ suspect }) => suspect), ambiguous: false } : quiet
+}
+
+function alarms(state: State, { holder, suspects, intruders }: Finding, paths: string[]): Event[] {
+  const contested = intruders.length < suspects.length
+  const what =
+    `[BREACH] ${listed(paths)} ${contested ? 'may have changed' : 'changed'} without leave` +
+    `${holder === null ? '' : `, in the files of milestone ${holder}`}. ${blame(suspects)} Both versions are kept.`
+  const text = (advice: string): string =>
+    `${what} ${advice}: ${JSON.stringify({ action: 'restore', file: commonFolder(paths) })}`
+  const putBack = 'Put the earlier one back'
+  const ifYours = `${putBack} only if your command wrote it`
+  // The owner goes on working in the files that no milestone holds.
+  const [toSuspect, toHolder] =
+    holder === null
+      ? [`It may be the owner's own edit. ${ifYours}`, `It may be the owner's own edit. ${putBack} only if it is not`]
+      : contested
+        ? [ifYours, `${putBack} unless your own command made the change`]
+        : [putBack, putBack]
+  const agents = new Set(intruders.flatMap(({ role, agent }) => (role === 'check' ? [] : agent)))
+  return [...[...agents].map((agent) => notify(agent, text(toSuspect))), notifyAuthor(state, holder, text(toHolder))]
+}
+
 /** Records the unexplained changes and tells the suspects and the holders. Nothing is reverted. */
 export function reportBreaches(state: State, observed: Observed[]): Event[] {
-  const groups = new Map<string, { changes: Observed[]; holder: string | null; ambiguous: boolean }>()
+  const groups = new Map<string, { finding: Finding; changes: FileChange[] }>()
   for (const change of state.ended ? [] : observed) {
-    const key = pathKey(change.path, state.foldCase)
-    const [holder] = claimsOn(state, key).open
-    const explained = change.suspects.map((suspect) => explains(state, suspect, change))
-    const innocent = explained.length === 0 ? !holder || !isActive(holder) : !explained.includes(false)
-    if (innocent || isShared(state, key) || !isJudged(state, change.path)) continue
-    const group = { holder: holder?.id ?? null, ambiguous: explained.includes(true) }
-    const name = JSON.stringify([group, change.suspects])
-    if (!groups.has(name)) groups.set(name, { ...group, changes: [] })
-    groups.get(name)?.changes.push(change)
+    const finding = findingOf(state, change)
+    if (!finding) continue
+    const name = JSON.stringify(finding)
+    if (!groups.has(name)) groups.set(name, { finding, changes: [] })
+    groups.get(name)?.changes.push({ path: change.path, before: change.before, after: change.after })
   }
-  return [...groups.values()].flatMap(({ changes, holder, ambiguous }) => {
-    const suspects = changes[0]?.suspects ?? []
-    const files = changes.map(({ path, before, after }) => ({ path, before, after }))
-    const found: Event = { type: 'breach-found', changes: files, holder, suspects, ambiguous }
-    // A permitted writer was at work too, so an alarm would usually be false. Both versions are kept all the same.
-    if (ambiguous) return [found]
-    const paths = files.map(({ path }) => path)
-    const text =
-      `[BREACH] ${listed(paths)} changed without leave${holder === null ? '' : `, in the files of milestone ${holder}`}. ${blame(suspects)} ` +
-      `Both versions are kept. Put the earlier one back: ${JSON.stringify({ action: 'restore', file: commonFolder(paths) })}`
-    const agents = new Set(suspects.flatMap(({ role, agent }) => (role === 'check' ? [] : agent)))
-    return [found, ...[...agents].map((agent) => notify(agent, text)), notifyAuthor(state, holder, text)]
+  return [...groups.values()].flatMap(({ finding, changes }) => {
+    const { holder, suspects, ambiguous } = finding
+    const found: Event = { type: 'breach-found', changes, holder, suspects, ambiguous }
+    const paths = changes.map(({ path }) => path)
+    return ambiguous ? [found] : [found, ...alarms(state, finding, paths)]
   })
+}
+
+/** Whether the actor writes for the milestone that holds this file. Leave to write a free file is not enough. */
+export function holdsFile(state: State, actor: AgentActor, path: string): boolean {
+  const holder = holderOf(actor)
+  return claimsOn(state, pathKey(path, state.foldCase)).open.some(({ id, takenOver }) =>
+    takenOver ? holder === null && actor.kind !== 'bystander' : id === holder,
+  )
 }
 
 function commonFolder([first = '', ...others]: string[]): string {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { memberBehind } from '../engine/actors.ts'
 import { digest } from '../engine/digest.ts'
 import type { Event } from '../engine/events.ts'
+import { holderOf, isShared } from '../engine/leases.ts'
 import { oneLine } from '../engine/text/format.ts'
 import { contentWritten, exitCodeOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../host/types.ts'
@@ -36,12 +37,25 @@ export function begin(watched: Watched, ruling: Ruling): void {
   const { driver, state } = campaign
   if (!driver || !state?.approved || state.ended) return
   const done = driver.sweeper.excuse(workspacePaths(ruling))
+  const shared = ruling.writes.flatMap(({ target, permit }) =>
+    target.zone === 'workspace' && (permit.share !== undefined || isShared(state, target.key)) ? target.path : [],
+  )
+  const own = shared.length > 0 ? (holderOf(campaign.actorOf(agent, state)) ?? null) : null
+  // The calls ahead write after this one's starting point is saved, so it must not pass as the file's only editor.
+  const ahead = shared.flatMap((path) =>
+    driver.sweeper
+      .inLineFor(path)
+      .filter((milestone) => milestone !== own && state.milestones.has(milestone))
+      .map((milestone): Event => ({ type: 'shared-file-edited', milestone, path, origin: driver.tree.capture(path) })),
+  )
   const contentOf = ({ zone, path }: Ruling['writes'][number]['target']): string | null =>
     zone === 'workspace' ? driver.tree.capture(path) : driver.tree.content.capture(path)
   const granted = ruling.writes.flatMap(({ target, permit: { grant } }) =>
     grant === undefined ? [] : { target, grant, before: contentOf(target) },
   )
+  const leaveLine = shared.length > 0 ? driver.sweeper.share(agent.id, own, shared) : undefined
   watched.finish = () => {
+    leaveLine?.()
     done()
     return granted.map(({ target, grant, before }) => ({
       type: 'granted-write',
@@ -50,6 +64,7 @@ export function begin(watched: Watched, ruling: Ruling): void {
     }))
   }
   take(campaign, agent, ruling)
+  if (ahead.length > 0) campaign.note(() => ahead)
 }
 
 /** The hash of what a call left behind: the file's new content, or the command's output. */

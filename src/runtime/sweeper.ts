@@ -1,10 +1,11 @@
 // Finds what calls that could not be read in advance have done, by comparing files with their last known content.
 import { reportBreaches, type Observed } from '../engine/breaches.ts'
 import type { Suspect, Version } from '../engine/events.ts'
+import { isShared } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { covers } from '../engine/scope.ts'
 import { isSettled, milestonesOf, type State } from '../engine/state.ts'
-import { clockStepOf } from '../workspace/content.ts'
+import { clockStepOf, isSaved } from '../workspace/content.ts'
 import { eachPaced } from '../workspace/pace.ts'
 import { lstatIfPresent } from '../workspace/paths.ts'
 import type { Scan, Tree } from '../workspace/tree.ts'
@@ -17,7 +18,21 @@ interface Activity {
   ended?: number
   /** The call has returned, but its background job may still be running. */
   lingers?: boolean
+  background?: boolean
+  /** The files that changed while it ran, where it was the only suspect or the file was new. */
+  wrote: Set<string>
 }
+
+/** A permitted call's hold on the shared files that it names. */
+interface Turn {
+  agent: string
+  milestone: string | null
+  paths: string[]
+  over: Promise<void>
+}
+
+/** What formatters add, drop and swap. */
+const LAYOUT = /[\s"'`,;()]+/g
 
 export class Sweeper {
   private readonly campaign: Campaign
@@ -32,6 +47,12 @@ export class Sweeper {
   private readonly inFlight = new Map<string, number>()
   /** Files that a permitted call has written since they were last looked at. */
   private readonly explained = new Set<string>()
+  /** Files that a permitted call has named. */
+  private readonly authored = new Set<string>()
+  /** Who may have changed each shared file: milestones, and null for anyone else. */
+  private readonly sharers = new Map<string, Set<string | null>>()
+  /** Oldest first. */
+  private readonly turns = new Set<Turn>()
   /** Since the last walk of the whole tree. */
   private activities: Activity[] = []
   /** Since the last sweep. */
@@ -70,7 +91,9 @@ export class Sweeper {
         else this.inFlight.delete(path)
         this.guarded.add(path)
         this.explained.add(path)
-        if (this.recent.size > 0) this.look(path)
+        this.authored.add(path)
+        for (const { wrote } of this.recent) wrote.delete(path)
+        if (this.recent.size > 0 || this.sharers.has(path)) this.look(path)
       }
     }
   }
@@ -80,16 +103,54 @@ export class Sweeper {
     return work().finally(done)
   }
 
+  /** Puts a call in line for the shared files that it names. Call the result when the call is over. */
+  share(agent: string, milestone: string | null, paths: string[]): () => void {
+    const { promise: over, resolve } = Promise.withResolvers<void>()
+    const turn: Turn = { agent, milestone, paths, over }
+    this.turns.add(turn)
+    for (const path of paths) this.noteSharers(path, [milestone])
+    return () => {
+      this.turns.delete(turn)
+      resolve()
+    }
+  }
+
+  /** The milestones whose calls are writing a shared file now, or are in line for it. */
+  inLineFor(path: string): string[] {
+    return [...this.turns].flatMap(({ milestone, paths }) => (paths.includes(path) ? (milestone ?? []) : []))
+  }
+
+  /** Waits for the calls that are ahead of this agent's oldest one, so that no two can wait for each other. */
+  async awaitTurn(agent: string): Promise<void> {
+    const turns = [...this.turns]
+    const own = turns.find((turn) => turn.agent === agent)
+    const ahead = own ? turns.slice(0, turns.indexOf(own)) : []
+    await Promise.all(
+      ahead.filter(({ paths }) => paths.some((path) => own?.paths.includes(path))).map(({ over }) => over),
+    )
+  }
+
+  /** Whether anyone but this milestone is known to have changed a shared file. */
+  isSharedBeyond(path: string, milestone: string | null): boolean {
+    this.report([this.look(path) ?? []].flat())
+    return [...(this.sharers.get(path) ?? [])].some((sharer) => sharer !== milestone)
+  }
+
+  private noteSharers(path: string, sharers: (string | null)[]): void {
+    this.sharers.set(path, new Set([...(this.sharers.get(path) ?? []), ...sharers]))
+  }
+
   /** Runs opaque work between two sweeps. */
   async around<Result>(suspect: Suspect, lingers: boolean, work: () => Promise<Result>): Promise<Result> {
+    if (!lingers) await this.awaitTurn(suspect.agent)
     await this.sweep()
-    const activity: Activity = { suspect, started: Date.now() }
+    const activity: Activity = { suspect, started: Date.now(), wrote: new Set() }
     this.activities.push(activity)
     this.recent.add(activity)
     try {
       return await work()
     } finally {
-      Object.assign(activity, lingers ? { lingers } : { ended: Date.now() })
+      Object.assign(activity, lingers ? { lingers, background: true } : { ended: Date.now() })
       await this.sweep()
     }
   }
@@ -129,8 +190,32 @@ export class Sweeper {
     if (before === after) return undefined
     this.known.set(path, after)
     if (excused) return undefined
-    const precious = this.tree.snapshot.dirty.has(path) || this.campaign.current().checkpoints.has(path)
-    return { path, before, after, precious, suspects: [...candidates].map(({ suspect }) => suspect) }
+    const [state, activities] = [this.campaign.current(), [...candidates]]
+    const key = pathKey(path, state.foldCase)
+    const running = activities.map(({ suspect, background = false, ended, wrote }) => ({
+      suspect,
+      background,
+      over: ended !== undefined,
+      again: wrote.has(path),
+    }))
+    if (activities.length === 1 || before === null) for (const { wrote } of activities) wrote.add(path)
+    if (this.sharers.has(path) || isShared(state, key))
+      this.noteSharers(path, running.length === 0 ? [null] : running.map(({ suspect }) => suspect.milestone))
+    return {
+      path,
+      before,
+      after,
+      running,
+      precious: this.tree.snapshot.dirty.has(path) || state.checkpoints.has(path),
+      authored: this.authored.has(path) || state.written.has(key),
+      isReformatted: () => this.differInLayout(before, after),
+    }
+  }
+
+  private differInLayout(before: Version, after: Version): boolean {
+    if (before === null || after === null || !isSaved(before) || !isSaved(after)) return false
+    const bare = (version: string): string => this.tree.content.read(version).toString('latin1').replace(LAYOUT, '')
+    return bare(before) === bare(after)
   }
 
   /** Unguarded files may have changed at any time since the last walk, so their own clock picks the suspects. */
