@@ -14,22 +14,30 @@ const SECRET_SHAPES = new RegExp(
   'g',
 )
 
+/** A variable, a placeholder or a port in the password's place is no secret. */
+const URL_PASSWORD = /(:\/\/[^\s/:@]{0,100}:)(?![$<{]|\d{1,5}[?#,])[^\s/"']{1,200}(?=@)/g
+
 /** Each keeps its first group, the label, and loses the value after it. */
 const LABELLED_SECRETS = [
   /(\bBearer |\bAuthorization: ?(?:Basic|token) )[\w.~+/=-]{12,}/gi,
-  /(:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
   /((?:API_?KEY|ACCESS_KEY|PRIVATE_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD|PASSWD)=["']?)[^\s"'$]{4,}/g,
-  /(--(?:password|token|secret|api-key)[= ]["']?)[^\s"'$-][^\s"']{3,}/g,
+  // In any case, unless it reads as a count, a switch, a comparison or a keyword argument in a traceback.
+  /((?:(?:api|access|private|secret)[_-]?key|secret|passw(?:or)?d|passphrase|[a-z]_(?:pass|pwd))=(?!(?:true|false|none|null|undefined|\d{1,5})\b|=|[\w.]{1,80}[,()])["']?)[^\s"'$]{4,}/gi,
+  // Parsers have tokens and maps have keys, so these need a value that looks made up.
+  /((?:token|_key)=["']?)(?=[\w.~+/-]{0,80}\d)(?=[\w.~+/-]{0,80}[a-z])[\w.~+/=-]{8,}/gi,
+  /(\b(?:x-[a-z-]{0,40}(?:key|token|secret)|api-key|private-token): ?)(?![a-z]{1,11}(?![^\s"',.;]))[^\s"'$]{4,}/gi,
+  /(--(?:password|token|secret|api-key)[= ]["']?)[^\s"'$-][^\s"']{3,}/gi,
+  /((?<!\S)(?:-u ?|--(?:proxy-)?user[= ])["']?[a-z][\w.@-]{0,100}:)[^\s"'$/][^\s"']*/gi,
 ]
 
 let secretValues: string[] | undefined
 
-/** Masks well-known token shapes and the values of this process's secret variables. Safe for prose that agents act on. */
+/** Masks well-known token shapes, passwords in URLs and the values of this process's secret variables. Safe for prose that agents act on. */
 export function redact(text: string): string {
   secretValues ??= Object.entries(process.env).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/') ? [value] : [],
   )
-  let safe = text.replace(SECRET_SHAPES, MASK)
+  let safe = text.replace(SECRET_SHAPES, MASK).replace(URL_PASSWORD, `$1${MASK}`)
   for (const value of secretValues) safe = safe.replaceAll(value, MASK)
   return safe
 }
@@ -37,4 +45,13 @@ export function redact(text: string): string {
 /** For commands and their output, where what follows a label such as `--password` is the secret itself. */
 export function redactOutput(text: string): string {
   return LABELLED_SECRETS.reduce((safe, labelled) => safe.replace(labelled, `$1${MASK}`), redact(text))
+}
+
+/** The same for a command's words, of which an option labels the next. */
+export function redactWords(words: string[]): string[] {
+  return words.map((word, index) => {
+    const label = /^-[\w-]+$/.test(words[index - 1] ?? '') ? `${words[index - 1]} ` : ''
+    const safe = redactOutput(label + word)
+    return safe.startsWith(label) ? safe.slice(label.length) : redactOutput(word)
+  })
 }
