@@ -4,11 +4,18 @@ import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { offDuty, type AgentActor } from '../engine/actors.ts'
 import { holdsFile, restorable } from '../engine/breaches.ts'
-import type { FileChange, Need } from '../engine/events.ts'
+import type { FileChange } from '../engine/events.ts'
 import { authoredBy } from '../engine/gate-rules.ts'
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../engine/lease-rules.ts'
 import { answersFor, claimsOn, holderOf, type WriteTarget } from '../engine/leases.ts'
-import { ceilingRefusal, describeNeed, judgeNeed } from '../engine/permissions.ts'
+import {
+  ceilingRefusal,
+  describeNeed,
+  isAskable,
+  judgeNeed,
+  MAX_COMMAND_CHARACTERS,
+  type Asked,
+} from '../engine/permissions.ts'
 import { prose } from '../engine/plan.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { ROLE_NAMES } from '../engine/roles.ts'
@@ -16,7 +23,7 @@ import { milestoneOf } from '../engine/state.ts'
 import { lines, listed } from '../engine/text/format.ts'
 import type { Driver } from '../runtime/driver.ts'
 import { take } from '../runtime/guard.ts'
-import { resolveFor } from '../runtime/intent.ts'
+import { commandNeeds, resolveFor } from '../runtime/intent.ts'
 import { editsOf, scanTree } from '../runtime/measure.ts'
 import { judgeTarget, rulingOn, targetOf } from '../runtime/targets.ts'
 import { redact } from '../store/redact.ts'
@@ -143,16 +150,27 @@ export const release = action({
 const requestInput = z.object({
   file: file.optional().describe('A file to write'),
   read: file.optional(),
-  command: subject,
+  command: z.string().trim().min(1).max(MAX_COMMAND_CHARACTERS).optional(),
   host: subject,
   variable: subject,
   reason: prose.optional(),
 })
 
-function needIn(input: z.infer<typeof requestInput>, call: ActionCall): Need {
-  const needs = (['file', 'read', 'command', 'host', 'variable'] as const).flatMap((field): Need[] => {
+/** Of the programs that a command runs, the one that stands in its way. */
+function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
+  const { ceiling } = campaign.setting
+  const [state, holder, needs] = [campaign.current(), holderOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
+  const blocked =
+    needs.find((need) => ceilingRefusal(ceiling, need)) ??
+    needs.find((need) => judgeNeed(state, holder, need, ceiling) instanceof Refusal)
+  return blocked ? [blocked] : needs.slice(0, 1)
+}
+
+function needIn(input: z.infer<typeof requestInput>, call: ActionCall): Asked {
+  const needs = (['file', 'read', 'command', 'host', 'variable'] as const).flatMap((field): Asked[] => {
     const given = input[field]
     if (given === undefined) return []
+    if (field === 'command') return blockedIn(given, call)
     if (field === 'file' || field === 'read')
       return [{ domain: field === 'file' ? 'write' : field, subject: oneFile(call, given, 'request').path }]
     return [{ domain: field, subject: field === 'host' ? given.toLowerCase() : redact(given) }]
@@ -190,11 +208,14 @@ export const request = action({
     }
     if (
       holder === undefined ||
+      !isAskable(need) ||
       !['OUTSIDE_BOUNDARY', 'PERMISSION_DENIED'].includes(ruling.code) ||
       ceilingRefusal(ceiling, need)
     )
       throw ruling
-    campaign.commit((latest) => requestRight(latest, actor, need, input.reason && redact(input.reason)))
+    // A command's words are not redacted, and stay out of the journal.
+    const asked = { domain: need.domain, subject: need.subject }
+    campaign.commit((latest) => requestRight(latest, actor, asked, input.reason && redact(input.reason)))
     return `The owner is asked. ${WAIT}`
   },
 })

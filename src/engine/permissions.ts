@@ -122,14 +122,17 @@ function forbiddenByDefault(state: State, need: Asked): boolean {
   return need.domain === 'read' ? !ENV_TEMPLATE.test(need.subject) && !planned : !need.words?.includes('--dry-run')
 }
 
-/** The owner's unspent grant for this need, by its decision's id. */
+/** The owner's unspent grant for exactly this need, by its decision's id. */
 export function grantFor(state: State, holder: string | null, need: Asked): number | undefined {
   for (const [id, grant] of state.grants) {
     if (grant.holder !== holder || grant.need.domain !== need.domain) continue
-    if (need.domain === 'command' ? matches([grant.need.subject], need) : grant.need.subject === need.subject) return id
+    if (grant.need.subject === need.subject) return id
   }
   return undefined
 }
+
+/** A grant is for one exact command, so the owner is shown all of it. */
+export const MAX_COMMAND_CHARACTERS = 4_000
 
 const REQUEST_FIELD = { read: 'read', write: 'file', command: 'command', host: 'host', variable: 'variable' } as const
 const DEED = {
@@ -141,7 +144,11 @@ const DEED = {
 } as const
 
 export const describeNeed = ({ domain, subject }: Need): string =>
-  `${DEED[domain]} ${oneLine(subject.replaceAll('\0', '…'), 300)}`
+  `${DEED[domain]} ${oneLine(subject.replaceAll('\0', '…'), domain === 'command' ? MAX_COMMAND_CHARACTERS : 300)}`
+
+/** Whether the owner can be shown all that would be granted. */
+export const isAskable = ({ subject }: Need): boolean =>
+  !subject.includes('\0') && subject.length <= MAX_COMMAND_CHARACTERS
 
 export function requestFor({ domain, subject }: Need): string {
   return JSON.stringify({ action: 'request', [REQUEST_FIELD[domain]]: subject, reason: 'why you need it' })
@@ -172,10 +179,12 @@ export function judgeNeed(
   if (!byPlan && !forbiddenByDefault(state, need)) return undefined
   const grant = holder === undefined ? undefined : grantFor(state, holder, need)
   if (grant !== undefined) return grant
-  const askable = holder !== undefined && !need.subject.includes('\0')
+  const askable = holder !== undefined && isAskable(need)
   const nextStep = askable
     ? `Do without it, or ask the owner: ${requestFor(need)}`
-    : 'Do without it, or spell it out so that it can be checked.'
+    : need.subject.length > MAX_COMMAND_CHARACTERS
+      ? 'Do without it, or put its long text in a file so that it can be asked for.'
+      : 'Do without it, or spell it out so that it can be checked.'
   return new Refusal(
     'PERMISSION_DENIED',
     `${describeNeed(need)} ${byPlan ? 'is not allowed by the approved plan' : "needs the owner's leave"}.`,

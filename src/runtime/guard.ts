@@ -1,15 +1,17 @@
 // The ruling on a tool call, before it runs.
+import { join } from 'node:path'
 import { memberBehind, offDuty, type AgentActor } from '../engine/actors.ts'
 import { helperRefusal } from '../engine/budget.ts'
 import type { Event } from '../engine/events.ts'
-import { holderOf, type Permit, type WriteTarget } from '../engine/leases.ts'
+import { claimsOn, holderOf, type Permit, type WriteTarget } from '../engine/leases.ts'
 import { judgeNeed, type Asked } from '../engine/permissions.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
 import type { State } from '../engine/state.ts'
 import type { Agent } from '../host/types.ts'
+import type { RepositoryChange } from '../shell/effects.ts'
 import { relativeWithin } from '../workspace/paths.ts'
 import type { Campaign } from './campaign.ts'
-import type { Intent } from './intent.ts'
+import { commandNeed, type Intent } from './intent.ts'
 import { judgeTarget, targetOf, targetsOf } from './targets.ts'
 import { judgeTreeEffect } from './tree-guard.ts'
 
@@ -40,7 +42,8 @@ export function rule(campaign: Campaign, agent: Agent, intent: Intent): Ruling {
 
 function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling): void {
   const { state, damage } = campaign.journal
-  const changes = intent.opaque || intent.spawns || intent.tree.length > 0 || intent.writes.length > 0
+  const changes =
+    intent.opaque || intent.spawns || intent.tree.length + intent.repositories.length + intent.writes.length > 0
   if (damage || !state) {
     const here = campaign.root === agent.session.header.cwd || !campaign.driver
     const inside = intent.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
@@ -62,11 +65,30 @@ function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling)
     for (const { target, exists } of targetsOf(campaign, write)) {
       ruling.refused = target.path
       const permit = judgeTarget(campaign, actor, target)
-      if (exists) ruling.writes.push({ target, permit })
+      if (exists) ruling.writes.push({ target, permit: write.managed ? sharing(state, target, permit) : permit })
+    }
+  }
+  for (const change of intent.repositories) {
+    for (const target of recordsToJudge(campaign, actor, change)) {
+      ruling.refused = target.path
+      const { grant } = judgeTarget(campaign, actor, target)
+      if (grant !== undefined) ruling.grants.push(grant)
     }
   }
   ruling.refused = undefined
   for (const effect of intent.tree) ruling.writes.push(...judgeTreeEffect(campaign, actor, effect))
+}
+
+/** Installing a package does not take a free manifest from everyone else who needs to install one. */
+function sharing(state: State, target: WriteTarget, permit: Permit): Permit {
+  const isFree = target.zone === 'workspace' && claimsOn(state, target.key).open.length === 0
+  return isFree && permit.lease !== undefined ? { share: permit.lease, grant: permit.grant } : permit
+}
+
+/** Deleting or forcing one of git's records is a write to it. For a verifier, so is any change to the repository. */
+function recordsToJudge(campaign: Campaign, actor: AgentActor, { folder, destroys }: RepositoryChange): WriteTarget[] {
+  const reals = holderOf(actor) === undefined ? [folder] : destroys.map((record) => join(folder, record))
+  return reals.map((real) => targetOf(campaign, real))
 }
 
 /** A member whose part is over, and everyone in a paused campaign, may still read but no longer change anything. */
@@ -88,7 +110,11 @@ function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent:
     return subject === undefined ? [] : [{ domain: 'read', subject }]
   })
   for (const need of [...intent.needs, ...reads]) {
-    const verdict = judgeNeed(state, holderOf(actor), need, campaign.setting.ceiling)
+    const judged = (asked: Asked): ReturnType<typeof judgeNeed> =>
+      judgeNeed(state, holderOf(actor), asked, campaign.setting.ceiling)
+    const first = judged(need)
+    // Only a command that needs leave pays for being redacted.
+    const verdict = first !== undefined && need.words ? judged(commandNeed(need.words)) : first
     if (verdict instanceof Refusal) throw verdict
     if (verdict !== undefined) ruling.grants.push(verdict)
   }

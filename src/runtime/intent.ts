@@ -6,13 +6,15 @@ import type { Host } from '../host/host.ts'
 import { namesOwnerRoute, type Deed } from '../host/tool-calls.ts'
 import type { Agent } from '../host/types.ts'
 import { analyze } from '../shell/analyze.ts'
-import type { ShellMemory, TreeEffect, Write } from '../shell/effects.ts'
-import { isKnown, UNKNOWN } from '../shell/text.ts'
+import type { RepositoryChange, ShellMemory, TreeEffect, Write } from '../shell/effects.ts'
+import { isKnown, spelled, UNKNOWN } from '../shell/text.ts'
+import { redactWords } from '../store/redact.ts'
 import { realPath } from '../workspace/paths.ts'
 
 export interface Intent {
   writes: Write[]
   tree: TreeEffect[]
+  repositories: RepositoryChange[]
   /** Real paths. */
   reads: string[]
   needs: Asked[]
@@ -26,6 +28,7 @@ export interface Intent {
 const NOTHING: Intent = {
   writes: [],
   tree: [],
+  repositories: [],
   reads: [],
   needs: [],
   opaque: false,
@@ -41,6 +44,19 @@ export function resolveFor(agent: Agent, written: string): string {
   const path = process.platform === 'win32' ? nativeSpelling(written) : written
   // ".." climbs from the real folder, which matters when the workspace is reached by a symlink.
   return realPath(resolve(path.includes('..') ? realPath(cwd) : cwd, path))
+}
+
+/** A command in the one spelling that is shown, asked for and granted. */
+export const commandNeed = (words: string[]): Asked => ({
+  domain: 'command',
+  subject: spelled(redactWords(words)),
+  words,
+})
+
+/** The programs that a requested command runs, read as the guard will read them. */
+export function commandNeeds(agent: Agent, text: string): Asked[] {
+  const { commands } = analyze('bash', text, { cwd: resolveFor(agent, '.'), variables: NO_VARIABLES })
+  return (commands.length > 0 ? commands : [text.split(/\s+/)]).map(commandNeed)
 }
 
 export class Intents {

@@ -37,18 +37,21 @@ const HAS_EFFECT = Symbol('has effect')
 export class Analysis {
   readonly disk: Disk
   readonly interpreters: Interpreters
-  readonly found: Pick<Effects, 'tree' | 'opaque' | 'commands' | 'addresses'> = {
+  readonly found: Pick<Effects, 'tree' | 'repositories' | 'opaque' | 'commands' | 'addresses'> = {
     tree: [],
+    repositories: [],
     opaque: false,
     commands: [],
     addresses: [],
   }
   /** `fresh` marks a file that the command itself creates. */
-  readonly writes = new Map<string, { folder: boolean; fresh: boolean }>()
+  readonly writes = new Map<string, { folder: boolean; fresh: boolean; managed?: boolean }>()
   readonly reads = new Set<string>()
   readonly variables = new Set<string>()
   /** Branches made by this command at the current commit: switching to one changes no file. */
   readonly branchesAtHead = new Set<string>()
+  /** The push whose entry is on top of the stash, if that push saves anything. */
+  stashed: TreeEffect | undefined
   /** Above zero inside a branch that may not be taken. */
   doubt = 0
   private fuel: number

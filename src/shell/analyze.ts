@@ -39,6 +39,6 @@ export function analyze(dialect: Dialect, command: string, start: ShellMemory): 
     if (thrown !== GIVE_UP && !(thrown instanceof RangeError)) throw thrown
     analysis.found.opaque = true
   }
-  const writes = [...analysis.writes].map(([path, { folder }]) => ({ path, folder }))
+  const writes = [...analysis.writes].map(([path, { folder, managed }]) => ({ path, folder, managed }))
   return { ...analysis.found, writes, reads: [...analysis.reads], variables: [...analysis.variables], after }
 }

@@ -15,6 +15,18 @@ export interface TreeEffect {
   entry?: string
   /** The same operation for chosen files, once their paths are appended. Absent if there is none. */
   scoped?: string[]
+  /** Those paths may be folders. */
+  takesFolders?: boolean
+  /** An earlier push of the same command. If that saves anything, this only takes it back. */
+  takesBack?: TreeEffect
+}
+
+/** A change to git's own records. */
+export interface RepositoryChange {
+  /** The real path of the `.git` folder. */
+  folder: string
+  /** The records that it deletes or forces, as paths inside that folder. */
+  destroys: string[]
 }
 
 export interface Write {
@@ -22,12 +34,15 @@ export interface Write {
   path: string
   /** Everything under it. */
   folder: boolean
+  /** Only a package manager writes it, to add or remove a dependency. */
+  managed?: boolean
 }
 
 /** What a command would do, as far as its text and the disk can tell. */
 export interface Effects {
   writes: Write[]
   tree: TreeEffect[]
+  repositories: RepositoryChange[]
   /** It may write more than is named. */
   opaque: boolean
   /** Real paths of named files whose content it takes in. */

@@ -88,6 +88,15 @@ export class Site {
     this.put(path, true, 'file')
   }
 
+  /** Writes a manifest as a package manager does, adding to what is there. */
+  manage(path: string): void {
+    const real = this.locate(path)?.path ?? ''
+    const byHand = this.analysis.writes.has(real) && !this.analysis.writes.get(real)?.managed
+    this.write(path)
+    const write = this.analysis.writes.get(real)
+    if (write && !byHand) write.managed = true
+  }
+
   /** Writes a file, and returns a way to say what it now holds, for later steps that read or run it. */
   open(path: string, appends = false): (content: Output) => void {
     const earlier = this.locate(path)?.entry

@@ -16,6 +16,12 @@ export const asLines = (lines: string[]): string => lines.map((line) => `${line}
 
 export const words = (list: string): string[] => list.trim().split(/\s+/).filter(Boolean)
 
+/** Words as one command line, in a form that bash reads back as the same words. */
+export function spelled(argv: string[]): string {
+  const spell = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
+  return argv.map(spell).join(' ')
+}
+
 /** The same entry under each of several space-separated names. */
 export function alike<Entry>(names: string, entry: Entry): [string, Entry][] {
   return words(names).map((name) => [name, entry])

@@ -19,9 +19,11 @@ function git(cwd: string, args: string[]): string | undefined {
   return status === 0 ? stdout : undefined
 }
 
+const DIFF = ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff']
+
 const QUERIES: Record<GitSet, string[]> = {
   modified: ['ls-files', '-z', '--modified'],
-  staged: ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff', '--cached'],
+  staged: [...DIFF, '--cached'],
   untracked: ['ls-files', '-z', '--others', '--exclude-standard'],
   ignored: ['ls-files', '-z', '--others', '--exclude-standard', '--ignored', '--directory'],
   tracked: ['ls-files', '-z'],
@@ -34,13 +36,26 @@ export function repositoryOf(folder: string): string | undefined {
   return top === undefined ? undefined : realPath(top.replace(/\r?\n$/, ''))
 }
 
-/** Absolute paths. An ignored folder is listed as one entry. */
-export function filesIn(repository: string, set: GitSet, stashEntry?: string): string[] {
-  const entry =
-    set === 'stashed' && stashEntry !== undefined && /^(stash@\{\d+\}|\d+)$/.test(stashEntry) ? [stashEntry] : []
-  const listed = git(repository, [...QUERIES[set], ...entry]) ?? ''
-  return listed
+const stashEntryOf = (written = ''): string => (/^stash@\{\d+\}$/.test(written) ? written : 'stash@{0}')
+
+const pathsIn = (repository: string, args: string[]): string[] =>
+  (git(repository, args) ?? '')
     .split('\0')
     .filter(Boolean)
     .map((path) => join(repository, path.replace(/\/$/, '')))
+
+/** Absolute paths. An ignored folder is listed as one entry. */
+export function filesIn(repository: string, set: GitSet, stashEntry?: string): string[] {
+  if (set !== 'stashed') return pathsIn(repository, QUERIES[set])
+  const entry = stashEntryOf(stashEntry)
+  // An entry records the whole index, even for chosen paths. What the tree holds already is not brought back.
+  const differing = new Set(pathsIn(repository, [...DIFF, entry, '--']))
+  const tracked = new Set(pathsIn(repository, [...DIFF, `${entry}^`, entry, '--']))
+  return pathsIn(repository, [...QUERIES.stashed, entry]).filter((path) => differing.has(path) || !tracked.has(path))
+}
+
+/** When a stash entry was made, to the second, or undefined if there is no such entry. */
+export function stashedAt(repository: string, stashEntry?: string): number | undefined {
+  const seconds = git(repository, ['log', '-1', '--no-show-signature', '--format=%ct', stashEntryOf(stashEntry), '--'])
+  return seconds ? Number(seconds) * 1_000 : undefined
 }

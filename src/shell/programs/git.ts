@@ -2,20 +2,13 @@ import type { Outcome } from '../analysis.ts'
 import type { Reach, TreeEffect } from '../effects.ts'
 import { Wildcard } from '../glob.ts'
 import type { Site } from '../site.ts'
-import { dirName, alike, isKnown, under, UNKNOWN } from '../text.ts'
+import { dirName, alike, under, UNKNOWN } from '../text.ts'
 import { applyPatch } from './editors.ts'
+import { noteRecords, repositoryRoot } from './git-records.ts'
 import { inputOf, Options, writer, type Call, type Program } from './program.ts'
 
 const DIRTY: Reach[] = ['modified', 'staged']
-const RESTORE = ['git', 'restore', '--']
-
-function repositoryRoot(site: Site): string {
-  for (let folder = site.cwd; isKnown(folder); folder = site.at(`${folder}/..`).cwd) {
-    if (site.kind(`${folder}/.git`)) return folder
-    if (site.at(`${folder}/..`).cwd === folder) break
-  }
-  return site.cwd
-}
+const MAX_SHIFT = 20
 
 /** Git's wildcards cross folders, and ":/" is the top of the repository. */
 function pathsOf(site: Site, pathspec: string): string[] {
@@ -32,7 +25,7 @@ function pathsOf(site: Site, pathspec: string): string[] {
   return files?.filter((path) => pattern.matches(path)) ?? [base]
 }
 
-type Details = Pick<TreeEffect, 'kind' | 'reach' | 'scoped' | 'entry'>
+type Details = Pick<TreeEffect, 'kind' | 'reach' | 'scoped' | 'entry' | 'takesBack'>
 
 /** With no pathspecs it reaches the whole repository. */
 function affect({ site, name, args }: Call, pathspecs: string[], details: Details): void {
@@ -60,7 +53,7 @@ const discards = (call: Call, pathspecs: string[], source = 'HEAD'): void =>
   affect(call, pathspecs, {
     kind: 'discard',
     reach: isAtHead(call.site, source) ? DIRTY : [...DIRTY, 'tracked'],
-    scoped: RESTORE,
+    scoped: ['git', 'restore', ...(isAtHead(call.site, source) ? [] : [`--source=${source}`]), '--'],
   })
 const unstages = (call: Call, pathspecs: string[]): void =>
   affect(call, pathspecs, { kind: 'stage', reach: ['staged'], scoped: ['git', 'restore', '--staged', '--'] })
@@ -97,27 +90,50 @@ const reset = writer({}, (options, call) => {
   if (!options.has('soft')) unstages(call, pathspecs)
 })
 
+function pushStash(call: Call, options: Options, pathspecs: string[]): void {
+  const { analysis } = call.site
+  const [flags, extra]: [string[], Reach[]] = options.has('a all')
+    ? [['-a'], ['untracked', 'ignored']]
+    : options.has('u include-untracked')
+      ? [['-u'], ['untracked']]
+      : [[], []]
+  // What it saves can be told from the tree as it is now only if it surely runs, and nothing has cleared the tree first.
+  const foreseeable =
+    analysis.doubt === 0 &&
+    !options.has('p patch S staged pathspec-from-file') &&
+    !pathspecs.some((pathspec) => /^:[!^(]/.test(pathspec)) &&
+    analysis.found.tree.every(({ kind }) => kind === 'stage' || kind === 'format')
+  affect(call, pathspecs, {
+    kind: 'stash',
+    reach: [...DIRTY, ...extra],
+    scoped: ['git', 'stash', 'push', ...flags, '--'],
+  })
+  analysis.stashed = foreseeable ? analysis.found.tree.at(-1) : undefined
+}
+
 const stash = writer({ valued: 'm message' }, (options, call) => {
+  const { analysis } = call.site
   const [verb = 'push', ...rest] = options.separator === 0 ? ['push', ...options.operands] : options.operands
   if (['list', 'show', 'create', 'store'].includes(verb)) return
-  if (verb === 'push' || verb === 'save') {
-    const extra: Reach[] = options.has('a all')
-      ? ['untracked', 'ignored']
-      : options.has('u include-untracked')
-        ? ['untracked']
-        : []
-    return affect(call, verb === 'push' ? rest : [], {
-      kind: 'stash',
-      reach: [...DIRTY, ...extra],
-      scoped: ['git', 'stash', 'push', '--'],
-    })
-  }
-  // Taking back what this same command put away reaches nothing new.
-  if (call.site.analysis.found.tree.some(({ kind }) => kind === 'stash') && rest.length === 0 && verb !== 'clear')
-    return
+  if (verb === 'push' || verb === 'save') return pushStash(call, options, verb === 'push' ? rest : [])
   if (verb === 'branch') return movesTree(call)
   if (verb === 'clear') return rewritesHistory(call)
-  affect(call, [], { kind: verb === 'drop' ? 'commit' : 'discard', reach: ['stashed'], entry: rest[0] ?? 'stash@{0}' })
+  const position = Number(/^(?:stash@\{)?(\d{1,6})\}?$/.exec(rest[0] ?? '')?.[1] ?? 0)
+  const takesBack = position === 0 ? analysis.stashed : undefined
+  // Earlier steps of the command move the entries, so each one that could be at that position counts.
+  const { tree } = analysis.found
+  const pushed = tree.filter(({ kind }) => kind === 'stash').length
+  const taken = tree.filter((each) => each.entry && !each.takesBack && !each.command.includes('apply'))
+  const [first, last] = [position - Math.min(pushed, position, MAX_SHIFT), position + Math.min(taken.length, MAX_SHIFT)]
+  analysis.spend(tree.length)
+  for (let at = first; at <= last; at++) {
+    const entry = `stash@{${at}}`
+    // Each entry costs several questions to git, so a loop must not repeat it.
+    if (taken.some((each) => each.entry === entry && each.command[2] === verb)) continue
+    const scoped = verb === 'drop' ? undefined : ['git', 'restore', `--source=${entry}`, '--']
+    affect(call, [], { kind: verb === 'drop' ? 'commit' : 'discard', reach: ['stashed'], entry, takesBack, scoped })
+  }
+  if (verb !== 'apply') analysis.stashed = undefined
 })
 
 const clean = writer({ valued: 'e exclude' }, (options, call) => {
@@ -126,7 +142,7 @@ const clean = writer({ valued: 'e exclude' }, (options, call) => {
   affect(call, options.operands.length > 0 ? options.operands : ['.'], {
     kind: 'clean',
     reach,
-    scoped: ['git', 'clean', '-fd', '--'],
+    scoped: ['git', 'clean', options.has('X') ? '-fdX' : options.has('x') ? '-fdx' : '-fd', '--'],
   })
 })
 
@@ -280,5 +296,6 @@ export const git: Program = (call) => {
   )
   // Permission rules name the subcommand, whatever options came before it.
   if (name !== call.args[0]) site.analysis.found.commands.push(['git', name, ...args])
+  noteRecords({ ...call, site, name, args }, options.value('git-dir'))
   return (SUBCOMMANDS.get(name) ?? (() => site.opaque()))({ ...call, site, name, args })
 }

@@ -92,3 +92,20 @@ export function inputOf({ site, input }: Call, files: string[]): Output {
   const parts = files.length === 0 ? [input] : files.map((file) => (file === '-' ? input : site.read(file)))
   return () => parts.map((part) => part()).join('')
 }
+
+/** Runs a program by way of a launcher, which the commands suggested in its place then need too. */
+export function launching<Result>(
+  site: Site,
+  launcher: (program: string) => string[] | false,
+  work: () => Result,
+): Result {
+  const { tree } = site.analysis.found
+  const earlier = tree.length
+  const result = work()
+  for (const effect of tree.slice(earlier)) {
+    const [program, ...args] = effect.scoped ?? []
+    const start = program !== undefined && launcher(program)
+    if (start) effect.scoped = [...start, ...args]
+  }
+  return result
+}

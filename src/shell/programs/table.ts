@@ -6,9 +6,10 @@ import { BUILDERS } from './builders.ts'
 import { EDITORS } from './editors.ts'
 import { FILE_PROGRAMS } from './files.ts'
 import { FINDERS } from './find.ts'
+import { FORMATTERS } from './formatters.ts'
 import { git } from './git.ts'
 import { NETWORK_CLIENTS } from './network.ts'
-import type { Program } from './program.ts'
+import { launching, type Program } from './program.ts'
 import { READERS } from './readers.ts'
 import { STREAMS } from './streams.ts'
 import { TOOLCHAIN } from './toolchain.ts'
@@ -21,6 +22,7 @@ const PROGRAMS = new Map<string, Program>([
   ...EDITORS,
   ...ARCHIVERS,
   ...FINDERS,
+  ...FORMATTERS,
   ...TOOLCHAIN,
   ...BUILDERS,
   ...NETWORK_CLIENTS,
@@ -49,7 +51,10 @@ export function runProgram(site: Site, argv: string[], input: Output): Outcome {
   site.analysis.spend(argv.length)
   site.analysis.found.commands.push([name, ...args])
   const program = PROGRAMS.get(name)
-  if (program) return site.analysis.nested(() => program({ site, name, args, input })) ?? {}
+  if (program) {
+    const run = (): Outcome => site.analysis.nested(() => program({ site, name, args, input })) ?? {}
+    return word === name ? run() : launching(site, (first) => first === name && [word], run)
+  }
   const [, interpreter] = /^#!(?:\S*\/env +)?(\S+)/.exec(name.includes('/') ? site.script(name) : '') ?? []
   if (name.includes('/') && isKnown(site.script(name)))
     return site.analysis.call(() => site.run([interpreter ?? 'sh', name, ...args], input)) ?? {}

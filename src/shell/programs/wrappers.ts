@@ -3,7 +3,7 @@ import { followNode } from '../inline/node.ts'
 import { followPerl } from '../inline/perl.ts'
 import { followPython } from '../inline/python.ts'
 import { alike, isKnown, UNKNOWN, words } from '../text.ts'
-import { inputOf, Options, type Program, type Programs } from './program.ts'
+import { launching, inputOf, Options, type Program, type Programs } from './program.ts'
 
 /** `skip` operands, such as a duration, come before the command. */
 const wrapper =
@@ -82,7 +82,10 @@ const python: Program = (call) => {
   const options = new Options(end === -1 ? args : args.slice(0, end + 2), { valued: 'c m W X', stopAtOperand: true })
   const [script = '-', ...rest] = options.operands
   if (options.has('V version h help')) return undefined
-  if (options.has('m')) return site.run(args.slice(moduleAt + 1), call.input)
+  if (options.has('m')) {
+    const launcher = (program: string): string[] | false => program === args[moduleAt + 1] && [call.name, '-m', program]
+    return launching(site, launcher, () => site.run(args.slice(moduleAt + 1), call.input))
+  }
   if (options.has('c')) return followPython(site, options.value('c') ?? '', ['-c', ...args.slice(end + 2)])
   return followPython(site, script === '-' ? call.input() : site.script(script), [script, ...rest])
 }
