@@ -8,7 +8,7 @@ import { eventsIn } from '../../harness/events.ts'
 import { startModel, type Model } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
 import { messageOf } from '../../src/engine/refusal.ts'
-import { statusText } from '../../src/engine/text/status.ts'
+import { reportText } from '../../src/engine/text/status.ts'
 import { StateFolder } from '../../src/store/folder.ts'
 import { Journal } from '../../src/store/journal.ts'
 import { narrate } from './narrate.ts'
@@ -64,7 +64,7 @@ async function runWeb(place: Place, objective: string, launch: Launch, model: Mo
     }
     await until(over, launch.timeoutMs)
     return journal.state
-      ? `Teamwork report. ${statusText(journal.state, { driven: false, skippedLines: [] })}`
+      ? reportText(journal.state, { driven: false, skippedLines: [] }, undefined)
       : web.running.output()
   } finally {
     await web.stop()

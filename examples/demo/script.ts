@@ -71,7 +71,7 @@ async function* lead(): Part {
   yield teamwork('init', { objective: OBJECTIVE })
   yield teamwork('plan', PLAN)
   const news = yield teamwork('approve')
-  yield /Teamwork report\.[^]*?Refused: .*/.exec(news)?.[0] ?? news
+  yield /Teamwork report\.[^]*?Labels: .*/.exec(news)?.[0] ?? news
 }
 
 async function* verifier({ role }: Seat): Part {

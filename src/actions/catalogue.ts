@@ -3,7 +3,8 @@ import type { ToolSchema } from '../host/types.ts'
 import type { Action, Audience } from './action.ts'
 import { advance, approve, cancel, init, plan, resume } from './lead.ts'
 import { canWrite, claim, release, request, restore } from './leases.ts'
-import { final, submit, verify } from './member.ts'
+import { final, submit, verifyActions } from './member.ts'
+import { check, isolation, report } from './proof.ts'
 import { help, status } from './views.ts'
 
 const TOOL_NAME = 'teamwork'
@@ -16,13 +17,16 @@ export const ACTIONS: readonly Action[] = [
   cancel,
   resume,
   submit,
-  verify,
+  ...verifyActions,
   final,
   claim,
   release,
   canWrite,
   request,
   restore,
+  isolation,
+  check,
+  report,
   status,
   help,
 ]

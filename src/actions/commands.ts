@@ -1,17 +1,18 @@
 // The owner's slash commands.
 import { OWNER, requireOpen } from '../engine/actors.ts'
 import { answerDecision, noSuchDecision } from '../engine/campaign-rules.ts'
-import type { Decision } from '../engine/events.ts'
+import type { Decision, FileChange } from '../engine/events.ts'
 import { prose } from '../engine/plan.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
 import { isActive, milestonesOf, type State } from '../engine/state.ts'
-import { decisionLine, planText } from '../engine/text/decisions.ts'
-import { counted, fenced, lines, oneLine, paragraphs } from '../engine/text/format.ts'
+import { decisionDetail, decisionLine } from '../engine/text/decisions.ts'
+import { counted, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
 import { progressLine } from '../engine/text/status.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { decide, end, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { previewUndo, undoMilestone } from '../runtime/undo.ts'
 import { redact } from '../store/redact.ts'
 import { ownerRequests } from './lead.ts'
 import { statusOf } from './views.ts'
@@ -41,7 +42,7 @@ export const COMMANDS: readonly Command[] = [
   {
     name: 'teamwork-approve',
     description: 'Approve a waiting decision',
-    hint: '[id] [once]',
+    hint: '[id] [once | waive]',
     run: (call) => answer(call, true),
   },
   {
@@ -51,6 +52,7 @@ export const COMMANDS: readonly Command[] = [
     run: (call) => answer(call, false),
   },
   { name: 'teamwork-resume', description: 'Carry on with a campaign after a restart or a pause', run: resume },
+  { name: 'teamwork-undo', description: 'Reverse an accepted milestone', hint: '<id> [confirm]', run: undo },
   { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
 ]
 
@@ -103,17 +105,18 @@ async function answer(invocation: Invocation, approved: boolean): Promise<string
   const { campaign, agent, input } = invocation
   const state = campaign.current()
   requireOpen(state)
-  const once = approved && /(^|\s)once$/i.test(input)
-  const { decision, rest } = chosenDecision(state, once ? input.slice(0, -4).trim() : input, approved)
+  const [, head = input, word = ''] = (approved && /^(|.*\s)(once|waive)$/i.exec(input)) || []
+  const { decision, rest } = chosenDecision(state, head.trim(), approved)
   const given = {
     decision: decision.id,
     approved,
     via: 'command',
     why: redact(rest) || undefined,
-    once: once || undefined,
+    once: word.toLowerCase() === 'once' || undefined,
+    waive: word.toLowerCase() === 'waive' || undefined,
   } as const
   answerDecision(state, OWNER, given)
-  const detail = decision.kind === 'plan' ? planText(state, decision) : decisionLine(state, decision)
+  const detail = lines(decisionLine(state, decision), decisionDetail(state, decision))
   if (approved) await confirmIfInDoubt(invocation, `Approve decision ${decision.id}?`, detail)
   await takeOver(campaign, agent)
   await decide(campaign, OWNER, given)
@@ -163,6 +166,53 @@ async function resume(invocation: Invocation): Promise<string> {
   if (campaign.driver && !campaign.standing) return `It is running already. ${progressLine(campaign.current())}`
   await carryOn(campaign, agent)
   return `Resumed. ${progressLine(campaign.current())}`
+}
+
+async function undo(invocation: Invocation): Promise<string> {
+  const { campaign, agent, input } = invocation
+  const [, id, confirmed] = /^(\S+)(\s+confirm)?$/i.exec(input) ?? []
+  if (id === undefined)
+    throw new Refusal(
+      'BAD_INPUT',
+      'Name one milestone.',
+      'For example: /teamwork-undo api. /teamwork-status lists them.',
+    )
+  const { edits, reopened } = await previewUndo(campaign, id)
+  const files = (verb: string, chosen: FileChange[]): string | false =>
+    chosen.length > 0 &&
+    `${verb}: ${listed(
+      chosen.map(({ path }) => path),
+      100,
+    )}`
+  const effects = lines(
+    files(
+      'Put back as before',
+      edits.filter(({ before }) => before !== null),
+    ),
+    files(
+      'Removed',
+      edits.filter(({ before }) => before === null),
+    ),
+    reopened.length > 0 &&
+      `Reopened, with their edits left in place: ${listed(
+        reopened.map((each) => each.id),
+        100,
+      )}`,
+  )
+  if (!confirmed)
+    return lines(
+      `Nothing has changed yet. /teamwork-undo ${id} confirm would do this:`,
+      effects || 'No file changes; the milestone is parked.',
+    )
+  await confirmIfInDoubt(invocation, `Undo ${id}?`, effects)
+  const { folder, leftInPlace } = await undoMilestone(campaign, agent, id)
+  return lines(
+    `${id} is undone, and its edits are kept in ${folder}.`,
+    effects,
+    leftInPlace.length > 0 && `Could not be moved: ${listed(leftInPlace, 100)}`,
+    !campaign.current().ended &&
+      `It is parked: /teamwork-approve ${id} has it reworked from those edits, and /teamwork-reject ${id} drops it.`,
+  )
 }
 
 async function finish({ campaign, input }: Invocation): Promise<string> {

@@ -7,7 +7,7 @@ import {
   proposePlan,
   requirePhaseReached,
 } from '../engine/campaign-rules.ts'
-import type { PlanDecision } from '../engine/events.ts'
+import { mode, type PlanDecision } from '../engine/events.ts'
 import { correctedExample } from '../engine/plan-example.ts'
 import { planInput, prose, readPlan } from '../engine/plan.ts'
 import { Refusal } from '../engine/refusal.ts'
@@ -44,7 +44,7 @@ export const init = action({
   name: 'init',
   summary: 'Open a campaign and become its lead.',
   callers: ['visitor', 'lead'],
-  input: z.object({ objective: prose.describe('The whole job, in the words of the user') }),
+  input: z.object({ objective: prose.describe('The whole job, in the words of the user'), mode: mode.optional() }),
   example: '{"action":"init","objective":"Add two-factor login"}',
   async run(input, call) {
     const { campaign, agent, audience } = call
@@ -53,7 +53,11 @@ export const init = action({
       await requireDriving(call)
       campaign.commit(() => [{ type: 'objective-restated', objective }])
     } else {
-      await open(campaign, agent, objective, redact(ownerRequests.get(agent) ?? objective)).catch((error: unknown) => {
+      await open(campaign, agent, {
+        objective,
+        request: redact(ownerRequests.get(agent) ?? objective),
+        mode: input.mode,
+      }).catch((error: unknown) => {
         const abandoned = error instanceof Refusal && error.code === 'CAMPAIGN_EXISTS' && !campaign.health.driven
         if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG'))
           campaign.turnedAway.set(agent, error)

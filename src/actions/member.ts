@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { offDuty } from '../engine/actors.ts'
 import type { Measurement } from '../engine/events.ts'
-import { authoredBy, giveVerdict, requireDuty, submitWork, type Judgement } from '../engine/gate-rules.ts'
+import { authoredBy, requireDuty, submitWork } from '../engine/gate-rules.ts'
 import { prose } from '../engine/plan.ts'
 import { Refusal } from '../engine/refusal.ts'
-import { ROLES, type Role } from '../engine/roles.ts'
+import { giveVerdict, type Judgement } from '../engine/review.ts'
+import { REVIEWERS, ROLES, type Role } from '../engine/roles.ts'
 import { gateOf, type Breach, type Gate } from '../engine/state.ts'
 import { measure } from '../runtime/measure.ts'
 import { redact } from '../store/redact.ts'
@@ -82,5 +83,6 @@ function verdictAction(name: string, role: Role, subject: string): Action {
   })
 }
 
-export const verify = verdictAction('verify', 'critic', 'your milestone')
+/** One for each role, so that each is shown only its own verdict words. */
+export const verifyActions = REVIEWERS.map((role) => verdictAction('verify', role, 'your milestone'))
 export const final = verdictAction('final', 'success-auditor', 'the whole change')

@@ -62,14 +62,19 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
   const actions = actionsFor(audience)
   const yours = `Your actions are ${actions.map(({ name }) => name).join(', ')}; {"action":"help"} shows how to call them.`
   const name = typeof input.action === 'string' ? input.action.trim().toLowerCase() : ''
-  const chosen = ACTIONS.find((each) => each.name === name)
+  const named = ACTIONS.filter((each) => each.name === name)
+  const chosen = named.find(({ callers }) => callers.includes(audience)) ?? named[0]
   if (!chosen) throw new Refusal('UNKNOWN_ACTION', `There is no action ${JSON.stringify(oneLine(name, 40))}.`, yours)
   if (!chosen.callers.includes(audience)) {
     // With no campaign, or a damaged one, that is the more useful thing to hear.
     campaign.current()
     const idle = audience === 'visitor' && !campaign.health.driven && !campaign.state?.ended
     const nextStep = idle ? 'No host is running this campaign; take it over with {"action":"resume"}.' : yours
-    throw new Refusal('NOT_ALLOWED', `Only the ${chosen.callers.join(' or a ')} may call ${name}.`, nextStep)
+    throw new Refusal(
+      'NOT_ALLOWED',
+      `Only the ${named.flatMap(({ callers }) => callers).join(' or a ')} may call ${name}.`,
+      nextStep,
+    )
   }
   const endTurn = (): void => call.concludeTurn()
   return chosen.run(fieldsFor(chosen, input), { campaign, agent, audience, actions, signal: call.signal, endTurn })

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { judges } from '../engine/actors.ts'
 import { ROLE_NAMES } from '../engine/roles.ts'
 import { lines } from '../engine/text/format.ts'
 import { NO_CAMPAIGN_TEXT, statusText } from '../engine/text/status.ts'
@@ -7,8 +8,8 @@ import { action, type Audience } from './action.ts'
 
 const EVERYONE: Audience[] = ['visitor', 'lead', 'helper', ...ROLE_NAMES]
 
-export function statusOf(campaign: Campaign): string {
-  if (campaign.state || campaign.journal.damage) return statusText(campaign.current(), campaign.health)
+export function statusOf(campaign: Campaign, withClaims = true): string {
+  if (campaign.state || campaign.journal.damage) return statusText(campaign.current(), campaign.health, withClaims)
   return lines(NO_CAMPAIGN_TEXT, campaign.setting.obstacle()?.message)
 }
 
@@ -18,7 +19,8 @@ export const status = action({
   callers: EVERYONE,
   input: z.object({}),
   example: '{"action":"status"}',
-  run: (_input, { campaign }) => statusOf(campaign),
+  run: (_input, { campaign, agent }) =>
+    statusOf(campaign, !campaign.state || !judges(campaign.actorOf(agent, campaign.state))),
 })
 
 export const help = action({

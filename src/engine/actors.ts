@@ -54,3 +54,8 @@ export function requireKind(actor: Actor, kinds: readonly Actor['kind'][], deed:
     'See what you may do: {"action":"help"}.',
   )
 }
+
+/** Whether it is a verifier, or helps one. */
+export function judges(actor: AgentActor): boolean {
+  return (memberBehind(actor)?.role ?? 'worker') !== 'worker'
+}

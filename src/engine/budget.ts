@@ -1,7 +1,8 @@
 import type { AgentActor } from './actors.ts'
-import type { Budget, Event } from './events.ts'
+import type { Budget, Event, Mode } from './events.ts'
+import { panelFor } from './panel.ts'
 import { Refusal } from './refusal.ts'
-import type { Gate, Milestone, State } from './state.ts'
+import { isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
 
 export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
 
@@ -20,13 +21,15 @@ export function revivable(state: State, gate: Gate, seat: 'worker' | 'verifier')
 
 /** The spawns that a milestone still needs if nothing more goes wrong. */
 export function spawnsOwed(state: State, milestone: Milestone): number {
+  const reviews = panelFor(state.approved?.plan.mode ?? state.mode, milestone.measured?.changes.length ?? 1).length
   switch (milestone.status) {
     case 'pending':
     case 'working':
-      return revivable(state, milestone, 'worker') ? 1 : 2
+      return reviews + (revivable(state, milestone, 'worker') || milestone.takenOver ? 0 : 1)
     case 'checking':
+      return reviews
     case 'review':
-      return revivable(state, milestone, 'verifier') ? 0 : 1
+      return milestone.panel.length - (revivable(state, milestone, 'verifier') ? 1 : 0)
     default:
       return 0
   }
@@ -34,20 +37,20 @@ export function spawnsOwed(state: State, milestone: Milestone): number {
 
 /** What these milestones and the final audit still need. */
 export function spawnsReserved(state: State, milestones: Iterable<Milestone>): number {
-  let reserved = revivable(state, state.final, 'verifier') ? 0 : 1
+  let reserved = revivable(state, state.final, 'verifier') || isAuditedByCritic(state) ? 0 : 1
   for (const milestone of milestones) reserved += spawnsOwed(state, milestone)
   return reserved
 }
 
 /** Room for a worker and three reviews per milestone, plus repairs, audits and a few helpers. */
-export function defaultSpawns(used: number, openMilestones: number): number {
-  return Math.max(SCOPING_BUDGET.spawns, used + 4 * openMilestones + 8)
+export function defaultSpawns(used: number, openMilestones: number, mode: Mode): number {
+  return Math.max(SCOPING_BUDGET.spawns, used + (mode === 'strict' ? 12 : 4) * openMilestones + 8)
 }
 
 /** The limits to propose when work cannot go on under the present ones. */
 export function raisedBudget(state: State, spawnsShort: boolean): Budget {
   const { budget, tokens } = state
-  const needed = spawnsUsed(state) + 2 * spawnsReserved(state, state.milestones.values())
+  const needed = spawnsUsed(state) + Math.max(2 * spawnsReserved(state, state.milestones.values()), 1)
   return {
     ...budget,
     ...(spawnsShort && { spawns: Math.max(budget.spawns, needed) }),

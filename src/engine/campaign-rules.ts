@@ -1,19 +1,17 @@
 // Rules for the campaign as a whole. Each returns the events to record, or throws a refusal.
 import { requireKind, requireOpen, type Actor } from './actors.ts'
-import type { AnswerChannel, Decision, Event, Plan } from './events.ts'
+import type { AnswerChannel, Event, Plan } from './events.ts'
+import { weakenedFailure } from './check-rules.ts'
+import { queueDecision } from './decisions.ts'
+import { fail } from './gate-rules.ts'
+import { finish, passSeat } from './review.ts'
 import { sameSpec } from './fold-roster.ts'
 import { notifyAuthor } from './notices.ts'
 import { describeNeed } from './permissions.ts'
 import { conflictsWithProgress } from './plan.ts'
 import { Refusal } from './refusal.ts'
-import { milestoneOf, pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
+import { gateOf, milestoneOf, pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
 import { oneLine } from './text/format.ts'
-
-type Unnumbered<Each> = Each extends Decision ? Omit<Each, 'id'> : never
-
-export function queueDecision(state: State, decision: Unnumbered<Decision>): Event {
-  return { type: 'decision-queued', decision: { id: state.decisionCount + 1, ...decision } }
-}
 
 export function proposePlan(state: State, actor: Actor, plan: Plan): Event[] {
   requireKind(actor, ['lead'], 'plan')
@@ -28,6 +26,8 @@ export interface Answer {
   why?: string
   /** A granted need may be used for one call only. */
   once?: boolean
+  /** A parked milestone may pass with the failure that parked it. */
+  waive?: boolean
 }
 
 export function answerDecision(state: State, actor: Actor, answer: Answer): Event[] {
@@ -47,6 +47,30 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
     throw new Refusal('PLAN_OUTDATED', `The work has moved on since this plan was written: ${conflict}.`, nextStep)
   }
   const answered: Event = { type: 'decision-answered', ...answer }
+  if (
+    answer.waive &&
+    (decision.kind !== 'parked' || milestoneOf(state, decision.milestone).strikes.at(-1)?.waiver === undefined)
+  ) {
+    const cause = 'Only a failure that was there before the work, an empty change or a placeholder can be waived.'
+    throw new Refusal('BAD_INPUT', cause, `Run /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id}.`)
+  }
+  if (decision.kind === 'tests' || decision.kind === 'verdict' || decision.kind === 'sign-off') {
+    const gate = gateOf(state, decision.milestone)
+    if (answer.approved)
+      return [
+        answered,
+        ...(decision.kind === 'tests' ? [] : decision.kind === 'verdict' ? passSeat(state, gate) : [finish(state)]),
+      ]
+    const cause =
+      decision.kind === 'verdict'
+        ? `The owner did not let it pass. ${decision.reason}`
+        : 'The owner did not sign it off.'
+    const failure =
+      decision.kind === 'tests'
+        ? weakenedFailure(decision.findings, answer.why)
+        : { cause, detail: answer.why ?? '', signature: cause }
+    return [answered, ...fail(state, gate, failure)]
+  }
   if (decision.kind === 'scope') {
     const outcome = !answer.approved
       ? 'is refused; do without it'
@@ -63,10 +87,13 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
 
 /** Whether a new plan would settle something that waits for the owner, or loosen what they approved. */
 export function overridesOwner(state: State, plan: Plan): boolean {
-  const limits = state.approved?.plan.permissions
+  const { permissions: limits, sign_off: signOff } = state.approved?.plan ?? {}
+  if (signOff && !plan.sign_off) return true
   if (limits && JSON.stringify(limits) !== JSON.stringify(plan.permissions)) return true
   return [...state.decisions.values()].some((decision) => {
-    if (decision.kind !== 'parked') return decision.kind === 'budget' || decision.kind === 'final'
+    if (decision.kind === 'plan' || decision.kind === 'scope' || (decision.kind === 'parked' && decision.replan))
+      return false
+    if (!('milestone' in decision) || decision.milestone === null) return true
     const spec = plan.milestones.find(({ id }) => id === decision.milestone)
     return !spec || !sameSpec(spec, milestoneOf(state, decision.milestone).spec)
   })

@@ -33,7 +33,12 @@ const suspect = z.object({
   milestone: gate,
   tool: text,
 })
+export const mode = z.enum(['standard', 'quick', 'strict'])
 const plan = z.object({
+  mode,
+  sign_off: z.boolean(),
+  /** Seconds. */
+  check_timeout: count,
   milestones: z.array(milestoneSpec),
   check: text.optional(),
   boundary: texts,
@@ -53,13 +58,31 @@ const checkRun = z.object({
   evidence: text,
   /** Run on a copy without other milestones' unaccepted edits. */
   isolated: z.boolean(),
+  shell: z.enum(['bash', 'pwsh']),
+  /** The hash of the whole tree that it ran on. */
+  content: text,
+  /** Taken from an earlier run on the same content. */
+  reused: z.boolean().optional(),
+  /** It failed, but shows no failure that the baseline did not. */
+  noWorse: z.boolean().optional(),
 })
-const failure = z.object({ cause: text, detail: text, signature: text, command: text.optional() })
+const weakening = z.object({ key: text, path: text, what: text, lines: texts })
+const failure = z.object({
+  cause: text,
+  detail: text,
+  signature: text,
+  command: text.optional(),
+  /** What the owner could waive to let this pass. */
+  waiver: text.optional(),
+})
 const verdict = z.object({ member: text, role, result: text, reason: text.optional(), hash: text })
 const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(['owner', 'auto']) })
 const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('plan'), revision: count, plan }),
-  z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text }),
+  z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text, replan: z.boolean().optional() }),
+  z.object({ id: count, kind: z.literal('tests'), milestone: gate, findings: z.array(weakening) }),
+  z.object({ id: count, kind: z.literal('verdict'), milestone: gate, reason: text }),
+  z.object({ id: count, kind: z.literal('sign-off'), milestone: z.null() }),
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
   z.object({ id: count, kind: z.literal('final'), reason: text }),
@@ -75,7 +98,16 @@ function event<const Type extends string, Fields extends z.ZodRawShape>(
 }
 
 export const eventSchema = z.discriminatedUnion('type', [
-  event('campaign-opened', { campaign: text, lead: text, objective: text, request: text, foldCase: z.boolean() }),
+  event('campaign-opened', {
+    campaign: text,
+    lead: text,
+    objective: text,
+    request: text,
+    foldCase: z.boolean(),
+    mode: mode.optional(),
+    /** Where file content is saved. */
+    saved: text,
+  }),
   event('objective-restated', { objective: text }),
   event('driver-elected', { driver, lead: text }),
   event('driver-released', {}),
@@ -89,6 +121,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     via: answerChannel,
     why: text.optional(),
     once: z.boolean().optional(),
+    waive: z.boolean().optional(),
   }),
   event('attempt-started', { milestone: text }),
   event('milestone-prepared', { milestone: text, origins: z.array(z.tuple([text, version])), conflicts: texts }),
@@ -118,12 +151,15 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('helper-stopped', { agent: text }),
   event('work-submitted', { milestone: text, member: text, summary: text, measured: measurement }),
   event('checks-ran', { milestone: gate, runs: z.array(checkRun), byproducts: texts }),
-  event('review-opened', { milestone: gate, measured: measurement }),
+  event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),
+  event('review-opened', { milestone: gate, measured: measurement, panel: z.array(role) }),
+  event('seat-passed', { milestone: gate }),
+  event('milestone-undone', { milestone: text }),
   event('verdict-given', { milestone: gate, verdict }),
   event('milestone-accepted', { milestone: text }),
   event('attempt-failed', { milestone: gate, failure }),
   event('step-inconclusive', { milestone: gate, reason: text, recheck: measurement.optional() }),
-  event('parking-started', { milestone: gate, reason: text }),
+  event('parking-started', { milestone: gate, reason: text, replan: z.boolean().optional() }),
   event('edits-shelved', { milestone: text, shelf: z.array(fileChange), folder: text, leftInPlace: texts }),
   event('verification-started', {}),
   event('repair-added', { spec: milestoneSpec }),
@@ -152,6 +188,8 @@ export type MilestoneSpec = z.infer<typeof milestoneSpec>
 export type Budget = z.infer<typeof budget>
 export type Plan = z.infer<typeof plan>
 export type Permissions = z.infer<typeof permissions>
+export type Mode = z.infer<typeof mode>
+export type Weakening = z.infer<typeof weakening>
 export type Need = z.infer<typeof need>
 export type Suspect = z.infer<typeof suspect>
 export type Version = z.infer<typeof version>

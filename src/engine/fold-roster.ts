@@ -1,11 +1,11 @@
 // The part of the fold that adds, moves and replaces milestones.
 import type { MilestoneSpec, PlanDecision } from './events.ts'
 import { extendScope, scopeOf } from './scope.ts'
-import { isAbandoned, isActive, milestonesOf } from './state.ts'
+import { dependentsOf, holds, isAbandoned, isActive, milestonesOf } from './state.ts'
 import type { Gate, Member, Milestone, State, Status } from './state.ts'
 
-export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'runs' | 'verdicts' | 'failures'> {
-  return { status: 'pending', step: 0, repeats: 0, runs: [], verdicts: [], failures: [] }
+export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'panel' | 'runs' | 'verdicts' | 'failures'> {
+  return { status: 'pending', step: 0, repeats: 0, panel: [], runs: [], verdicts: [], failures: [] }
 }
 
 /** Every move ends the duty of whoever worked on the step before. */
@@ -14,6 +14,7 @@ export function moveTo(state: State, gate: Gate, status: Status): void {
     if (member.milestone === gate.id && member.duty === 'on') member.duty = 'done'
   }
   if (gate.id !== null && status !== 'working') dropRequests(state, gate)
+  for (const decision of state.decisions.values()) if (holds(decision, gate)) state.decisions.delete(decision.id)
   Object.assign(gate, { status, step: ++state.steps, verifier: undefined })
 }
 
@@ -76,22 +77,55 @@ export function adoptPlan(state: State, { revision, plan }: PlanDecision, automa
     const spec = specs.get(milestone.id)
     const unchanged = spec !== undefined && sameSpec(spec, milestone.spec)
     if (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone))) continue
-    if (!isActive(milestone)) revise(state, milestone, spec)
-    else {
-      dismissMembers(state, (member) => member.milestone === milestone.id)
-      moveTo(state, milestone, milestone.status)
-      milestone.leaving = { to: 'replanned' }
-    }
+    if (isActive(milestone)) withdraw(state, milestone)
+    else revise(state, milestone, spec)
   }
   for (const spec of plan.milestones) if (!state.milestones.has(spec.id)) addMilestone(state, spec)
   reindex(state)
-  dismissMembers(state, (member) => member.milestone === null)
-  moveTo(state, state.final, 'pending')
-  state.final.unrepaired = undefined
+  reopenFinal(state)
   for (const decision of state.decisions.values()) {
     const stillParked = decision.kind === 'parked' && state.milestones.get(decision.milestone)?.status === 'parked'
-    if (!stillParked && decision.kind !== 'scope') state.decisions.delete(decision.id)
+    if (decision.kind === 'budget' || (decision.kind === 'parked' && !stillParked)) state.decisions.delete(decision.id)
   }
+}
+
+/** Stops a running milestone; once its edits are shelved it starts afresh under the approved plan. */
+function withdraw(state: State, milestone: Milestone): void {
+  dismissMembers(state, (member) => member.milestone === milestone.id)
+  moveTo(state, milestone, milestone.status)
+  milestone.leaving = { to: 'replanned' }
+}
+
+function reopenFinal(state: State): void {
+  dismissMembers(state, (member) => member.milestone === null)
+  moveTo(state, state.final, 'pending')
+  Object.assign(state.final, { unrepaired: undefined, measured: undefined })
+  for (const { id, kind } of state.decisions.values()) if (kind === 'final') state.decisions.delete(id)
+}
+
+/** Takes a milestone's acceptance back, with that of everything built on it. The dependents' files stay where they are. */
+export function unaccept(state: State, undone: Milestone): void {
+  if (state.ended?.ending !== 'aborted') state.ended = undefined
+  for (const milestone of [undone, ...dependentsOf(state, undone.id)]) {
+    if (isActive(milestone)) withdraw(state, milestone)
+    if (milestone.status !== 'accepted') continue
+    moveTo(state, milestone, 'pending')
+    Object.assign(milestone, {
+      strikes: [],
+      worker: undefined,
+      prepared: false,
+      shelved: undefined,
+      origins: new Map(),
+    })
+  }
+  // A milestone's step stops changing when it is accepted.
+  const accepted = milestonesOf(state)
+    .filter(({ status }) => status === 'accepted')
+    .toSorted((a, b) => a.step - b.step)
+  state.checkpoints = new Map(
+    accepted.flatMap(({ measured }) => measured?.changes ?? []).map(({ path, after }) => [path, after]),
+  )
+  reopenFinal(state)
 }
 
 /** Brings a milestone that was running when its plan was replaced into line with the new one. */

@@ -1,18 +1,10 @@
 import { SCOPING_BUDGET } from './budget.ts'
 import type { Event, EventOf } from './events.ts'
-import {
-  abandon,
-  addMilestone,
-  adoptPlan,
-  dismissMembers,
-  freshGate,
-  moveTo,
-  releaseLeases,
-  reviseOne,
-} from './fold-roster.ts'
+import { addMilestone, dismissMembers, freshGate, moveTo, releaseLeases, reviseOne, unaccept } from './fold-roster.ts'
+import { answered } from './fold-decisions.ts'
 import { FILE_HANDLERS } from './fold-files.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
-import { decisionOf, gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
+import { gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
 
 const REPAIRS = 2
 
@@ -30,13 +22,26 @@ export function fold(state: State | undefined, event: Event): State {
   return state
 }
 
-function opened({ campaign, lead, objective, request, foldCase }: EventOf<'campaign-opened'>): State {
+function opened({
+  campaign,
+  lead,
+  objective,
+  request,
+  foldCase,
+  saved,
+  mode = 'standard',
+}: EventOf<'campaign-opened'>): State {
   return {
     id: campaign,
     lead,
     objective,
     request,
     foldCase,
+    saved,
+    mode,
+    waived: new Set(),
+    testRulings: new Map(),
+    stirrings: 0,
     revisions: 0,
     budget: SCOPING_BUDGET,
     milestones: new Map(),
@@ -164,12 +169,24 @@ const handlers: Handlers = {
   },
   'checks-ran'(state, { milestone, runs, byproducts }) {
     gateOf(state, milestone).runs = runs
-    for (const path of byproducts) state.byproducts.add(kindOfFile(pathKey(path, state.foldCase)))
+    noteByproducts(state, byproducts)
   },
-  'review-opened'(state, { milestone, measured }) {
+  'baseline-ran'(state, { runs, byproducts }) {
+    state.baseline = new Map(runs.map((run) => [run.command, run]))
+    noteByproducts(state, byproducts)
+  },
+  'seat-passed'(state, { milestone }) {
     const gate = gateOf(state, milestone)
     moveTo(state, gate, 'review')
-    gate.measured = measured
+    gate.panel = gate.panel.slice(1)
+  },
+  'milestone-undone'(state, { milestone }) {
+    unaccept(state, milestoneOf(state, milestone))
+  },
+  'review-opened'(state, { milestone, measured, panel }) {
+    const gate = gateOf(state, milestone)
+    moveTo(state, gate, 'review')
+    Object.assign(gate, { measured, panel })
   },
   'verdict-given'(state, { milestone, verdict }) {
     gateOf(state, milestone).verdicts.push(verdict)
@@ -200,10 +217,10 @@ const handlers: Handlers = {
     // A verifier that was cut off goes on in its session; one that ignored every nudge is replaced.
     else if (verifier !== undefined && memberOf(state, verifier).nudges === 0) gate.verifier = verifier
   },
-  'parking-started'(state, { milestone, reason }) {
+  'parking-started'(state, { milestone, reason, replan }) {
     const gate = gateOf(state, milestone)
     moveTo(state, gate, gate.id === null ? 'parked' : gate.status)
-    if (gate.id !== null) gate.leaving = { to: 'parked', reason }
+    if (gate.id !== null) gate.leaving = { to: 'parked', reason, replan }
   },
   'edits-shelved'(state, event) {
     const milestone = milestoneOf(state, event.milestone)
@@ -238,38 +255,12 @@ const handlers: Handlers = {
   },
 }
 
+function noteByproducts(state: State, paths: string[]): void {
+  for (const path of paths) state.byproducts.add(kindOfFile(pathKey(path, state.foldCase)))
+}
+
 function forgetRunning(state: State): void {
   for (const member of state.runningMembers) member.duty = 'done'
   state.runningMembers.clear()
   state.runningHelpers.clear()
-}
-
-function answered(
-  state: State,
-  { decision: id, approved, via, why, once = false }: EventOf<'decision-answered'>,
-): void {
-  const decision = decisionOf(state, id)
-  state.decisions.delete(id)
-  switch (decision.kind) {
-    case 'plan':
-      if (approved) return adoptPlan(state, decision, via === 'auto')
-      state.rejection = { revision: decision.revision, why }
-      state.unreported = true
-      return
-    case 'parked': {
-      const milestone = milestoneOf(state, decision.milestone)
-      milestone.strikes = []
-      return approved ? moveTo(state, milestone, 'pending') : abandon(state, milestone, 'dropped')
-    }
-    case 'scope':
-      if (approved) state.grants.set(id, { holder: decision.milestone, need: decision.need, once })
-      return
-    case 'budget':
-      if (approved) state.budget = decision.budget
-      return
-    case 'final':
-      if (!approved) return
-      if (state.final.unrepaired) state.final.repairsLeft = 1
-      return moveTo(state, state.final, state.final.unrepaired ? 'working' : 'pending')
-  }
 }

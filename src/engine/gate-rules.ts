@@ -1,17 +1,18 @@
 // Rules that move a milestone, or the final audit, through its gates.
 import { offDuty, requireKind, type Actor, type AgentActor } from './actors.ts'
 import { tokensExhausted } from './budget.ts'
-import { queueDecision } from './campaign-rules.ts'
-import type { CheckRun, Event, EventOf, Failure, Measurement } from './events.ts'
+import { queueDecision } from './decisions.ts'
+import type { Event, EventOf, Failure, Measurement } from './events.ts'
 import { isShared } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
+import { isCode } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES, type Role } from './roles.ts'
 import { names } from './scope.ts'
-import { checksOf, gateOf, isAbandoned, isWaiting, memberOf, milestoneOf, milestonesOf } from './state.ts'
+import { gateOf, isWaiting, memberOf, milestoneOf, milestonesOf } from './state.ts'
 import type { Gate, Member, Milestone, State } from './state.ts'
-import { fenced, lines, listed } from './text/format.ts'
+import { fenced, lines } from './text/format.ts'
 
 export const MAX_ATTEMPTS = 3
 export const MAX_REPEATS = 3
@@ -21,11 +22,6 @@ export const MAX_NUDGES = 2
 export interface Ticket {
   milestone: string | null
   step: number
-}
-
-function currentGate(state: State, { milestone, step }: Ticket): Gate | undefined {
-  const gate = milestone === null ? state.final : state.milestones.get(milestone)
-  return !state.ended && gate?.step === step ? gate : undefined
 }
 
 /** The calling member, if it has one of these roles and is on duty. */
@@ -84,94 +80,9 @@ export function isJudged(state: State, path: string): boolean {
   return !isShared(state, key) && (!state.byproducts.has(kindOfFile(key)) || isAuthored(state, key))
 }
 
-function isAuthored(state: State, key: string): boolean {
-  return state.written.has(key) || names(state.declared, key)
-}
-
-export interface CheckResults {
-  /** The deciding run of each command, with what to tell the author if it did not pass. */
-  runs: { run: CheckRun; failure: Failure }[]
-  before: Measurement
-  after: Measurement
-}
-
-export function concludeChecks(state: State, ticket: Ticket, { runs, before, after }: CheckResults): Event[] {
-  const gate = currentGate(state, ticket)
-  if (gate?.status !== 'checking') return []
-  const moved = drift(state, before, after)
-  const disturbed = moved.filter((path) => isAuthored(state, pathKey(path, state.foldCase)))
-  const byproducts = moved.filter((path) => !isAuthored(state, pathKey(path, state.foldCase)))
-  const ran: Event = { type: 'checks-ran', milestone: gate.id, runs: runs.map(({ run }) => run), byproducts }
-
-  for (const command of checksOf(state, gate)) {
-    const result = runs.find(({ run }) => run.command === command)
-    if (!result || result.run.outcome === 'interrupted') {
-      return [ran, ...inconclusive(state, gate, result?.failure.cause ?? `The check "${command}" did not run.`)]
-    }
-    if (result.run.outcome === 'failed' && !isExcused(state, gate, command))
-      return [ran, ...fail(state, gate, result.failure)]
-  }
-  if (disturbed.length === 0) return [ran, { type: 'review-opened', milestone: gate.id, measured: after }]
-  return [
-    ran,
-    ...inconclusive(
-      state,
-      gate,
-      `${listed(disturbed)} changed while the checks ran. A file that a check rewrites belongs in the plan's "shared".`,
-      after,
-    ),
-  ]
-}
-
-/** The plan-wide check may need what the owner dropped; repairing it would undo that decision. */
-function isExcused(state: State, gate: Gate, command: string): boolean {
-  const milestones = milestonesOf(state)
-  const vouchedFor = milestones.some(({ status, spec }) => status === 'accepted' && spec.check === command)
-  return gate.id === null && milestones.some(isAbandoned) && !vouchedFor
-}
-
-export interface Judgement {
-  milestone?: string
-  role?: string
-  result: string
-  reason?: string
-}
-
-/** `measured` is the content as it is now; a verdict on anything else than what was checked is void. */
-export function giveVerdict(state: State, actor: Actor, judgement: Judgement, measured: Measurement): Event[] {
-  const member = requireDuty(actor, ['critic', 'success-auditor'])
-  const gate = gateOf(state, member.milestone)
-  const result = verdictWord(member, judgement)
-  const reviewed = gate.measured ?? measured
-  const changed = drift(state, reviewed, measured)
-  if (changed.length > 0) return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured)
-
-  const { role, id } = member
-  const { reason } = judgement
-  const given: Event = {
-    type: 'verdict-given',
-    milestone: gate.id,
-    verdict: { member: id, role, result, reason, hash: reviewed.hash },
-  }
-  const partial = gate.id === null && milestonesOf(state).some(isAbandoned)
-  if (result !== ROLES[role].verdicts[0] && !(partial && result === 'PARTIALLY ACHIEVED')) {
-    const [cause, detail] = [`The ${role} judged it ${result}.`, reason ?? '']
-    return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]
-  }
-  if (gate.id !== null) return [given, { type: 'milestone-accepted', milestone: gate.id }]
-  const why = partial ? 'The owner dropped part of the plan; the rest passed its audit.' : 'The final audit passed.'
-  return [given, { type: 'campaign-ended', ending: partial ? 'partial' : 'complete', reason: why, by: 'engine' }]
-}
-
-function verdictWord({ role, milestone }: Member, judgement: Judgement): string {
-  const { verdicts, closingCall } = ROLES[role]
-  const word = judgement.result.trim().toUpperCase().replace(/[_-]/g, ' ')
-  if ((judgement.role?.toLowerCase() ?? role) !== role || (judgement.milestone ?? milestone) !== milestone) {
-    const cause = `You are the ${role} of ${milestone ?? 'the whole campaign'} and can give no other verdict.`
-    throw new Refusal('NOT_ALLOWED', cause, `Send ${closingCall}.`)
-  }
-  if (verdicts.includes(word)) return word
-  throw new Refusal('BAD_INPUT', `A ${role}'s result is one of ${verdicts.join(', ')}.`, `Send ${closingCall}.`)
+/** Code always counts, or a check could rewrite the very work that it passed. */
+export function isAuthored(state: State, key: string): boolean {
+  return isCode(key) || state.written.has(key) || names(state.declared, key)
 }
 
 /** A member is about to end its turn. One that waits for its own helper will be woken by it. */
@@ -205,10 +116,13 @@ export function memberStops(state: State, id: string, ending: { reason: string; 
 export function finishShelving(state: State, shelved: EventOf<'edits-shelved'>): Event[] {
   const { leaving, id } = milestoneOf(state, shelved.milestone)
   if (leaving?.to !== 'parked' || state.ended) return [shelved]
-  return [shelved, queueDecision(state, { kind: 'parked', milestone: id, reason: leaving.reason })]
+  return [
+    shelved,
+    queueDecision(state, { kind: 'parked', milestone: id, reason: leaving.reason, replan: leaving.replan }),
+  ]
 }
 
-function fail(state: State, gate: Gate, failure: Failure): Event[] {
+export function fail(state: State, gate: Gate, failure: Failure): Event[] {
   const failed: Event = { type: 'attempt-failed', milestone: gate.id, failure }
   if (gate.id === null) return [failed]
   const repeated = gate.strikes.some(({ signature }) => signature === failure.signature)
@@ -227,7 +141,7 @@ function fail(state: State, gate: Gate, failure: Failure): Event[] {
   return [failed, { type: 'parking-started', milestone: gate.id, reason }]
 }
 
-function inconclusive(state: State, gate: Gate, reason: string, recheck?: Measurement): Event[] {
+export function inconclusive(state: State, gate: Gate, reason: string, recheck?: Measurement): Event[] {
   const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, recheck }
   if (gate.repeats < MAX_REPEATS) return [noted]
   const summary = `${MAX_REPEATS + 1} tries were inconclusive. ${reason}`

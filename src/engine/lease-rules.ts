@@ -1,32 +1,19 @@
 // Claiming, releasing and asking for files, rights and whole milestones.
 import { requireKind, requireOpen, type Actor, type AgentActor } from './actors.ts'
-import { queueDecision } from './campaign-rules.ts'
+import { queueDecision } from './decisions.ts'
 import type { Event, Need } from './events.ts'
-import { claimsOn, holderOf } from './leases.ts'
+import { holderOf, requestCycle } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
 import { canStart } from './scheduler.ts'
 import { isActive, milestonesOf, type Milestone, type State } from './state.ts'
 
-/** Whether `from` waits, through any chain of requests, for a file that `to` holds. */
-function waitsFor(state: State, from: Milestone, to: Milestone, seen = new Set<Milestone>()): boolean {
-  if (from === to) return true
-  if (seen.has(from)) return false
-  seen.add(from)
-  const holders = [...from.requests.keys()].flatMap((key) => claimsOn(state, key).open.filter(isActive))
-  return holders.some((holder) => waitsFor(state, holder, to, seen))
-}
-
 /** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {
   const key = pathKey(path, state.foldCase)
-  const holder = claimsOn(state, key).open.find((milestone) => milestone !== own && isActive(milestone))
-  if (holder && waitsFor(state, holder, own)) {
-    const cause = `${holder.id} holds ${path} and is itself waiting for one of your files.`
-    const nextStep = `Finish without it and say in your summary what ${path} needs; ${holder.id} then gets your files.`
-    throw new Refusal('REQUEST_CYCLE', cause, nextStep)
-  }
+  const cycle = requestCycle(state, own, path)
+  if (cycle) throw cycle
   return own.requests.has(key) ? [] : [{ type: 'file-requested', milestone: own.id, path }]
 }
 

@@ -1,7 +1,7 @@
 // Who may write which file.
 import { memberBehind, offDuty, type AgentActor } from './actors.ts'
 import type { Event, Permissions } from './events.ts'
-import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
+import { pathKey, STATE_FOLDER } from './patterns.ts'
 import { grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES } from './roles.ts'
@@ -29,6 +29,7 @@ export interface Permit {
   grant?: number
 }
 
+const GIT = /(^|\/)\.git(\/|$)/
 const FREELY: Permit = {}
 
 export function isShared(state: State, key: string): boolean {
@@ -36,7 +37,7 @@ export function isShared(state: State, key: string): boolean {
 }
 
 export function isInBoundary(state: State, key: string): boolean {
-  return state.approved !== undefined && covers(state.approved.boundary, key) && !isWithin('.git', key)
+  return state.approved !== undefined && covers(state.approved.boundary, key) && !GIT.test(key)
 }
 
 /** The milestones with a claim on a file. `open` holds those whose claim still binds, running ones first. */
@@ -117,7 +118,7 @@ function judgeWorker(state: State, own: Milestone, target: WriteTarget, facts: W
   }
   if (target.zone !== 'workspace') return beyond('outside the workspace', FREELY)
   const { key, path } = target
-  if (isWithin('.git', key)) return beyond("part of the owner's git repository", FREELY)
+  if (GIT.test(key)) return beyond("part of the owner's git repository", FREELY)
   if (isShared(state, key)) return { share: own.id }
 
   const { open } = claimsOn(state, key)
@@ -145,4 +146,24 @@ export function leasesToRenew(state: State, milestone: Milestone): Event[] {
     const { open } = claimsOn(state, key)
     return open.includes(milestone) || open.some(isActive) ? [] : [{ type: 'file-leased', ...taken }]
   })
+}
+
+/** Whether `from` waits, through any chain of requests, for a file that `to` holds. */
+function waitsFor(state: State, from: Milestone, to: Milestone, seen = new Set<Milestone>()): boolean {
+  if (from === to) return true
+  if (seen.has(from)) return false
+  seen.add(from)
+  const holders = [...from.requests.keys()].flatMap((key) => claimsOn(state, key).open.filter(isActive))
+  return holders.some((holder) => waitsFor(state, holder, to, seen))
+}
+
+/** Why a request for this file could never be met, if its holder is itself waiting for the one who asks. */
+export function requestCycle(state: State, own: Milestone, path: string): Refusal | undefined {
+  const holder = claimsOn(state, pathKey(path, state.foldCase)).open.find(
+    (milestone) => milestone !== own && isActive(milestone),
+  )
+  if (!holder || !waitsFor(state, holder, own)) return undefined
+  const cause = `${holder.id} holds ${path} and is itself waiting for one of your files.`
+  const nextStep = `Finish without it and say in your summary what ${path} needs; ${holder.id} then gets your files.`
+  return new Refusal('REQUEST_CYCLE', cause, nextStep)
 }

@@ -1,16 +1,18 @@
 import { z } from 'zod'
 import { defaultSpawns, spawnsOwed, spawnsUsed } from './budget.ts'
-import type { MilestoneSpec, Plan } from './events.ts'
+import { mode, type MilestoneSpec, type Mode, type Plan } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
 import { describeIssues } from './input.ts'
 import { readPattern, type Locate } from './patterns.ts'
 import { permissionsInput, readPermissions } from './permissions.ts'
 import { correctedExample } from './plan-example.ts'
 import { cyclesOf } from './plan-graph.ts'
+import { panelFor } from './panel.ts'
 import { Refusal } from './refusal.ts'
 import { milestonesOf, type State } from './state.ts'
 
 const MAX_MILESTONES = 500
+const MAX_CHECK_SECONDS = 3_600
 const MAX_PATTERNS = 20_000
 const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'Cargo.lock', 'go.sum']
   .concat('poetry.lock', 'uv.lock', 'Gemfile.lock', 'composer.lock')
@@ -44,6 +46,9 @@ export const planInput = z.strictObject({
   boundary: paths.optional().describe('Where workers may also write; default: the workspace'),
   shared: paths.optional().describe('Files that any worker may edit; default: lockfiles'),
   budget: budgetInput.optional(),
+  mode: mode.optional().describe('How much review; default: standard'),
+  sign_off: z.boolean().optional().describe('The owner has the last word after the final audit'),
+  check_timeout: z.number().min(1).max(MAX_CHECK_SECONDS).optional().describe('Seconds; default: 3600'),
   permissions: permissionsInput.optional().describe('Further limits, only if the user asks for them'),
 })
 
@@ -65,6 +70,9 @@ const draftPlan = z.object({
   boundary: usable(usableList),
   shared: usable(usableList),
   budget: usable(budgetInput),
+  mode: usable(mode),
+  sign_off: usable(z.boolean()),
+  check_timeout: usable(z.number()),
 })
 
 /** The plan that this input describes. Throws one refusal that lists everything wrong with it. */
@@ -96,11 +104,18 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   problems.push(...graphProblems(milestones, state), ...conflictsWithProgress(milestones, state))
 
   const open = milestones.filter((spec) => state.milestones.get(spec.id)?.status !== 'accepted')
-  const spawns = draft.budget?.spawns ?? defaultSpawns(spawnsUsed(state), open.length)
-  const least = open.reduce((sum, spec) => sum + spawnsFor(spec, state), spawnsUsed(state) + 1)
+  const standing = state.approved?.plan
+  const review = {
+    mode: draft.mode ?? standing?.mode ?? state.mode,
+    sign_off: draft.sign_off ?? standing?.sign_off ?? false,
+    check_timeout: draft.check_timeout ?? standing?.check_timeout ?? MAX_CHECK_SECONDS,
+  }
+  const spawns = draft.budget?.spawns ?? defaultSpawns(spawnsUsed(state), open.length, review.mode)
+  const audits = review.mode === 'quick' && milestones.length === 1 ? 0 : 1
+  const least = open.reduce((sum, spec) => sum + spawnsFor(spec, state, review.mode), spawnsUsed(state) + audits)
   if (spawns < least) {
     problems.push(
-      `budget.spawns: ${spawns} cannot finish this plan; a worker and a critic per milestone, the final audit ` +
+      `budget.spawns: ${spawns} cannot finish this plan; a worker and its verifiers per milestone, the final audit ` +
         `and the ${spawnsUsed(state)} already used need at least ${least}`,
     )
   }
@@ -109,7 +124,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     throw new Refusal('BAD_PLAN', cause, `Send the whole plan again. For example: ${correctedExample(milestones)}`)
   }
   const budget = { ...state.budget, ...draft.budget, spawns }
-  return { milestones, check: draft.check, boundary, shared, budget, permissions }
+  return { milestones, check: draft.check, boundary, shared, budget, permissions, ...review }
 }
 
 function tooLarge(): Refusal {
@@ -117,11 +132,11 @@ function tooLarge(): Refusal {
   return new Refusal('BAD_PLAN', cause, 'Merge milestones, and name folders instead of single files.')
 }
 
-function spawnsFor(spec: MilestoneSpec, state: State): number {
+function spawnsFor(spec: MilestoneSpec, state: State, reviewMode: Mode): number {
   const existing = state.milestones.get(spec.id)
   return existing && sameSpec(existing.spec, spec) && existing.status !== 'skipped' && existing.status !== 'dropped'
     ? spawnsOwed(state, existing)
-    : 2
+    : 1 + panelFor(reviewMode, 1).length
 }
 
 function graphProblems(specs: MilestoneSpec[], state: State): string[] {

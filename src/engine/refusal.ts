@@ -26,6 +26,7 @@ export type RefusalCode =
   | 'REQUEST_CYCLE'
   | 'UNRELEASED_EDITS'
   | 'NO_BREACH'
+  | 'UNDO_CONFLICT'
   | 'PAUSED'
   | 'SPAWN_BUDGET'
   | 'PARALLEL_LIMIT'

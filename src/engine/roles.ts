@@ -1,4 +1,6 @@
-export const ROLE_NAMES = ['worker', 'critic', 'success-auditor'] as const
+export const REVIEWERS = ['critic', 'challenger', 'auditor'] as const
+export const VERIFIERS = [...REVIEWERS, 'success-auditor'] as const
+export const ROLE_NAMES = ['worker', ...VERIFIERS] as const
 export type Role = (typeof ROLE_NAMES)[number]
 
 interface RoleRules {
@@ -8,17 +10,17 @@ interface RoleRules {
   readonly verdicts: readonly string[]
 }
 
+function verifier(action: string, verdicts: string[]): RoleRules {
+  return {
+    closingCall: JSON.stringify({ action, verdicts: [{ result: verdicts[0], reason: 'what you found' }] }),
+    verdicts,
+  }
+}
+
 export const ROLES: Record<Role, RoleRules> = {
-  worker: {
-    closingCall: '{"action":"submit","summary":"what changed and why"}',
-    verdicts: [],
-  },
-  critic: {
-    closingCall: '{"action":"verify","verdicts":[{"result":"SOUND","reason":"what you found"}]}',
-    verdicts: ['SOUND', 'UNSOUND'],
-  },
-  'success-auditor': {
-    closingCall: '{"action":"final","verdicts":[{"result":"ACHIEVED","reason":"what you found"}]}',
-    verdicts: ['ACHIEVED', 'PARTIALLY ACHIEVED', 'NOT ACHIEVED'],
-  },
+  worker: { closingCall: '{"action":"submit","summary":"what changed and why"}', verdicts: [] },
+  critic: verifier('verify', ['SOUND', 'UNSOUND']),
+  challenger: verifier('verify', ['SURVIVED', 'FALSIFIED', 'UNFALSIFIABLE']),
+  auditor: verifier('verify', ['REPRODUCED', 'DIVERGED', 'BLOCKED']),
+  'success-auditor': verifier('final', ['ACHIEVED', 'PARTIALLY ACHIEVED', 'NOT ACHIEVED']),
 }

@@ -1,13 +1,13 @@
 import { childrenRunning, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
 import { spawnsUsed, tokensExhausted } from './budget.ts'
-import { queueDecision } from './campaign-rules.ts'
+import { queueDecision } from './decisions.ts'
 import type { Event, Failure, MilestoneSpec } from './events.ts'
 import type { Ticket } from './gate-rules.ts'
-import { claimsOn } from './leases.ts'
+import { claimsOn, requestCycle } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import type { Role } from './roles.ts'
 import { covers, overlaps } from './scope.ts'
-import { isActive, isSettled, isWaiting, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
+import { isActive, isHeld, isSettled, isWaiting, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
 
 export const MEMBER_PREFIX = 'teamwork-'
 
@@ -17,6 +17,7 @@ export type Task =
   | { kind: 'dismiss'; member: string; shift: number }
   | { kind: 'check'; ticket: Ticket }
   | { kind: 'prepare' | 'shelve'; milestone: string }
+  | { kind: 'baseline' }
   | { kind: 'report' }
 
 export interface Effects {
@@ -43,6 +44,10 @@ export function next(state: State): Effects {
 }
 
 function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: boolean } {
+  if (!state.baseline) {
+    tasks.push({ kind: 'baseline' })
+    return { record: [], waiting: false }
+  }
   const milestones = milestonesOf(state)
   const closing = milestones.every(isSettled) ? closingMove(state, milestones) : undefined
   if (closing) return { record: [closing], waiting: false }
@@ -52,11 +57,11 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
   if (handedOver.length > 0) return { record: handedOver, waiting: false }
 
   const idles = (milestone: Milestone): boolean =>
-    isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id))
+    isHeld(state, milestone) || (isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id)))
   // A gate waits for its last member to go quiet, so nothing is checked or moved under a running session.
   const staffed = new Set([...state.runningMembers].map((member) => member.milestone))
   const vacancies: Gate[] = []
-  for (const gate of [...active, state.final].filter(({ id }) => !staffed.has(id))) {
+  for (const gate of [...active, state.final].filter((each) => !staffed.has(each.id) && !isHeld(state, each))) {
     if (gate.id !== null && gate.leaving) tasks.push({ kind: 'shelve', milestone: gate.id })
     else if (gate.status === 'checking') tasks.push({ kind: 'check', ticket: { milestone: gate.id, step: gate.step } })
     else if (gate.status === 'review') vacancies.unshift(gate)
@@ -85,6 +90,10 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
 function handOver(state: State, active: Milestone[]): Event[] {
   for (const milestone of active.filter(({ leaving }) => !leaving)) {
     for (const [key, path] of milestone.requests) {
+      // An earlier hand-over can leave two milestones waiting for each other.
+      const cycle = requestCycle(state, milestone, path)
+      if (cycle)
+        return [{ type: 'file-released', milestone: milestone.id, path }, notify(inboxOf(milestone.id), cycle.message)]
       if (claimsOn(state, key).open.some((other) => other !== milestone && isActive(other))) continue
       const news = notify(inboxOf(milestone.id), `${path} is yours now. Read it before you edit it.`)
       return [{ type: 'file-handed-over', milestone: milestone.id, path }, news]
@@ -94,7 +103,7 @@ function handOver(state: State, active: Milestone[]): Event[] {
 }
 
 export function canStart(state: State, milestone: Milestone, active: Milestone[]): boolean {
-  if (milestone.status !== 'pending') return false
+  if (milestone.status !== 'pending' || !state.baseline) return false
   if (milestone.spec.blocked_by.some((id) => state.milestones.get(id)?.status !== 'accepted')) return false
   return !active.some(
     (other) => overlaps(other.scope, milestone.scope) || [...other.leases].some((key) => covers(milestone.scope, key)),
@@ -113,7 +122,7 @@ function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
 
 function dispatch(state: State, gate: Gate): Event[] {
   const seat = seatOf(gate)
-  const role: Role = seat === 'worker' ? seat : gate.id === null ? 'success-auditor' : 'critic'
+  const role: Role = seat === 'worker' ? seat : (gate.panel[0] ?? 'critic')
   const member = revivable(state, gate, seat) ?? `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
   const dispatched: Event = { type: 'member-dispatched', member, role, milestone: gate.id }
   if (gate.id === null || gate.status !== 'pending') return [dispatched]

@@ -8,6 +8,8 @@ import type {
   FileChange,
   Measurement,
   MilestoneSpec,
+  Mode,
+  Weakening,
   Need,
   Plan,
   Suspect,
@@ -30,6 +32,8 @@ interface GateState {
   /** Inconclusive tries since the last real progress. */
   repeats: number
   interruption?: string
+  /** The verifiers who have yet to pass it, next one first. */
+  panel: Role[]
   verifier?: string
   measured?: Measurement
   runs: CheckRun[]
@@ -62,7 +66,7 @@ export interface Milestone extends GateState {
   /** What files held before this milestone began, where that differs from the accepted tree. */
   origins: Map<string, Version>
   /** Set while its edits are on their way to the shelf; it keeps its leases until they are there. */
-  leaving?: { to: 'parked'; reason: string } | { to: 'replanned' }
+  leaving?: { to: 'parked'; reason: string; replan?: boolean } | { to: 'replanned' }
   shelved?: EventOf<'edits-shelved'>
   /** Shelved files that could not come back because they had changed meanwhile. */
   conflicts: string[]
@@ -103,6 +107,9 @@ export interface State {
   /** The owner's own words. */
   readonly request: string
   readonly foldCase: boolean
+  readonly saved: string
+  /** As asked for at `init`, for plans that name none. */
+  readonly mode: Mode
   objective: string
   lead: string
   driver?: DriverIdentity
@@ -120,6 +127,14 @@ export interface State {
   leases: Map<string, string>
   /** Accepted changes, laid over the snapshot taken at approval. */
   checkpoints: Map<string, Version>
+  /** Each check's run on the untouched tree, by command. */
+  baseline?: Map<string, CheckRun>
+  /** Red checks, and other failures, that the owner lets pass. */
+  waived: Set<string>
+  /** The owner's answers about weakened tests, by finding. */
+  testRulings: Map<string, Weakening & { approved: boolean }>
+  /** Counts what may have changed a check's outcome without changing the tree: commands, and the owner's answers. */
+  stirrings: number
   /** Deliverables that a new plan took out unfinished, by milestone id. */
   removed: Map<string, string>
   /** The owner's grants that are still good, by decision id. A null holder is the lead. */
@@ -174,6 +189,31 @@ export function isWaiting(state: State, milestone: Milestone): boolean {
   return milestone.status === 'working' && (milestone.requests.size > 0 || asked)
 }
 
+/** Whether a gate's next move is the owner's. */
+export function isHeld(state: State, gate: Gate): boolean {
+  return [...state.decisions.values()].some((decision) => holds(decision, gate))
+}
+
+export function holds(decision: Decision, gate: Gate): boolean {
+  return (
+    (decision.kind === 'tests' || decision.kind === 'verdict' || decision.kind === 'sign-off') &&
+    decision.milestone === gate.id
+  )
+}
+
+export function isAuditedByCritic(state: State): boolean {
+  return state.approved?.plan.mode === 'quick' && state.milestones.size === 1
+}
+
+/** Every milestone that waits for this one, directly or through others. */
+export function dependentsOf(state: State, id: string): Milestone[] {
+  const found = new Set([milestoneOf(state, id)])
+  for (const upstream of found) {
+    for (const each of state.milestones.values()) if (each.spec.blocked_by.includes(upstream.id)) found.add(each)
+  }
+  return [...found].slice(1)
+}
+
 export function milestonesOf(state: State): Milestone[] {
   return [...state.milestones.values()]
 }
@@ -199,4 +239,8 @@ export function checksOf(state: State, gate: Gate): string[] {
   const accepted = milestonesOf(state).filter((milestone) => milestone.status === 'accepted')
   const commands = [...accepted.map((milestone) => milestone.spec.check), state.approved?.plan.check]
   return [...new Set(commands.filter((command) => command !== undefined))]
+}
+
+export function plannedChecks(plan: Plan | undefined): string[] {
+  return [...new Set([...(plan?.milestones ?? []), plan].flatMap((each) => each?.check ?? []))]
 }

@@ -1,7 +1,7 @@
 import { spawnsUsed } from './budget.ts'
 import type { Decision } from './events.ts'
 import { milestonesOf, phaseOf, type Phase, type State, type Status } from './state.ts'
-import { decisionLine } from './text/decisions.ts'
+import { decisionDetail, decisionLine } from './text/decisions.ts'
 
 /** What only the reader of a journal can know about it. */
 export interface Health {
@@ -20,7 +20,9 @@ export interface Summary {
   objective: string | null
   revision: number | null
   milestones: { id: string; status: Status; attempts: number; deliverable: string; checked: boolean }[]
-  decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string }[]
+  decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string; detail?: string }[]
+  /** Each check's outcome before any work. */
+  baseline: { command: string; outcome: string }[]
   breaches: { file: string; holder: string | null; suspects: string[] }[]
   spawns: { used: number; limit: number }
   tokens: { fresh: number; cached: number }
@@ -35,6 +37,7 @@ export const NO_CAMPAIGN: Summary = {
   revision: null,
   milestones: [],
   decisions: [],
+  baseline: [],
   breaches: [],
   spawns: { used: 0, limit: 0 },
   tokens: { fresh: 0, cached: 0 },
@@ -60,7 +63,9 @@ export function summarize(state: State, health: Health): Summary {
       kind: decision.kind,
       ...('milestone' in decision && { milestone: decision.milestone ?? undefined }),
       text: decisionLine(state, decision),
+      detail: decisionDetail(state, decision),
     })),
+    baseline: [...(state.baseline?.values() ?? [])].map(({ command, outcome }) => ({ command, outcome })),
     breaches: [...state.breaches.values()]
       .filter(({ ambiguous }) => !ambiguous)
       .map(({ path, holder, suspects }) => ({ file: path, holder, suspects: suspects.map(({ agent }) => agent) })),

@@ -1,25 +1,16 @@
 import { AsyncResource } from 'node:async_hooks'
 import type { Lineage } from '../engine/actors.ts'
 import { messageOf, type Refusal } from '../engine/refusal.ts'
-import { fenced, lines } from '../engine/text/format.ts'
+import type { CheckRun } from '../engine/events.ts'
+import { fenced } from '../engine/text/format.ts'
 import { Members } from './members.ts'
 import { message } from './messages.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
 import { need, supportProblem, whenAvailable } from './services.ts'
+import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
 import type { Agent, Context, HostEvents, Services, ToolCall, ToolDefinition } from './types.ts'
 
-// The longest that the host's foreground shell allows.
-const CHECK_TIMEOUT_MS = 600_000
-const STOP_SIGNALS = new Set(['SIGTERM', 'SIGKILL', 'SIGINT', 'SIGHUP'])
 const [YES, NO] = ['Approve', 'Reject']
-
-export interface CommandResult {
-  exitCode: number | null
-  timedOut: boolean
-  /** Stopped from outside, or never started: it says nothing about the work. */
-  interrupted: boolean
-  output: string
-}
 
 export interface OwnerReply {
   kind: 'yes' | 'no' | 'none'
@@ -196,27 +187,12 @@ export class Host {
     )
   }
 
-  /** Runs a check in `workdir`, under the lead's sandbox mode and with only that folder writable. */
-  async runCommand(lead: Agent, command: string, workdir: string, signal: AbortSignal): Promise<CommandResult> {
-    const request = { command, workdir, signal, timeoutMs: CHECK_TIMEOUT_MS }
+  get shell(): CheckRun['shell'] {
+    return dialectOf(this.ctx)
+  }
+
+  runCommand(lead: Agent, request: CommandRequest): Promise<CommandResult> {
     this.runningCode.add(request)
-    try {
-      const shell = need(this.ctx, 'shell')
-      const policy = need(this.ctx, 'sandboxPolicy').resolve({ session: lead.session })
-      const result = await shell.run(
-        shell.resolve({ ...request, sandboxPolicy: { ...policy, workspaceRoot: workdir } }),
-      )
-      const { exitCode, timedOut, stdout, stderr } = result
-      const killed = !timedOut && STOP_SIGNALS.has(result.signal ?? '')
-      const streams = [stdout, stderr].map(({ text, truncated }) =>
-        truncated ? `[earlier output cut]\n${text}` : text,
-      )
-      const interrupted = result.aborted || killed || result.sandbox?.runnerFailed === true
-      return { exitCode, timedOut, interrupted, output: lines(...streams) }
-    } catch (error) {
-      return { exitCode: null, timedOut: false, interrupted: true, output: messageOf(error) }
-    } finally {
-      this.runningCode.delete(request)
-    }
+    return runCommand(this.ctx, lead, request).finally(() => this.runningCode.delete(request))
   }
 }

@@ -8,7 +8,7 @@ const NEEDED: { [Name in keyof Services]?: readonly (keyof Services[Name] & stri
   dshHomePath: [],
   sandboxPolicy: ['resolve'],
   sessionPersistence: [],
-  shell: ['resolve', 'run'],
+  shell: ['resolve', 'start'],
   subagents: ['getProvider', 'startContinuable', 'followup', 'drainContinuableChildren'],
   systemPrompt: ['context', 'variable'],
   tools: ['register', 'guard', 'get'],

@@ -111,14 +111,13 @@ export interface CommandInvocation {
   signal: AbortSignal
 }
 
-export interface ShellResult {
+export interface ShellProcess {
   exitCode: number | null
   signal: string | null
-  timedOut: boolean
-  aborted: boolean
-  stdout: { text: string; truncated: boolean }
-  stderr: { text: string; truncated: boolean }
   sandbox?: { runnerFailed?: boolean }
+  done: Promise<void>
+  /** What is new since the last call: stdout, then stderr below a marker line. */
+  readOutput(): { delta: string; stdoutSpillPath?: string; stderrSpillPath?: string }
 }
 
 export interface Question {
@@ -148,7 +147,9 @@ export interface Services {
   sessionPersistence: object
   shell: {
     resolve(request: object): object
-    run(spec: object): Promise<ShellResult>
+    start(spec: object): ShellProcess
+    /** Only the PowerShell executor has it. */
+    pwshPath?: string
   }
   subagents: {
     getProvider(name: string): object | undefined

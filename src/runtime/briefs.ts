@@ -7,13 +7,13 @@ import { answersFor } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { judgeNeed } from '../engine/permissions.ts'
 import { ROLES, type Role } from '../engine/roles.ts'
-import { gateOf, isAbandoned, isActive, milestonesOf } from '../engine/state.ts'
+import { gateOf, isAbandoned, isActive, isAuditedByCritic, milestonesOf } from '../engine/state.ts'
 import type { Gate, Member, Milestone, State } from '../engine/state.ts'
 import { UNCHECKED } from '../engine/text/decisions.ts'
 import { clipped, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
 import { breachLines, runLine } from '../engine/text/status.ts'
 import { unifiedDiff } from '../workspace/diff.ts'
-import { scanTree, unacceptedChanges } from './measure.ts'
+import { recentScan, unacceptedChanges } from './measure.ts'
 import type { TaskContext } from './task.ts'
 
 const INLINE_DIFF_CHARACTERS = 24_000
@@ -39,6 +39,11 @@ export async function briefFor(context: TaskContext, member: Member): Promise<st
     `Teamwork role: ${member.role}; milestone: ${member.milestone ?? '-'}`,
     rolePrompt(member.role),
     gate.id === null ? campaignBrief(state) : milestoneBrief(state, gate),
+    gate.id !== null && baselineNote(state, gate),
+    !isWorker &&
+      gate.id !== null &&
+      isAuditedByCritic(state) &&
+      quoted("Yours is also the final audit. Fail the work unless it meets all of the owner's request", state.request),
     isWorker ? workerBrief(state, gate) : await reviewBrief(context, gate, member),
     `Scratch folder: ${context.scratchFolder}`,
   )
@@ -52,6 +57,13 @@ function milestoneBrief(state: State, { spec }: Milestone): string {
     `Files: ${listed(spec.files, 100) || 'none; the text of the submission is the deliverable'}`,
     quoted('Check', spec.check) || `There is no check command, so this work is ${UNCHECKED}.`,
   )
+}
+
+function baselineNote({ baseline }: State, { spec }: Milestone): string | undefined {
+  const run = spec.check === undefined ? undefined : baseline?.get(spec.check)
+  if (run?.outcome === 'passed')
+    return 'The check passed before any work, so a pass alone does not show that this is done.'
+  return run && `Before any work: ${runLine(run)}`
 }
 
 function workerBrief(state: State, milestone: Milestone): string {
@@ -105,11 +117,12 @@ function campaignBrief(state: State): string {
 
 async function reviewBrief(context: TaskContext, gate: Gate, member: Member): Promise<string> {
   const changes = gate.measured?.changes ?? []
-  const earlier = gate.verdicts.at(-1)
+  // Verifiers of the same content judge apart; only what an earlier attempt was failed for is passed on.
+  const earlier = gate.verdicts.findLast(({ role, result }) => result !== ROLES[role].verdicts[0])
   const textOnly = gate.id !== null && gate.spec.files.length === 0
   return paragraphs(
     gate.runs.length > 0 && lines('The engine ran:', ...gate.runs.map(runLine)),
-    quoted(`An earlier ${member.role} said ${earlier?.result}`, earlier?.reason),
+    quoted(`An earlier ${earlier?.role} said ${earlier?.result}`, earlier?.reason),
     gate.id !== null && (await besideThePlan(context, gate)),
     textOnly && quoted('Submitted text', gate.summary),
     changes.length > 0 ? await diffBrief(context, changes, member) : !textOnly && 'No file was changed.',
@@ -117,12 +130,15 @@ async function reviewBrief(context: TaskContext, gate: Gate, member: Member): Pr
 }
 
 async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone): Promise<string> {
-  const changes = unacceptedChanges(tree, state(), await scanTree(tree, state()))
+  const changes = unacceptedChanges(tree, state(), await recentScan(tree, state()))
   const active = milestonesOf(state()).filter(isActive)
   const unclaimed = changes
     .map(({ path }) => path)
     .filter((path) => !active.some((each) => answersFor(state(), each, pathKey(path, state().foldCase))))
+  const changed = new Set(changes.map(({ path }) => path))
+  const untouched = milestone.spec.files.filter((file) => /^[^*?{[]+\.\w+$/.test(file) && !changed.has(file))
   return lines(
+    untouched.length > 0 && `Named in the plan, but not changed: ${listed(untouched, 30)}`,
     milestone.leases.size > 0 && `Leased beyond the plan: ${listed(milestone.leases, 50)}`,
     unclaimed.length > 0 &&
       `Also changed, in no running milestone's files (by a shell command, the lead or a person): ${listed(unclaimed, 30)}`,

@@ -1,51 +1,79 @@
-import { stripVTControlCharacters } from 'node:util'
-import { digest } from '../engine/digest.ts'
-import type { FileChange } from '../engine/events.ts'
-import { concludeChecks, type CheckResults, type Ticket } from '../engine/gate-rules.ts'
-import { checksOf, gateOf, isActive, milestonesOf } from '../engine/state.ts'
-import { clipped, exactly, oneLine } from '../engine/text/format.ts'
-import { redactOutput } from '../store/redact.ts'
+// The checks of a gate, and the baseline that they are compared with.
+import { byproductsAmong, concludeChecks } from '../engine/check-rules.ts'
+import type { CheckRun } from '../engine/events.ts'
+import type { Ticket } from '../engine/gate-rules.ts'
+import { checksOf, gateOf, plannedChecks } from '../engine/state.ts'
 import { inScratchCopy } from '../workspace/scratch.ts'
 import type { Scan } from '../workspace/tree.ts'
-import { editsOf, measurementOf, scanTree } from './measure.ts'
+import { runCheck, type Result, type Trial } from './check-run.ts'
+import { inspect } from './inspection.ts'
+import { contentHash, measurementOf, peerEdits, recentScan, scanTree, unacceptedChanges, without } from './measure.ts'
 import { outwaitShutdown, type TaskContext } from './task.ts'
 
-type Result = CheckResults['runs'][number]
+// A check that hangs until the work exists must not hold all of the work back for an hour.
+const BASELINE_SECONDS = 600
 
-const FINDING_CHARACTERS = 4_000
+function inWorkspace(context: TaskContext, milestone: string | null, trial: Trial): Promise<Result> {
+  const suspect = { agent: context.lead.id, role: 'check', milestone, tool: 'check' } as const
+  return context.sweeper.around(suspect, false, () => runCheck(context, trial))
+}
 
-/** What differs between two runs of one failure: durations, clock times, process ids, addresses, temporary names. */
-const RUN_NOISE =
-  /\b\d+(\.\d+)? ?(ns|µs|ms|s|secs?|seconds?)\b|duration_ms:? [\d.]+|\b\d\d:\d\d:\d\d(\.\d+)?|\d{4}-\d\d-\d\dT[\w:.]+|\(node:\d+\)|0x[\da-f]{8,}|\/(tmp|var\/folders)\/\S+/gi
+export async function runBaseline(context: TaskContext): Promise<void> {
+  const { tree, state, memory } = context
+  const commands = plannedChecks(state().approved?.plan)
+  const content = contentHash(tree, state(), tree.snapshot)
+  const runs: CheckRun[] = []
+  const queue = commands.entries()
+  const drain = async (): Promise<void> => {
+    for (const [index, command] of queue) {
+      const trial = { command, content, maxSeconds: BASELINE_SECONDS }
+      const { run } = await memory.once(state(), trial, () => inWorkspace(context, null, trial))
+      runs[index] = run
+      if (run.outcome !== 'passed') memory.forget(trial)
+      if (run.outcome === 'interrupted') await outwaitShutdown(context)
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(commands.length, state().budget.parallel) }, drain))
+  const moved = commands.length === 0 ? [] : unacceptedChanges(tree, state(), await scanTree(tree, state()))
+  context.record((latest) => [
+    {
+      type: 'baseline-ran',
+      runs,
+      byproducts: byproductsAmong(
+        latest,
+        moved.map(({ path }) => path),
+      ),
+    },
+  ])
+}
 
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
-  const { tree, state } = context
+  const { tree, state, memory } = context
   const gate = gateOf(state(), ticket.milestone)
-  const commands = checksOf(state(), gate)
-  const atStart = await scanTree(tree, state())
+  const recent = gate.id === null ? undefined : await recentScan(tree, state())
+  const isAsSubmitted = recent && measurementOf(tree, state(), gate, recent).hash === gate.measured?.hash
+  const atStart = isAsSubmitted ? recent : await scanTree(tree, state())
   const before = (gate.id !== null && gate.measured) || measurementOf(tree, state(), gate, atStart)
-  const besidePeers = peerEdits(context, ticket, atStart).length > 0
+  const besidePeers = peerEdits(tree, state(), gate, atStart).length > 0
+  const content = contentHash(tree, state(), atStart)
 
   const runs: Result[] = []
-  for (const command of commands) {
-    const suspect = { agent: context.lead.id, role: 'check', milestone: gate.id, tool: 'check' } as const
-    const result = await context.sweeper.around(suspect, false, () => runOnce(context, command, tree.root))
+  for (const command of checksOf(state(), gate)) {
+    const trial = { command, content }
+    const result = await memory.once(state(), trial, () => inWorkspace(context, gate.id, trial))
     runs.push(
-      result.run.outcome === 'failed'
-        ? await withoutPeers(context, ticket, result, { ...atStart, besidePeers })
-        : result,
+      result.run.outcome === 'failed' ? await withoutPeers(context, ticket, result, atStart, besidePeers) : result,
     )
     if (runs.at(-1)?.run.outcome !== 'interrupted') continue
     await outwaitShutdown(context)
     break
   }
-  const after = measurementOf(tree, state(), gate, commands.length > 0 ? await scanTree(tree, state()) : atStart)
-  context.record((latest) => concludeChecks(latest, ticket, { runs, before, after }))
-}
-
-function peerEdits({ tree, state }: TaskContext, ticket: Ticket, scan: Scan): FileChange[] {
-  const peers = milestonesOf(state()).filter((milestone) => isActive(milestone) && milestone.id !== ticket.milestone)
-  return peers.flatMap((peer) => editsOf(tree, state(), peer, scan))
+  const atEnd = runs.every(({ run }) => run.reused) ? atStart : await scanTree(tree, state())
+  const after = measurementOf(tree, state(), gate, atEnd)
+  const { planted, ...found } = await inspect(context, gate, [atStart, atEnd], after)
+  // The hash does not cover installed programs, so a run with a planted one must not be taken for a later, honest one.
+  if (planted) for (const { run } of runs) memory.forget({ command: run.command, content })
+  context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, ...found }))
 }
 
 /** A failure beside other milestones' unaccepted edits counts only if it also happens without them. */
@@ -53,57 +81,27 @@ async function withoutPeers(
   context: TaskContext,
   ticket: Ticket,
   failed: Result,
-  seen: Scan & { besidePeers: boolean },
+  seen: Scan,
+  besidePeers: boolean,
 ): Promise<Result> {
+  const { tree, state, memory } = context
   if (ticket.milestone === null) return failed
-  const scan = await scanTree(context.tree, context.state())
-  const edits = peerEdits(context, ticket, scan)
-  if (edits.length === 0 && !seen.besidePeers) return failed
-  const runOn = (files: Scan['files']): Promise<Result> =>
-    inScratchCopy(context.tree, { ...scan, files }, (copy) => runOnce(context, failed.run.command, copy))
-  const alone = new Map(scan.files)
-  for (const { path, before } of edits) {
-    if (before === null) alone.delete(path)
-    else alone.set(path, before)
-  }
-  const isolated = await runOn(alone)
+  const scan = await scanTree(tree, state())
+  const edits = peerEdits(tree, state(), gateOf(state(), ticket.milestone), scan)
+  if (edits.length === 0 && !besidePeers) return failed
+  const trialOn = (files: Scan): Trial => ({ command: failed.run.command, content: contentHash(tree, state(), files) })
+  const runOn = (files: Scan): Promise<Result> =>
+    inScratchCopy(tree, files, (copy) => runCheck(context, { ...trialOn(files), copy }))
+  const isolated = await runOn(without(scan, edits))
   if (isolated.run.outcome === 'passed') {
     // If a copy passes even with the peers' edits as they were, then the copy made the difference and proves nothing.
-    const control = await runOn(seen.files)
-    return control.run.outcome === 'passed' ? stillFailing(context, failed) : isolated
+    if ((await runOn({ ...scan, files: seen.files })).run.outcome !== 'passed') return isolated
+    // The peers may have mended their files by now, so the real tree gets one more run.
+    const again = trialOn(await scanTree(tree, state()))
+    memory.forget(again)
+    return memory.once(state(), again, () => inWorkspace(context, ticket.milestone, again))
   }
   if (isolated.failure.signature === failed.failure.signature) return isolated
   const detail = `${failed.failure.detail}\n\nIn a copy without other milestones' unaccepted edits:\n${isolated.failure.detail}`
   return { ...isolated, failure: { ...isolated.failure, detail } }
-}
-
-/** The peers may have mended their files by now, so the real tree gets one more run. */
-const stillFailing = (context: TaskContext, { run }: Result): Promise<Result> =>
-  runOnce(context, run.command, context.tree.root)
-
-async function runOnce(
-  { host, lead, tree, folders, signal }: TaskContext,
-  command: string,
-  workdir: string,
-): Promise<Result> {
-  signal.throwIfAborted()
-  const started = performance.now()
-  const { exitCode, timedOut, interrupted, output } = await host.runCommand(
-    lead,
-    command.replaceAll(tree.root, workdir),
-    workdir,
-    signal,
-  )
-  const durationMs = Math.round(performance.now() - started)
-  signal.throwIfAborted()
-  const text = redactOutput(stripVTControlCharacters(output)).replaceAll(workdir, tree.root)
-  const outcome = interrupted ? 'interrupted' : exitCode === 0 && !timedOut ? 'passed' : 'failed'
-  const how = timedOut ? 'timed out' : exitCode === null ? 'was killed' : `exited ${exitCode}`
-  const cause = `The check ${exactly(command)} ${interrupted ? `was cut off. ${oneLine(text, 200)}`.trim() : `${how}.`}`
-  const signature = digest(cause + text.replaceAll(tree.root, '').replace(RUN_NOISE, ''))
-  const [evidence = ''] = folders.map((folder) => folder.saveEvidence(text))
-  return {
-    run: { command, outcome, exitCode, timedOut, durationMs, evidence, isolated: workdir !== tree.root },
-    failure: { cause, detail: clipped(text, FINDING_CHARACTERS), signature, command },
-  }
 }

@@ -4,14 +4,18 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
-import { reportText } from '../engine/text/charter.ts'
+import { afterReport } from '../engine/text/charter.ts'
+import { paragraphs } from '../engine/text/format.ts'
+import { reportText } from '../engine/text/status.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import type { Campaign, Rule } from './campaign.ts'
-import { runChecks } from './checks.ts'
+import { CheckMemory } from './check-memory.ts'
+import { runBaseline, runChecks } from './checks.ts'
 import { serveDuty } from './duty.ts'
+import { changedSinceAudit } from './measure.ts'
 import { prepareMilestone, shelveEdits } from './shelving.ts'
 import { Sweeper } from './sweeper.ts'
 import type { TaskContext } from './task.ts'
@@ -27,6 +31,7 @@ export class Driver {
   private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
   private readonly started = new Map<string, { task: Task; abort: AbortController }>()
+  private readonly memory = new CheckMemory()
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
   private poked = false
@@ -128,8 +133,12 @@ export class Driver {
     if (task.kind === 'dismiss') return host.members.stop(lead.id, [task.member])
     if (task.kind === 'report') {
       await campaign.flush()
+      const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
       record(() => [{ type: 'report-sent' }])
-      return host.tell(lead, reportText(campaign.current(), campaign.health))
+      return host.tell(
+        lead,
+        paragraphs(reportText(campaign.current(), campaign.health, sinceAudit), afterReport(campaign.current())),
+      )
     }
     const state = (): State => campaign.state ?? campaign.current()
     const context: TaskContext = {
@@ -139,11 +148,13 @@ export class Driver {
       ceiling: campaign.setting.ceiling,
       tree: this.tree,
       sweeper: this.sweeper,
+      memory: this.memory,
       scratchFolder,
       signal,
       state,
       record,
     }
+    if (task.kind === 'baseline') return runBaseline(context)
     if (task.kind === 'check') return runChecks(context, task.ticket)
     if (task.kind !== 'duty') return (task.kind === 'shelve' ? shelveEdits : prepareMilestone)(context, task.milestone)
     mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })

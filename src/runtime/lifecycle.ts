@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { OWNER, requireOpen, type Actor } from '../engine/actors.ts'
 import { answerDecision, cancelCampaign, type Answer } from '../engine/campaign-rules.ts'
-import type { Event } from '../engine/events.ts'
+import type { Event, EventOf } from '../engine/events.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { scopeOf } from '../engine/scope.ts'
 import { phaseOf, type State } from '../engine/state.ts'
@@ -28,18 +28,27 @@ export function requireVacant(campaign: Campaign): void {
   throw new Refusal('CAMPAIGN_EXISTS', cause, nextStep)
 }
 
-export async function open(campaign: Campaign, lead: Agent, objective: string, request: string): Promise<void> {
+type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'mode'>
+
+export async function open(campaign: Campaign, lead: Agent, opening: Opening): Promise<void> {
   requireVacant(campaign)
   if (campaign.state) await archive(campaign)
   const { folder, journal, setting } = campaign
   folder.prepare()
   const id = randomBytes(6).toString('hex')
   const created = journal.create([
-    { type: 'campaign-opened', campaign: id, lead: lead.id, objective, request, foldCase: foldsCase(folder.path) },
+    {
+      type: 'campaign-opened',
+      campaign: id,
+      lead: lead.id,
+      ...opening,
+      foldCase: foldsCase(folder.path),
+      saved: setting.host.savedContentFolder(id),
+    },
     { type: 'driver-elected', driver: setting.identity, lead: lead.id },
   ])
   if (created) campaign.drive()
-  else await open(campaign, lead, objective, request)
+  else await open(campaign, lead, opening)
 }
 
 export function requireNoOtherDriver({ driver }: State): void {
@@ -48,22 +57,26 @@ export function requireNoOtherDriver({ driver }: State): void {
   throw new Refusal('DRIVEN_ELSEWHERE', `Another DSH (process ${driver.pid}) is running this campaign.`, nextStep)
 }
 
+/** Returns its folder. This also keeps a journal that came with a cloned repository from passing for the owner's approval. */
+export function requireSnapshot({ setting }: Campaign, state: State): string {
+  const folder = setting.host.savedContentFolder(state.id)
+  if (hasSnapshot(folder)) return folder
+  const cause = "This DSH home does not hold the snapshot taken at this campaign's approval."
+  const nextStep = `Use the DSH_HOME that it began with, or run ${END} (or move .teamwork/ away) and start anew.`
+  throw new Refusal('SNAPSHOT_MISSING', cause, nextStep)
+}
+
 /** Makes this host the driver. `lead` becomes the lead, as only a live root session can start members. */
 export async function takeOver(campaign: Campaign, lead: Agent): Promise<void> {
   if (campaign.driver) return
   await campaign.release()
-  const { host, identity, obstacle } = campaign.setting
+  const { identity, obstacle } = campaign.setting
   const problem = obstacle()
   if (problem) throw problem
   const elect = (state: State): Event[] => {
     requireOpen(state)
     requireNoOtherDriver(state)
-    // This also keeps a journal that came with a cloned repository from passing for the owner's approval.
-    if (state.approved && !hasSnapshot(host.savedContentFolder(state.id))) {
-      const cause = "This DSH home does not hold the snapshot taken at this campaign's approval."
-      const nextStep = `Use the DSH_HOME that it began with, or run ${END} (or move .teamwork/ away) and start anew.`
-      throw new Refusal('SNAPSHOT_MISSING', cause, nextStep)
-    }
+    if (state.approved) requireSnapshot(campaign, state)
     return campaign.driver ? [] : [{ type: 'driver-elected', driver: identity, lead: lead.id }]
   }
   if (campaign.commit(elect).length > 0) campaign.drive()

@@ -1,28 +1,65 @@
 // What has changed, read from the files and never from an agent's word.
 import { digest } from '../engine/digest.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
+import { isJudged } from '../engine/gate-rules.ts'
 import { answersFor, isShared } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
-import type { Gate, Milestone, State } from '../engine/state.ts'
-import type { Scan, Tree } from '../workspace/tree.ts'
+import { isActive, milestonesOf, type Gate, type Milestone, type State } from '../engine/state.ts'
+import type { SinceAudit } from '../engine/text/status.ts'
+import { hasSnapshot, Tree, type Scan } from '../workspace/tree.ts'
+
+const RECENT_MS = 300
+
+const lastScans = new WeakMap<Tree, { scan: Scan; at: number; stirrings: number; declared: State['declared'] }>()
+const differences = new WeakMap<Scan['files'], string[]>()
 
 /** Reads the whole tree, or only where one milestone's files can be. */
-export function scanTree(tree: Tree, state: State, milestone?: Milestone): Promise<Scan> {
+export async function scanTree(tree: Tree, state: State, milestone?: Milestone): Promise<Scan> {
+  const { stirrings, declared } = state
   const within = milestone && [...milestone.scope.keys(), ...milestone.leases, ...milestone.sharedEdits.keys()]
-  return tree.scan(state.declared.keys(), state.checkpoints.keys(), within)
+  const scan = await tree.scan(declared.keys(), state.checkpoints.keys(), within)
+  if (!milestone) lastScans.set(tree, { scan, at: performance.now(), stirrings, declared })
+  return scan
+}
+
+/** The scan that a submission or a check has only just made, if nobody has acted since; otherwise a new one. */
+export async function recentScan(tree: Tree, state: State): Promise<Scan> {
+  const last = lastScans.get(tree)
+  const isCurrent =
+    last?.stirrings === state.stirrings && last.declared === state.declared && performance.now() - last.at < RECENT_MS
+  return isCurrent ? last.scan : scanTree(tree, state)
+}
+
+/** The paths at which a scan differs from the snapshot. */
+function differingIn(tree: Tree, { files }: Scan): string[] {
+  let paths = differences.get(files)
+  if (!paths) {
+    const original = tree.snapshot.files
+    paths = []
+    for (const [path, version] of files) if (original.get(path) !== version) paths.push(path)
+    for (const path of original.keys()) if (!files.has(path)) paths.push(path)
+    differences.set(files, paths)
+  }
+  return paths
 }
 
 function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): FileChange[] {
-  const { files: original } = tree.snapshot
-  const changes = new Map<string, FileChange>()
-  for (const source of [scan.files, original, overlay]) {
-    for (const path of source.keys()) {
-      const before = (overlay.has(path) ? overlay.get(path) : original.get(path)) ?? null
-      const after = scan.files.get(path) ?? null
-      if (before !== after) changes.set(path, { path, before, after })
-    }
-  }
-  return [...changes.values()]
+  return [...new Set([...differingIn(tree, scan), ...overlay.keys()])].flatMap((path) => {
+    const before = (overlay.has(path) ? overlay.get(path) : tree.snapshot.files.get(path)) ?? null
+    const after = scan.files.get(path) ?? null
+    return before === after ? [] : { path, before, after }
+  })
+}
+
+const isOutput = (state: State, path: string): boolean =>
+  !isJudged(state, path) && !isShared(state, pathKey(path, state.foldCase))
+
+/** Identifies the whole tree's content, apart from what checks leave behind. */
+export function contentHash(tree: Tree, state: State, scan: Scan): string {
+  const paths = differingIn(tree, scan)
+    .filter((path) => !isOutput(state, path))
+    .toSorted()
+  return digest(JSON.stringify([state.id, paths.map((path) => [path, scan.files.get(path)])]))
 }
 
 /** Everything that differs from the snapshot with accepted work laid over it. */
@@ -46,10 +83,29 @@ export function editsOf(tree: Tree, state: State, milestone: Milestone, scan: Sc
   })
 }
 
+/** The unaccepted edits of every running milestone but this gate's. */
+export function peerEdits(tree: Tree, state: State, gate: Gate, scan: Scan): FileChange[] {
+  const peers = milestonesOf(state).filter((milestone) => isActive(milestone) && milestone !== gate)
+  return peers.flatMap((peer) => editsOf(tree, state, peer, scan))
+}
+
+export function without(scan: Scan, edits: FileChange[]): Scan {
+  const files = new Map(scan.files)
+  for (const { path, before } of edits) {
+    if (before === null) files.delete(path)
+    else files.set(path, before)
+  }
+  return { ...scan, files }
+}
+
 /** A milestone's own change or, for the final gate, the whole campaign's. */
 export function measurementOf(tree: Tree, state: State, gate: Gate, scan: Scan, summary?: string): Measurement {
+  const isOwn = (milestone: Milestone, key: string): boolean =>
+    answersFor(state, milestone, key) || milestone.sharedEdits.get(key) === true
   const found =
-    gate.id === null ? changesFrom(tree, new Map(), scan) : shareOf(state, gate, unacceptedChanges(tree, state, scan))
+    gate.id === null
+      ? changesFrom(tree, new Map(), scan)
+      : unacceptedChanges(tree, state, scan).filter(({ path }) => isOwn(gate, pathKey(path, state.foldCase)))
   const changes = found.toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const judged = changes.filter(({ path }) => !isShared(state, pathKey(path, state.foldCase)))
   const text = gate.id !== null && gate.spec.files.length === 0 ? (summary ?? gate.summary) : undefined
@@ -58,4 +114,16 @@ export function measurementOf(tree: Tree, state: State, gate: Gate, scan: Scan, 
 
 export async function measure(tree: Tree, state: State, gate: Gate, summary?: string): Promise<Measurement> {
   return measurementOf(tree, state, gate, await scanTree(tree, state, gate.id === null ? undefined : gate), summary)
+}
+
+/** Without the driver's tree it only reads, so it is safe from any process. */
+export async function changedSinceAudit(root: string, state: State, driven?: Tree): Promise<SinceAudit> {
+  const { measured, verdicts } = state.final
+  if (!measured || verdicts.at(-1)?.hash !== measured.hash) return undefined
+  if (!driven && !hasSnapshot(state.saved)) return 'unknown'
+  const tree = driven ?? new Tree(root, state.saved, state.foldCase, { saves: false })
+  const audited = new Map(measured.changes.map(({ path, after }) => [path, after]))
+  return changesFrom(tree, audited, await scanTree(tree, state))
+    .map(({ path }) => path)
+    .filter((path) => !isOutput(state, path))
 }

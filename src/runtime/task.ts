@@ -5,6 +5,7 @@ import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import type { StateFolder } from '../store/folder.ts'
 import type { Tree } from '../workspace/tree.ts'
+import type { CheckMemory } from './check-memory.ts'
 import type { Sweeper } from './sweeper.ts'
 
 const INTERRUPTION_DELAY_MS = 500
@@ -18,6 +19,7 @@ export interface TaskContext {
   ceiling: Permissions | undefined
   tree: Tree
   sweeper: Sweeper
+  memory: CheckMemory
   scratchFolder: string
   /** Aborted when the scheduler no longer wants the work. */
   signal: AbortSignal

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
@@ -43,6 +43,11 @@ export class StateFolder {
     const hash = digest(text)
     this.write(join('evidence', `${hash}.log`), text)
     return hash
+  }
+
+  readEvidence(hash: string): string | undefined {
+    const path = join(this.path, 'evidence', `${hash}.log`)
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined
   }
 
   /** Brings back the evidence that a spare copy of this folder holds. */

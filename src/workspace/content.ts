@@ -27,12 +27,15 @@ const isSame = (a: Stamp, b: Stamp): boolean =>
 /** File content by hash, in a folder that only the user can read. */
 export class ContentStore {
   private readonly folder: string
+  /** Otherwise it only tells versions apart. */
+  private readonly saves: boolean
   private readonly stored = new Set<string>()
   private readonly known = new Map<string, { stats: Stamp; version: string }>()
 
-  constructor(folder: string) {
+  constructor(folder: string, saves: boolean) {
     this.folder = folder
-    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    this.saves = saves
+    if (saves) mkdirSync(folder, { recursive: true, mode: 0o700 })
   }
 
   /** Saves what is at this path now. Anything but a file or a symlink counts as absent. */
@@ -83,7 +86,7 @@ export class ContentStore {
     }
     const hash = digest(content)
     const object = join(this.folder, hash)
-    if (!this.stored.has(hash) && !existsSync(object)) {
+    if (this.saves && !this.stored.has(hash) && !existsSync(object)) {
       writeFileSync(`${object}.tmp`, content, { mode: 0o600 })
       renameSync(`${object}.tmp`, object)
     }

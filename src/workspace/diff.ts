@@ -31,7 +31,8 @@ function patchOf(content: ContentStore, { path, before, after }: FileChange): st
   return createTwoFilesPatch(from, to, old, current, undefined, undefined, options) ?? note('rewritten; read it whole')
 }
 
-function textOf(content: ContentStore, version: Version): string | undefined {
+/** Undefined for content that is binary or too large. */
+export function textOf(content: ContentStore, version: Version): string | undefined {
   if (version === null) return ''
   const bytes = isSaved(version) ? content.read(version) : undefined
   return bytes && bytes.length <= MAX_DIFFED_BYTES && !bytes.includes(0) ? bytes.toString() : undefined

@@ -28,19 +28,27 @@ export async function inScratchCopy<Result>(
   work: (copy: string) => Promise<Result>,
 ): Promise<Result> {
   const holder = mkdtempSync(join(realpathSync(tmpdir()), 'teamwork-copy-'))
-  // Some tools name the project after its folder.
-  const copy = join(holder, basename(tree.root))
   try {
-    mkdirSync(copy)
-    await eachPaced(scan.files, ([path, version]) =>
-      isSaved(version) ? tree.content.put(join(copy, path), version) : link(join(tree.root, path), join(copy, path)),
-    )
-    for (const path of scan.ignored) await bringIgnored(tree.root, copy, path)
-    await bringRepository(join(tree.root, '.git'), join(copy, '.git'))
-    return await work(copy)
+    return await work(await makeCopy(tree, scan, holder))
   } finally {
     await rm(holder, { recursive: true, force: true, maxRetries: 3 })
   }
+}
+
+/** Returns the copy, which lies inside `holder`. */
+export async function makeCopy(tree: Tree, scan: Scan, holder: string): Promise<string> {
+  // Some tools name the project after its folder.
+  const copy = join(holder, basename(tree.root))
+  mkdirSync(copy, { recursive: true, mode: 0o700 })
+  // A submodule's link to its repository would lead nowhere from here.
+  await eachPaced(
+    [...scan.files].filter(([path]) => basename(path) !== '.git'),
+    ([path, version]) =>
+      isSaved(version) ? tree.content.put(join(copy, path), version) : link(join(tree.root, path), join(copy, path)),
+  )
+  for (const path of scan.ignored) await bringIgnored(tree.root, copy, path)
+  await bringRepository(join(tree.root, '.git'), join(copy, '.git'))
+  return copy
 }
 
 function link(target: string, path: string): void {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import type { Version } from '../engine/events.ts'
@@ -38,11 +38,11 @@ export class Tree {
   private readonly foldCase: boolean
   private atApproval: Snapshot | undefined
 
-  constructor(root: string, savedFolder: string, foldCase: boolean) {
+  constructor(root: string, savedFolder: string, foldCase: boolean, { saves } = { saves: true }) {
     this.root = root
     this.savedFolder = savedFolder
     this.foldCase = foldCase
-    this.content = new ContentStore(join(savedFolder, 'objects'))
+    this.content = new ContentStore(join(savedFolder, 'objects'), saves)
     this.rules = new IgnoreRules(root, foldCase)
   }
 
@@ -54,6 +54,10 @@ export class Tree {
       this.atApproval = { files: new Map(files), ignored, dirty: new Set(dirty) }
     }
     return this.atApproval
+  }
+
+  get snapshotTime(): number {
+    return statSync(snapshotPath(this.savedFolder)).mtimeMs
   }
 
   /** Reads the whole tree afresh, as a candidate for the snapshot. */

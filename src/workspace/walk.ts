@@ -66,7 +66,8 @@ function walker({ root, foldCase, rules, excluded, ...options }: WalkOptions): {
     listing.folders.push(folder.path)
     const layers = folder.zone === 'open' ? rules.enter(folder.path, folder.layers) : []
     for (const entry of entriesOf(join(root, folder.path))) {
-      if (entry.name === '.git' || entry.name === STATE_FOLDER) continue
+      // A submodule's .git is a file that ties it to its repository, and is kept like any other.
+      if (entry.name === STATE_FOLDER || (entry.name === '.git' && (folder.path === '' || !entry.isFile()))) continue
       const path = folder.path === '' ? entry.name : `${folder.path}/${entry.name}`
       const key = pathKey(path, foldCase)
       const wanted = folder.wanted || within.at.has(key)

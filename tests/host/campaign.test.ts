@@ -320,9 +320,20 @@ test('each agent sees only its own actions, and its charter is sent once', async
     tools(role, index).find(({ name }) => name === 'teamwork').parameters.properties.action.enum
   expect(actions('chat')).toEqual(['init', 'resume', 'status', 'help'])
   expect(actions('chat', 1)).toContain('plan')
-  expect(actions('worker')).toEqual(['submit', 'claim', 'release', 'can-write', 'request', 'restore', 'status', 'help'])
-  expect(actions('critic')).toEqual(['verify', 'can-write', 'restore', 'status', 'help'])
-  expect(actions('success-auditor')).toEqual(['final', 'can-write', 'restore', 'status', 'help'])
+  expect(actions('worker')).toEqual([
+    'submit',
+    'claim',
+    'release',
+    'can-write',
+    'request',
+    'restore',
+    'isolation',
+    'check',
+    'status',
+    'help',
+  ])
+  expect(actions('critic')).toEqual(['verify', 'can-write', 'restore', 'isolation', 'check', 'status', 'help'])
+  expect(actions('success-auditor')).toEqual(['final', 'can-write', 'restore', 'isolation', 'check', 'status', 'help'])
   expect(tools('worker').map(({ name }) => name)).not.toContain('report')
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)
   expect(history.filter((text) => text.includes('You are the worker of milestone m2'))).toHaveLength(1)

@@ -215,7 +215,11 @@ test('a headless lead may wait for its own explorer before it plans', async () =
 })
 
 test.each([
-  ['reaches a peer through a workspace package', () => 'test ! -e node_modules/b/broken && echo built > dist/out', 1],
+  [
+    'reaches a peer through a workspace package',
+    () => 'test -f a/out.txt && test ! -e node_modules/b/broken && echo built > dist/out',
+    1,
+  ],
   ['names the workspace by its full path', (root: string) => `cd ${root} && test ! -e b/broken`, 1],
   ['asks git, and fails on its own', () => '! git grep -q --untracked TODO -- a', 2],
 ])("beside a peer's unfinished edit, a check that %s is judged on its own work", async (_what, check, attempts) => {
@@ -225,7 +229,7 @@ test.each([
       lead: () => planning({ milestones: [milestone('a', { check: check(s.workspace) }), milestone('b')] }),
       async *'worker a'() {
         await messMade
-        yield [write('a/out.txt', 'TODO'), submit()]
+        yield [write('a/out.txt', 'done\nTODO'), submit()]
         yield [bash('echo done > a/out.txt'), submit()]
       },
       async *'critic a'() {

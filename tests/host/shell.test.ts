@@ -32,7 +32,7 @@ async function twoWorkers(a: Cast[string], more: Cast = {}, plan: object = PLAN)
         } finally {
           finished.fire()
         }
-        yield submit()
+        yield [write('src/a/done.txt', 'done'), submit()]
       },
       async *'worker b'() {
         yield [read('src/b/y.ts'), write('src/b/y.ts', WORK)]
@@ -171,6 +171,7 @@ test('a tool that nothing is known about is swept too, and two suspects are both
 
 test('in code mode each role is shown its own actions, and a direct write from run_code is a breach', async () => {
   const run = (code: string) => call('run_code', { code, description: 'Run' })
+  const deliver = (id: string) => run(`await tools.write({ file_path: 'src/${id}/done.txt', content: 'done' })`)
   const act = (input: object) => run(`return await tools.teamwork(${JSON.stringify(input)})`)
   const s = await stage(
     {
@@ -184,9 +185,11 @@ test('in code mode each role is shown its own actions, and a direct write from r
           /\[BREACH\].*run_code by the worker of a/,
         )
         yield act({ action: 'restore', file: 'src/b/y.ts' })
+        yield deliver('a')
         yield act({ action: 'submit' })
       },
       async *worker() {
+        yield deliver('b')
         yield act({ action: 'submit' })
       },
       async *critic() {

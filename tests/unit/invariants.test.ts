@@ -4,7 +4,11 @@ import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budge
 import { answerDecision, cancelCampaign, proposePlan } from '../../src/engine/campaign-rules.ts'
 import { eventSchema, type Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
-import { authoredBy, concludeChecks, finishShelving, giveVerdict, memberPauses } from '../../src/engine/gate-rules.ts'
+import { concludeChecks } from '../../src/engine/check-rules.ts'
+import { giveVerdict } from '../../src/engine/review.ts'
+import { ROLES } from '../../src/engine/roles.ts'
+import { undo } from '../../src/engine/undo.ts'
+import { authoredBy, finishShelving, memberPauses } from '../../src/engine/gate-rules.ts'
 import { memberStops, submitWork } from '../../src/engine/gate-rules.ts'
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/lease-rules.ts'
 import { waitingNotices } from '../../src/engine/notices.ts'
@@ -19,7 +23,7 @@ import { seeded, seeds, type Random } from './random.ts'
 import { driver, locate, World } from './world.ts'
 
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
-const WORDS = ['SOUND', 'UNSOUND', 'ACHIEVED', 'PARTIALLY ACHIEVED', 'NOT ACHIEVED', 'yes']
+const WORDS = [...Object.values(ROLES).flatMap(({ verdicts }) => verdicts), 'yes']
 const FACTS = { scratchFolder: '/scratch', isIgnored: () => false }
 const must = (holds: unknown, what: string) => {
   if (!holds) throw new Error(what)
@@ -38,7 +42,8 @@ function randomPlan(random: Random) {
     spawns: random.chance(0.4) ? 2 * milestones.length + 1 + random.below(3) : undefined,
     tokens: random.chance(0.2) ? 300 : undefined,
   }
-  return { milestones, budget, check: random.pick(['all', undefined]) }
+  const mode = budget.spawns ? 'standard' : random.pick(['standard', 'quick', 'strict'])
+  return { milestones, budget, mode, sign_off: random.chance(0.2), check: random.pick(['all', undefined]) }
 }
 
 /** Plays one campaign, and checks each event against a record of its own, kept apart from the engine's state. */
@@ -51,6 +56,7 @@ class Game {
   private passed = new Map<string | null, Map<string, number>>()
   private authors = new Set<string>()
   private accepted = new Set<string>()
+  private weakened = new Map<string | null, string[]>()
   private helpers = 0
   private readonly luck: number
   private readonly replans: number
@@ -91,15 +97,29 @@ class Game {
       )
     }
     if (event.type === 'verdict-given') {
-      must(acting?.kind === 'member' && acting.id === event.verdict.member, 'a verdict was given in another name')
+      const isCarriedOver =
+        event.milestone === null && state.approved!.plan.mode === 'quick' && state.milestones.size === 1
+      must(
+        isCarriedOver || (acting?.kind === 'member' && acting.id === event.verdict.member),
+        'a verdict was given in another name',
+      )
       must(!this.authors.has(event.verdict.member), 'an author judged')
     }
+    if (event.type === 'milestone-undone') {
+      must(acting?.kind === 'owner', 'an agent undid a milestone')
+      this.accepted.delete(event.milestone)
+    }
+    if (event.type === 'review-opened')
+      must(
+        [...(this.weakened.get(event.milestone) ?? [])].every((key) => state.testRulings.get(key)?.approved),
+        'a weakened test went to review unseen',
+      )
     if (event.type === 'milestone-accepted') {
-      this.requireGatesPassed(event.milestone, 'SOUND')
+      this.requireGatesPassed(event.milestone)
       this.accepted.add(event.milestone)
     }
     if (event.type === 'campaign-ended' && event.ending === 'complete') {
-      this.requireGatesPassed(null, 'ACHIEVED')
+      this.requireGatesPassed(null)
       must(
         state.approved!.plan.milestones.every(({ id }) => this.accepted.has(id)),
         'complete with work unaccepted',
@@ -107,9 +127,22 @@ class Game {
     }
   }
 
-  private requireGatesPassed(id: string | null, word: string) {
-    const verdict = this.world.log.at(-1)
-    must(verdict?.type === 'verdict-given' && verdict.milestone === id && verdict.verdict.result === word, 'no verdict')
+  private requireGatesPassed(id: string | null) {
+    const { log } = this.world
+    const opened = log.findLastIndex((event) => event.type === 'review-opened' && event.milestone === id)
+    const verdicts = log
+      .slice(opened)
+      .flatMap((event) => (event.type === 'verdict-given' && event.milestone === id ? event.verdict : []))
+    const passes = ({ role, result }) =>
+      result === ROLES[role].verdicts[0] || ['UNFALSIFIABLE', 'BLOCKED'].includes(result)
+    must(
+      verdicts.length === (log[opened] as any).panel.length && verdicts.every(passes),
+      'a verifier has not passed it',
+    )
+    must(new Set(verdicts.map(({ member }) => member)).size === verdicts.length, 'one verifier filled two seats')
+    // What the owner lets pass after a wait is measured again by the final run, or shown as changed since the audit.
+    if (this.acting?.kind === 'owner') return
+    must(verdicts.at(-1)!.result === ROLES[verdicts.at(-1)!.role].verdicts[0], 'no verdict')
     const specs = milestonesOf(this.state).flatMap(({ spec }) => (id === null || spec.id === id ? spec : []))
     for (const command of [...specs.map(({ check }) => check), id === null && this.state.approved!.plan.check]) {
       if (command)
@@ -163,11 +196,17 @@ class Game {
       },
       () => (random.chance(0.02) ? cancelCampaign(state, actor, 'Enough') : []),
       () => admitHelper(state, this.world.actor(`helper${this.helpers++}`, actor.id)),
+      () => this.undo(actor),
       () => this.write(actor),
       () => this.ask(actor),
       () => (random.chance(0.3) ? takeOverMilestone : handBackMilestone)(state, actor, `m${random.below(3)}`),
     ]
     this.as(actor, random.pick(moves))
+  }
+
+  private undo(actor: Actor) {
+    const milestone = `m${this.random.below(3)}`
+    return undo(this.state, actor, { type: 'edits-shelved', milestone, shelf: [], folder: '', leftInPlace: [] })
   }
 
   private ask(actor: ReturnType<World['actor']>): Event[] {
@@ -209,6 +248,7 @@ class Game {
     const { random, state, world } = this
     const id = random.pick([null, ...state.milestones.keys()])
     const kind = random.below(10)
+    if (random.chance(0.1)) this.as(OWNER, () => this.undo(OWNER))
     if (kind < 3) this.content.set(id, this.version(id) + 1)
     else if (kind < 6) world.play([{ type: 'tokens-used', agent: 'lead', fresh: 100, cached: 0 }])
     else if (kind < 9) this.stopHelpers()
@@ -230,6 +270,7 @@ class Game {
   finish(task: Task, luck: number) {
     const { state, random, world } = this
     if (task.kind === 'report') return void world.play([{ type: 'report-sent' }])
+    if (task.kind === 'baseline') return void world.play([{ type: 'baseline-ran', runs: [], byproducts: [] }])
     if (task.kind === 'prepare')
       return void world.play([{ type: 'milestone-prepared', milestone: task.milestone, origins: [], conflicts: [] }])
     if (task.kind === 'shelve') {
@@ -252,8 +293,8 @@ class Game {
       )
     } else if (member.role === 'worker') this.as(actor, () => submitWork(state, actor, 'Done', measured))
     else {
-      const words = member.role === 'critic' ? ['SOUND', 'UNSOUND'] : ['ACHIEVED', 'NOT ACHIEVED']
-      const judgement = { result: words[random.chance(luck) ? 0 : 1]!, reason: String(random.below(3)) }
+      const [pass, ...others] = ROLES[member.role].verdicts
+      const judgement = { result: random.chance(luck) ? pass! : random.pick(others), reason: String(random.below(3)) }
       this.as(actor, () => giveVerdict(state, actor, judgement, measured))
     }
   }
@@ -277,11 +318,16 @@ class Game {
         durationMs: 1,
         evidence: 'e',
         isolated: false,
+        shell: 'bash',
+        content: 'c',
       } as const
       return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
     })
     if (!random.chance(luck ** 0.25)) this.content.set(id, this.version(id) + 1)
-    this.world.play(concludeChecks(state, ticket, { runs, before, after: this.measure(id) }))
+    const keys = random.chance(luck ** 0.5) ? [] : [`test${random.below(4)}`]
+    this.weakened.set(id, keys)
+    const weakenings = keys.map((key) => ({ key, path: key, what: 'Changed', lines: [] }))
+    this.world.play(concludeChecks(state, ticket, { runs, before, after: this.measure(id), weakenings, stubs: [] }))
   }
 
   step() {
@@ -346,6 +392,8 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
   // The walk must reach the corners, or the invariants above prove little.
   const phases = ['scoping', 'charter', 'executing', 'verifying', 'complete', 'partial', 'aborted']
   const statuses = ['pending', 'working', 'checking', 'review', 'accepted', 'parked', 'dropped', 'skipped']
-  const decisions = ['plan', 'parked', 'budget', 'final', 'scope'].map((kind) => `${kind} decision`)
+  const decisions = ['plan', 'parked', 'budget', 'final', 'scope', 'tests', 'verdict', 'sign-off'].map(
+    (kind) => `${kind} decision`,
+  )
   expect([...phases, ...statuses, ...decisions].filter((corner) => !seen.has(corner))).toEqual([])
 }, 600_000)

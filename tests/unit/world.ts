@@ -22,7 +22,15 @@ export class World {
 
   constructor(approval: 'owner' | 'auto' = 'owner', foldCase = false) {
     this.record([
-      { type: 'campaign-opened', campaign: 'c', lead: 'lead', objective: 'Build it', request: 'Build it', foldCase },
+      {
+        type: 'campaign-opened',
+        campaign: 'c',
+        lead: 'lead',
+        objective: 'Build it',
+        request: 'Build it',
+        foldCase,
+        saved: '/saved',
+      },
       { type: 'driver-elected', driver: driver(approval), lead: 'lead' },
     ])
   }
@@ -53,6 +61,7 @@ export class World {
   approve(plan: Record<string, unknown>) {
     this.play(proposePlan(this.state, this.actor(this.state.lead), readPlan(plan, this.state, locate)))
     this.play(answerDecision(this.state, OWNER, { decision: this.state.decisionCount, approved: true, via: 'command' }))
+    if (!this.state.baseline) this.play([{ type: 'baseline-ran', runs: [], byproducts: [] }])
     return this
   }
 }

@@ -3,9 +3,8 @@ import type { AgentActor } from '../actors.ts'
 import { overridesOwner } from '../campaign-rules.ts'
 import { ROLES } from '../roles.ts'
 import { milestonesOf, pendingPlan, phaseOf, type State } from '../state.ts'
-import type { Health } from '../summary.ts'
-import { lines, listed, oneLine, paragraphs } from './format.ts'
-import { progressLine, statusText } from './status.ts'
+import { lines, listed, oneLine } from './format.ts'
+import { progressLine } from './status.ts'
 
 const CHARTER_MILESTONES = 30
 
@@ -50,14 +49,13 @@ export function progressNote(state: State): string {
   return ['Teamwork progress.', progressLine(state), ...groups, ...waiting].join(' ')
 }
 
-export function reportText(state: State, health: Health): string {
-  const replan = state.rejection !== undefined && !state.approved && !state.ended
-  return paragraphs(
-    `Teamwork report. ${statusText(state, health)}`,
-    replan
-      ? 'Send a better plan and ask for approval again, or give up with {"action":"cancel"}.'
-      : (leadDuty(state) ??
-          'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.'),
+/** What the lead is to do with the report that wakes it. */
+export function afterReport(state: State): string {
+  if (state.rejection !== undefined && !state.approved && !state.ended) {
+    return 'Send a better plan and ask for approval again, or give up with {"action":"cancel"}.'
+  }
+  return (
+    leadDuty(state) ?? 'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.'
   )
 }
 
@@ -76,6 +74,9 @@ export function leadDuty(state: State): string | undefined {
     const automatic = state.driver?.approval === 'auto' && !overridesOwner(state, proposed.plan)
     return automatic ? 'The plan starts only when you call {"action":"approve"}.' : undefined
   }
+  const falsified = [...state.decisions.values()].find((each) => each.kind === 'parked' && each.replan)
+  if (falsified)
+    return `The premise of a milestone was falsified (decision ${falsified.id}). Send a new plan, or tell the owner why not.`
   if (state.approved) return undefined
   return (
     'The campaign has no plan waiting. Send one with {"action":"plan",…}, or give up with {"action":"cancel"}. ' +

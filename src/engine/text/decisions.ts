@@ -1,4 +1,4 @@
-import type { Budget, Decision, MilestoneSpec, PlanDecision } from '../events.ts'
+import type { Budget, Decision, MilestoneSpec, PlanDecision, Weakening } from '../events.ts'
 import { describeNeed, permissionLines } from '../permissions.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
@@ -9,8 +9,21 @@ export function decisionLine(state: State, decision: Decision): string {
   switch (decision.kind) {
     case 'plan':
       return `Plan revision ${decision.revision}, with ${counted(decision.plan.milestones.length, 'milestone')}.`
-    case 'parked':
-      return `${decision.milestone} is parked. ${oneLine(decision.reason, 400)} Approve to retry it, reject to drop it.`
+    case 'parked': {
+      const waiver = state.milestones.get(decision.milestone)?.strikes.at(-1)?.waiver
+      const isOld = waiver !== undefined && state.baseline?.has(waiver)
+      const waive =
+        waiver === undefined
+          ? ''
+          : ` Approve with "waive" to let ${isOld ? 'the failures that were there before any work' : 'that'} pass.`
+      return `${decision.milestone} is parked. ${oneLine(decision.reason, 400)} Approve to retry it, reject to drop it.${waive}`
+    }
+    case 'tests':
+      return `${decision.milestone ?? 'The final run'} passes, but the checks prove less than they did. Approve to allow these changes, reject to have them put back.`
+    case 'verdict':
+      return `${decision.milestone} could not be judged. ${oneLine(decision.reason, 600)} Approve to let it pass this verifier, reject to send it back.`
+    case 'sign-off':
+      return 'The final audit passed. Approve to complete the campaign, or reject and say what to repair.'
     case 'scope':
       return (
         `${decision.milestone ?? 'The lead'} asks for leave. ${describeNeed(decision.need)}${decision.why ? `, because: ${oneLine(decision.why, 400)}` : '.'} ` +
@@ -24,6 +37,19 @@ export function decisionLine(state: State, decision: Decision): string {
     case 'final':
       return `The final gate is not passed. ${oneLine(decision.reason, 400)} Approve to try again, reject to end the campaign.`
   }
+}
+
+export function weakeningLines(findings: Weakening[]): string[] {
+  return findings.flatMap(({ path, what, lines: changed }) => [
+    `${what}: ${exactly(path)}`,
+    ...changed.map((line) => `  ${line}`),
+  ])
+}
+
+/** What the owner must see to decide, beyond the one line. */
+export function decisionDetail(state: State, decision: Decision): string | undefined {
+  if (decision.kind === 'tests') return lines(...weakeningLines(decision.findings))
+  return decision.kind === 'plan' ? planText(state, decision) : undefined
 }
 
 function budgetLine({ spawns, parallel, tokens }: Budget): string {
@@ -42,6 +68,7 @@ export function planText(state: State, { revision, plan }: PlanDecision): string
     removed.length > 0 && `Removed from the approved plan: ${listed(removedIds, Infinity)}`,
     lines(
       `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
+      `Review: ${plan.mode}${plan.sign_off ? ', then your sign-off' : ''}. Every check runs once first, on the untouched tree.`,
       `Budget: ${budgetLine(plan.budget)}`,
       `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
       `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,

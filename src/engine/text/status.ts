@@ -1,48 +1,91 @@
+// The campaign as statements, each labelled with how it is known. The status and the report are two printings of them.
 import { blame } from '../breaches.ts'
 import { spawnsUsed } from '../budget.ts'
 import type { CheckRun, Decision, Verdict } from '../events.ts'
 import { STATE_FOLDER } from '../patterns.ts'
+import { isTestMaterial } from '../proof/test-files.ts'
 import { isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
 import { warningsOf, type Health } from '../summary.ts'
-import { decisionLine, planText, UNCHECKED } from './decisions.ts'
+import { decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
 
-/** The whole campaign for a reader, with what waits for the owner first. */
-export function statusText(state: State, health: Health): string {
-  const { rejection, ended, approved, final } = state
-  const why = rejection?.why === undefined ? '.' : `: ${oneLine(rejection.why)}`
-  return paragraphs(
-    lines(
-      progressLine(state),
-      `Objective: ${oneLine(state.objective, 400)}`,
-      ended && oneLine(ended.reason),
-      approved?.automatic && `Plan revision ${approved.revision} was approved automatically (approval: auto).`,
-      rejection && `The owner rejected plan revision ${rejection.revision}${why}`,
-      ...warningsOf(state, health).map((warning) => `Warning: ${oneLine(warning)}`),
-    ),
-    ...[...state.decisions.values()].map((decision) => decisionText(state, decision)),
-    lines(...milestonesOf(state).map(milestoneText)),
-    final.runs.length + final.verdicts.length > 0 && lines('Final run and audit', ...evidenceLines(final)),
-    lines(
-      ...breachLines(state),
-      state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`,
-      state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`,
-      `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ` +
-        `${counted(state.tokens.fresh, 'fresh token')} (and ${state.tokens.cached.toLocaleString('en-US')} cached). ` +
-        `Refused: ${counted(state.refusals, 'call')}.`,
-    ),
-  )
+export interface Statement {
+  label: 'measured' | 'observed' | 'claim' | 'derived'
+  text: string
+  /** It belongs to the statement above it. */
+  nested?: boolean
 }
 
-export function breachLines(state: State): string[] {
-  const byBlame = new Map<string, string[]>()
-  for (const { path, suspects, ambiguous } of state.breaches.values()) {
-    if (!ambiguous) byBlame.set(blame(suspects), [...(byBlame.get(blame(suspects))?.slice(0, 500) ?? []), path])
-  }
-  return [...byBlame].map(([who, paths]) => `Changed without leave, and not restored: ${listed(paths)}. ${who}`)
+/** Files that differ from what the final audit saw, or why that cannot be told. */
+export type SinceAudit = string[] | 'unknown' | undefined
+
+const LEGEND =
+  'Labels: [measured] by the engine from files and commands; [observed] as it happened in the host; [claim] is what an agent said; [derived] follows from those.'
+
+type Maybe = string | false | undefined
+
+const saying =
+  (label: Statement['label'], nested = false) =>
+  (text: Maybe): Statement[] =>
+    text ? [{ label, text, nested }] : []
+const [measured, observed, derived] = [saying('measured'), saying('observed'), saying('derived')]
+
+export function sectionsOf(state: State, health: Health, sinceAudit?: SinceAudit): Statement[][] {
+  const { rejection, ended, approved, final } = state
+  const why = rejection?.why === undefined ? '.' : `: ${oneLine(rejection.why)}`
+  const sections = [
+    derived(progressLine(state)),
+    ...[...state.decisions.values()].map((decision) => observed(decisionText(state, decision))),
+    [
+      ...observed(`Objective: ${oneLine(state.objective, 400)}`),
+      ...observed(ended && oneLine(ended.reason)),
+      ...observed(
+        approved?.automatic && `Plan revision ${approved.revision} was approved automatically (approval: auto).`,
+      ),
+      ...observed(rejection && `The owner rejected plan revision ${rejection.revision}${why}`),
+      ...warningsOf(state, health).flatMap((warning) => observed(`Warning: ${oneLine(warning)}`)),
+    ],
+    baselineOf(state),
+    milestonesOf(state).flatMap(milestoneStatements),
+    final.runs.length + final.verdicts.length === 0
+      ? []
+      : [...derived('Final run and audit'), ...evidenceOf(final), ...auditAge(sinceAudit)],
+    [
+      ...testStatements(state),
+      ...breachLines(state).flatMap(measured),
+      ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
+      ...observed(state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`),
+      ...observed(
+        `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ${counted(state.tokens.fresh, 'fresh token')} ` +
+          `(and ${state.tokens.cached.toLocaleString('en-US')} cached). Refused: ${counted(state.refusals, 'call')}.`,
+      ),
+    ],
+  ]
+  return sections.filter((section) => section.length > 0)
 }
+
+interface Printing {
+  labelled: boolean
+  /** A verifier judges the work, not what its author or another verifier says of it. */
+  withClaims?: boolean
+}
+
+function printed(sections: Statement[][], { labelled, withClaims = true }: Printing): string {
+  const line = ({ label, text, nested }: Statement): string | false =>
+    (withClaims || label !== 'claim') && `${nested ? '  ' : ''}${labelled ? `[${label}] ` : ''}${text}`
+  return paragraphs(...sections.map((section) => lines(...section.map(line))))
+}
+
+export const statusText = (state: State, health: Health, withClaims = true): string =>
+  printed(sectionsOf(state, health), { labelled: false, withClaims })
+
+export const reportText = (state: State, health: Health, sinceAudit: SinceAudit): string =>
+  paragraphs(`Teamwork report. ${printed(sectionsOf(state, health, sinceAudit), { labelled: true })}`, LEGEND)
+
+export const evidenceText = (milestone: Milestone, withClaims: boolean): string =>
+  printed([milestoneStatements(milestone)], { labelled: true, withClaims })
 
 export function progressLine(state: State): string {
   const milestones = milestonesOf(state)
@@ -54,42 +97,96 @@ export function progressLine(state: State): string {
 function decisionText(state: State, decision: Decision): string {
   return lines(
     `Decision ${decision.id} waits for the owner: ${decisionLine(state, decision)}`,
-    decision.kind === 'plan' && `\n${planText(state, decision)}\n`,
+    decisionDetail(state, decision)?.replace(/^(?=.)/gm, '    '),
     `Answer with /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id} [why].`,
   )
 }
 
-function milestoneText(milestone: Milestone): string {
-  const { id, status, attempts, spec, summary, measured, shelved, interruption } = milestone
-  const notes = [attempts > 0 && `attempt ${attempts}`, spec.check === undefined && UNCHECKED].filter(Boolean)
-  const changed = status === 'accepted' ? (measured?.changes ?? []).map(({ path }) => path) : []
-  const onShelf = shelved !== undefined && shelved.shelf.length > 0 && !milestone.prepared
-  return lines(
-    `${id}: ${status}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${oneLine(spec.deliverable, 100)}`,
-    changed.length > 0 && `  changed: ${listed(changed)}`,
-    ...evidenceLines(milestone),
-    summary && `  worker's claim: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`,
-    isActive(milestone) && interruption !== undefined && `  repeating a step: ${oneLine(interruption, 300)}`,
-    onShelf && `  shelved in ${shelved.folder}: ${listed(shelved.shelf.map(({ path }) => path))}`,
-    milestone.takenOver && '  taken over by the lead',
-    milestone.requests.size > 0 && `  waiting for: ${listed(milestone.requests.values())}`,
-    !!shelved?.leftInPlace.length && `  not shelved, left in place: ${listed(shelved.leftInPlace)}`,
-  )
-}
-
-function evidenceLines({ runs, verdicts, failures }: Gate): string[] {
+function baselineOf({ baseline }: State): Statement[] {
+  const commands = (test: (run: CheckRun) => boolean): string[] =>
+    [...(baseline?.values() ?? [])].filter(test).map(({ command }) => command)
+  const red = commands(({ outcome, timedOut }) => outcome === 'failed' && !timedOut)
+  const green = commands(({ outcome }) => outcome === 'passed')
+  const unknown = commands(({ outcome, timedOut }) => outcome === 'interrupted' || timedOut)
   return [
-    ...failures.slice(-3).map(({ cause }) => `  failed: ${oneLine(cause, 200)}`),
-    ...runs.map((run) => `  check: ${runLine(run)}`),
-    ...verdicts.slice(-1).map((verdict) => `  ${verdictLine(verdict, 300)}`),
+    ...measured(red.length > 0 && `Baseline: already red before any work: ${listed(red)}`),
+    ...measured(green.length > 0 && `Baseline: green without the change, so a pass proves little: ${listed(green)}`),
+    ...measured(unknown.length > 0 && `Baseline: did not finish: ${listed(unknown)}`),
   ]
 }
 
-export function runLine({ command, exitCode, timedOut, durationMs, evidence, isolated }: CheckRun): string {
-  const result = timedOut ? 'timed out' : exitCode === null ? 'was killed' : `exited ${exitCode}`
-  const where = isolated ? " without other milestones' edits" : ''
-  const file = `${STATE_FOLDER}/evidence/${evidence}.log`
-  return `${exactly(command)} ${result}${where} in ${(durationMs / 1000).toFixed(1)} s (${file})`
+export function breachLines(state: State): string[] {
+  const byBlame = Map.groupBy(
+    [...state.breaches.values()].filter(({ ambiguous }) => !ambiguous),
+    ({ suspects }) => blame(suspects),
+  )
+  return [...byBlame].map(
+    ([who, breaches]) => `Changed without leave, and not restored: ${listed(breaches.map(({ path }) => path))}. ${who}`,
+  )
+}
+
+function testStatements(state: State): Statement[] {
+  const tests = [...state.checkpoints.keys()].filter(isTestMaterial)
+  const allowed = [...state.testRulings.values()].filter(({ approved }) => approved)
+  return [
+    ...measured(state.checkpoints.size > 0 && `Tests changed: ${listed(tests) || 'none'}`),
+    ...allowed.flatMap(({ path, what }) => observed(`The owner allowed: ${what}: ${exactly(path)}`)),
+    ...observed(state.waived.size > 0 && `The owner waived: ${listed(state.waived)}`),
+  ]
+}
+
+function auditAge(sinceAudit: SinceAudit): Statement[] {
+  if (sinceAudit === 'unknown')
+    return saying('derived', true)('Whether the tree has changed since the audit cannot be told from here.')
+  const text = sinceAudit?.length
+    ? `The tree has changed since the audit: ${listed(sinceAudit)}`
+    : 'The tree is as the audit saw it.'
+  return saying('measured', true)(sinceAudit && text)
+}
+
+function milestoneStatements(milestone: Milestone): Statement[] {
+  const { id, status, attempts, spec, summary, shelved, interruption } = milestone
+  const [fact, seen, claim] = [saying('measured', true), saying('observed', true), saying('claim', true)]
+  const notes = [attempts > 0 && `attempt ${attempts}`, spec.check === undefined && UNCHECKED].filter(Boolean)
+  const changed =
+    status === 'accepted' || isActive(milestone) ? (milestone.measured?.changes ?? []).map(({ path }) => path) : []
+  const onShelf = shelved !== undefined && shelved.shelf.length > 0 && !milestone.prepared
+  return [
+    ...derived(
+      `${id}: ${status}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${oneLine(spec.deliverable, 100)}`,
+    ),
+    ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
+    ...evidenceOf(milestone),
+    ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
+    ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
+    ...fact(onShelf && `shelved in ${shelved.folder}: ${listed(shelved.shelf.map(({ path }) => path))}`),
+    ...fact(!!shelved?.leftInPlace.length && `not shelved, left in place: ${listed(shelved.leftInPlace)}`),
+    ...seen(milestone.takenOver && 'taken over by the lead'),
+    ...seen(milestone.requests.size > 0 && `waiting for: ${listed(milestone.requests.values())}`),
+  ]
+}
+
+function evidenceOf({ runs, verdicts, failures, measured: content }: Gate): Statement[] {
+  const current = verdicts.filter(({ hash }) => hash === content?.hash).slice(-6)
+  return [
+    ...failures.slice(-3).flatMap(({ cause }) => saying('observed', true)(`failed: ${oneLine(cause, 200)}`)),
+    ...runs.flatMap((run) => saying('measured', true)(`check: ${runLine(run)}`)),
+    ...current.flatMap((verdict) => saying('claim', true)(verdictLine(verdict, 300))),
+  ]
+}
+
+export function endOf({ timedOut, exitCode }: Pick<CheckRun, 'timedOut' | 'exitCode'>): string {
+  return timedOut
+    ? 'timed out'
+    : exitCode === null
+      ? 'was killed'
+      : `exited ${exitCode}${exitCode === 127 ? ' (command not found)' : ''}`
+}
+
+export function runLine(run: CheckRun): string {
+  const { command, durationMs, evidence, isolated, reused } = run
+  const notes = `${isolated ? " without other milestones' edits" : ''} in ${(durationMs / 1000).toFixed(1)} s${reused ? ', earlier, on the same content' : ''}`
+  return `${exactly(command)} ${endOf(run)}${notes} (${STATE_FOLDER}/evidence/${evidence}.log)`
 }
 
 export function verdictLine({ role, result, reason }: Verdict, limit?: number): string {

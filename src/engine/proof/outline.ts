@@ -1,0 +1,95 @@
+// Source code as statements within blocks, with formatting, comments and test titles taken out.
+
+export interface Statement {
+  /** Its normalised words. */
+  text: string
+  /** The statements that open the blocks around it, outermost first. */
+  within: Statement[]
+  /** As written, for showing. */
+  source: string
+  line: number
+}
+
+const C_TOKEN =
+  /\/\/go:build.*|\/\/ \+build.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|`(?:[^`\\]|\\[^])*`?|[\p{L}\p{N}_$]+|=>|\n|\S/gu
+const PYTHON_TOKEN =
+  /#.*|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\\\n|\n[ \t]*|\S/gu
+const STARTS_VALUE = new Set(['(', ',', '=', ':', '[', 'return', 'import', 'const', 'let', 'var', 'type'])
+const CONTINUES = /^[.,+\-*/%&|?:=<]$|^=>$/
+
+/** Quote style, and how far up a relative path starts, are a formatter's or a move's doing. */
+const normalised = (token: string): string =>
+  /^["'`]/.test(token) && token.length > 1
+    ? `"${token
+        .slice(1, -1)
+        .replace(/\\(["'])/g, '$1')
+        .replace(/^(\.\.?\/)+/, './')}"`
+    : token
+
+export function outline(source: string, path: string): Statement[] {
+  const isPython = path.endsWith('.py')
+  const isScript = /\.[cm]?[jt]sx?$/.test(path)
+  const rows = source.split(/\r?\n/)
+  const statements: Statement[] = []
+  /** Each open block with the brackets that were open around it or, in Python, its indent. */
+  const blocks: { header: Statement; brackets: string[]; indent: number }[] = []
+  let [words, brackets, line, first, indent]: [string[], string[], number, number, number] = [[], [], 1, 1, 0]
+
+  const flush = (): Statement => {
+    const text = words
+      .join(' ')
+      .replace(/ ,(?= [)\]}]|$)/g, '')
+      .replace(/\( (\w+) \) =>/g, '$1 =>')
+    const statement = {
+      text,
+      within: blocks.slice(-20).map(({ header }) => header),
+      source: rows.slice(first - 1, Math.min(line, first + 5)).join('\n'),
+      line: first,
+    }
+    if (/[^\s()[\]{},]/.test(text)) statements.push(statement)
+    words = []
+    return statement
+  }
+  const open = (): void => {
+    blocks.push({ header: flush(), brackets, indent })
+    brackets = []
+  }
+  const tokens = (rows.join('\n').match(isPython ? PYTHON_TOKEN : C_TOKEN) ?? []) as string[]
+  for (const [index, token] of tokens.entries()) {
+    const last = words.at(-1) ?? ''
+    if (token.startsWith('\n')) {
+      // An annotation belongs to the declaration below it.
+      const isAnnotation =
+        /^[@#]$/.test(words[0] ?? '') && !words.some((word) => /^(def|class|fn|mod|void|fun)$/.test(word))
+      const goesOn = !isPython && ((CONTINUES.test(last) && isScript) || tokens[index + 1] === '.')
+      if (brackets.length === 0 && !isAnnotation && !goesOn) {
+        if (isPython && last === ':') open()
+        else flush()
+        indent = token.length - 1
+      }
+    } else if (!(isPython ? /^(#|\\\n)/ : /^\/[/*](?!go:build| \+build)/).test(token)) {
+      if (words.length === 0) {
+        first = line
+        if (isPython) while ((blocks.at(-1)?.indent ?? -1) >= indent) blocks.pop()
+      }
+      if (token === ';' && brackets.length === 0) flush()
+      else if (
+        token === '{' &&
+        !isPython &&
+        (isScript ? !STARTS_VALUE.has(last) : brackets.length === 0 || last === ')')
+      )
+        open()
+      else if (token === '}' && brackets.length === 0 && !isPython) {
+        flush()
+        brackets = blocks.pop()?.brackets ?? []
+      } else {
+        words.push(normalised(token))
+        if ('([{'.includes(token)) brackets.push(token)
+        else if (')]}'.includes(token)) brackets.pop()
+      }
+    }
+    for (let at = token.indexOf('\n'); at !== -1; at = token.indexOf('\n', at + 1)) line++
+  }
+  flush()
+  return statements
+}

@@ -1,0 +1,51 @@
+// Reading a check's output: what to keep of it, and whether two failures are the same.
+import { digest } from '../digest.ts'
+
+const FAILURE = /\b(fail(ed|ure|ures|ing)?|not ok|panic(ked)?|traceback|not found)\b|\w*(error|exception)\b|[✖✗✘×]/i
+const NO_FAILURE = /^\s*(ok\b|✔|✓|√|PASS\b|# Subtest:|--- PASS|=== RUN)|\b(ok|PASSED)\s*(\[.*\])?$|^\W*fail(ed)?:? 0$/
+const LINES_AFTER_FAILURE = 8
+const MAX_LINE = 400
+export const CUT = '[output cut]'
+
+/** What differs between two runs of one failure: durations, clock times, process ids, addresses, temporary names. */
+const RUN_NOISE =
+  /\b\d+(\.\d+)? ?(ns|µs|ms|s|secs?|seconds?)\b|duration_ms:? [\d.]+|\b\d\d:\d\d:\d\d(\.\d+)?|\d{4}-\d\d-\d\dT[\w:.]+|\(node:\d+\)|0x[\da-f]{8,}|\/(tmp|var\/folders)\/\S+/gi
+
+const rowsOf = (text: string): string[] => text.split('\n').map((row) => row.slice(0, MAX_LINE))
+const reportsFailure = (row: string): boolean => FAILURE.test(row) && !NO_FAILURE.test(row)
+
+/** The lines that report a failure, each with those that follow it, up to about `limit` characters. */
+export function failuresIn(text: string, limit: number): string {
+  let [kept, following] = ['', 0]
+  for (const row of rowsOf(text)) {
+    if (kept.length >= limit) break
+    if (reportsFailure(row)) following = LINES_AFTER_FAILURE + 1
+    if (following-- > 0) kept += `${row}\n`
+  }
+  return kept
+}
+
+/** The start, the end, and the failures between them. */
+export function excerpt(text: string, limit: number): string {
+  if (text.length <= limit) return text
+  const [from, to] = [text.lastIndexOf('\n', limit / 8) + 1 || limit / 8, text.length - limit / 3]
+  return [text.slice(0, from), failuresIn(text.slice(from, to), limit / 2), text.slice(to)]
+    .filter(Boolean)
+    .join(`\n${CUT}\n`)
+}
+
+export const signatureOf = (text: string): string => digest(text.replace(RUN_NOISE, ''))
+
+/** Whether every failure in `now` was already in `earlier`. Numbers are left out, as added tests shift them. */
+export function showsNothingNew(earlier: string, now: string): boolean {
+  if (now.includes(CUT)) return false
+  const [old = [], current = []] = [earlier, now].map((text) =>
+    rowsOf(text)
+      .filter(reportsFailure)
+      .map((row) => row.replace(RUN_NOISE, '').replace(/\d+/g, '0').trim()),
+  )
+  if (current.length === 0) return signatureOf(earlier) === signatureOf(now)
+  const spare = new Map<string, number>()
+  for (const row of old) spare.set(row, (spare.get(row) ?? 0) + 1)
+  return current.every((row) => (spare.set(row, (spare.get(row) ?? 0) - 1).get(row) ?? -1) >= 0)
+}

@@ -1,0 +1,107 @@
+// Runs a check as one of the host's background processes, which, unlike foreground ones, may outlast ten minutes.
+import { createReadStream, openSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import type { CheckRun } from '../engine/events.ts'
+import { CUT, failuresIn } from '../engine/proof/output.ts'
+import { messageOf } from '../engine/refusal.ts'
+import { lines } from '../engine/text/format.ts'
+import { need } from './services.ts'
+import type { Agent, Context, ShellProcess } from './types.ts'
+
+const STOP_SIGNALS = new Set(['SIGTERM', 'SIGKILL', 'SIGINT', 'SIGHUP'])
+const POLL_MS = 25
+const KEPT = { head: 4_000, failures: 32_000, tail: 64_000 }
+// `pwsh -Command` turns every failing exit code into 1.
+const NATIVE_EXIT_CODE = '\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }'
+
+export interface CommandRequest {
+  command: string
+  workdir: string
+  timeoutMs: number
+  signal: AbortSignal
+}
+
+export interface CommandResult {
+  exitCode: number | null
+  timedOut: boolean
+  /** Stopped from outside, or never started: it says nothing about the work. */
+  interrupted: boolean
+  output: string
+}
+
+export const dialectOf = (ctx: Context): CheckRun['shell'] =>
+  ctx.get('shell')?.pwshPath === undefined ? 'bash' : 'pwsh'
+
+/** The host keeps the end of a stream in memory. It spills the whole to a file, which it deletes past 64 MB. */
+class Stream {
+  private tail = ''
+  private spill: { path: string; descriptor: number } | undefined
+
+  take(text: string, spillPath: string | undefined): void {
+    this.tail = (this.tail + text).slice(-KEPT.tail)
+    if (spillPath !== undefined) this.spill ??= { path: spillPath, descriptor: openSync(spillPath, 'r') }
+  }
+
+  async text(): Promise<string> {
+    if (!this.spill) return this.tail
+    const { path, descriptor } = this.spill
+    let [head, failures] = ['', '']
+    // The spill is not redacted, so it must not outlive the check.
+    await rm(path, { force: true }).catch(() => undefined)
+    for await (const chunk of createReadStream('', { fd: descriptor, encoding: 'utf8' }) as AsyncIterable<string>) {
+      failures += failuresIn(chunk.slice(head === '' ? KEPT.head : 0), KEPT.failures - failures.length)
+      head ||= chunk.slice(0, KEPT.head)
+    }
+    return lines(head, CUT, failures, failures !== '' && CUT, this.tail)
+  }
+}
+
+async function outputOf(running: ShellProcess): Promise<string> {
+  const [stdout, stderr] = [new Stream(), new Stream()]
+  const read = (): void => {
+    const { delta, stdoutSpillPath, stderrSpillPath } = running.readOutput()
+    const [out = '', ...errors] = delta.split(/^\[stderr\]\n/m)
+    stdout.take(out, stdoutSpillPath)
+    stderr.take(errors.join(''), stderrSpillPath)
+  }
+  const failed = Promise.withResolvers<never>()
+  const poll = setInterval(() => void Promise.resolve().then(read).catch(failed.reject), POLL_MS)
+  await Promise.race([running.done, failed.promise]).finally(() => clearInterval(poll))
+  read()
+  return lines(await stdout.text(), await stderr.text())
+}
+
+/** Under the lead's sandbox mode, with only `workdir` writable. The host ends the whole process tree on an abort. */
+export async function runCommand(ctx: Context, lead: Agent, request: CommandRequest): Promise<CommandResult> {
+  const { command, workdir, timeoutMs } = request
+  const stop = new AbortController()
+  const timer = setTimeout(() => stop.abort(), timeoutMs)
+  try {
+    const shell = need(ctx, 'shell')
+    const policy = need(ctx, 'sandboxPolicy').resolve({ session: lead.session })
+    const running = shell.start(
+      shell.resolve({
+        command: dialectOf(ctx) === 'pwsh' ? command + NATIVE_EXIT_CODE : command,
+        workdir,
+        signal: AbortSignal.any([request.signal, stop.signal]),
+        sandboxPolicy: { ...policy, workspaceRoot: workdir },
+      }),
+    )
+    void running.done.then(() => clearTimeout(timer))
+    const output = await outputOf(running)
+    const { exitCode, signal, sandbox } = running
+    const timedOut = stop.signal.aborted
+    const killed = !timedOut && (signal === null ? exitCode === null : STOP_SIGNALS.has(signal))
+    return {
+      exitCode,
+      timedOut,
+      interrupted: request.signal.aborted || killed || sandbox?.runnerFailed === true,
+      output,
+    }
+  } catch (error) {
+    stop.abort()
+    return { exitCode: null, timedOut: false, interrupted: true, output: messageOf(error) }
+  } finally {
+    clearTimeout(timer)
+  }
+}
