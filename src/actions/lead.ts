@@ -11,7 +11,7 @@ import { mode, type PlanDecision } from '../engine/events.ts'
 import { correctedExample } from '../engine/plan-example.ts'
 import { planInput, prose, readPlan } from '../engine/plan.ts'
 import { Refusal } from '../engine/refusal.ts'
-import { pendingPlan, phaseOf, PHASES } from '../engine/state.ts'
+import { pendingPlan, phaseOf, PHASES, plannedChecks } from '../engine/state.ts'
 import { planText } from '../engine/text/decisions.ts'
 import { lines, oneLine, paragraphs } from '../engine/text/format.ts'
 import type { OwnerReply } from '../host/host.ts'
@@ -78,6 +78,14 @@ export const plan: Action = {
   async run(input, call) {
     const { campaign, agent } = call
     const proposed = readPlan(input, campaign.current(), (path) => locateInWorkspace(campaign.root, path))
+    // A check must be stored as it will run, so a secret in it cannot be masked.
+    if (plannedChecks(proposed).some((check) => redact(check) !== check)) {
+      throw new Refusal(
+        'BAD_PLAN',
+        'A check holds a secret, and plans are stored as they are.',
+        'Have the check read it from a file, and send the plan again.',
+      )
+    }
     await requireDriving(call)
     campaign.commit((state) => proposePlan(state, campaign.actorOf(agent, state), proposed))
     const { revisions, decisionCount } = campaign.current()

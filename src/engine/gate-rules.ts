@@ -3,7 +3,7 @@ import { offDuty, requireKind, type Actor, type AgentActor } from './actors.ts'
 import { tokensExhausted } from './budget.ts'
 import { queueDecision } from './decisions.ts'
 import type { Event, EventOf, Failure, Measurement } from './events.ts'
-import { isShared } from './leases.ts'
+import { isInCommonUse, isShared } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
 import { isCode } from './proof/test-files.ts'
@@ -77,7 +77,12 @@ export function drift(state: State, earlier: Measurement, later: Measurement): s
 
 export function isJudged(state: State, path: string): boolean {
   const key = pathKey(path, state.foldCase)
-  return !isShared(state, key) && (!state.byproducts.has(kindOfFile(key)) || isAuthored(state, key))
+  return !isInCommonUse(state, key) && !isByproduct(state, path)
+}
+
+export function isByproduct(state: State, path: string): boolean {
+  const key = pathKey(path, state.foldCase)
+  return state.byproducts.has(kindOfFile(key)) && !isAuthored(state, key) && !isShared(state, key)
 }
 
 /** Code always counts, or a check could rewrite the very work that it passed. */

@@ -6,7 +6,7 @@ import { grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
-import { isActive, isSettled, milestoneOf, type Milestone, type State } from './state.ts'
+import { isActive, isSettled, milestoneOf, milestonesOf, type Milestone, type State } from './state.ts'
 
 /** Where a write would really land. `path` is workspace-relative in the workspace, and absolute elsewhere. */
 export type WriteTarget =
@@ -17,6 +17,8 @@ export interface WriteFacts {
   scratchFolder: string
   ceiling?: Permissions
   isIgnored(path: string): boolean
+  /** It was there, and ignored, at approval, so no version of it is saved. */
+  wasIgnored(path: string): boolean
 }
 
 /** Leave to write, and what must be recorded first. */
@@ -70,8 +72,8 @@ export function judgeWrite(state: State, actor: AgentActor, target: WriteTarget,
   if (member && member.duty !== 'on') return offDuty()
   if (!state.approved || state.ended || target.zone === 'scratch') return FREELY
   const holder = holderOf(actor)
-  if (member && holder === undefined) {
-    const nextStep = `Put what you found in your verdict: ${ROLES[member.role].closingCall}. Temporary files go in ${facts.scratchFolder}.`
+  if (member && holder === undefined && !isDisposable(state, target, facts)) {
+    const nextStep = `Put what you found in your verdict: ${ROLES[member.role].closingCall}. Temporary files go in ${facts.scratchFolder}, and {"action":"isolation"} gives you a copy to change.`
     return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not change ${target.path}.`, nextStep)
   }
   const limited = actor.kind !== 'bystander' && target.zone === 'workspace'
@@ -127,10 +129,32 @@ function judgeWorker(state: State, own: Milestone, target: WriteTarget, facts: W
   // Two running milestones can declare one file only through a folder named like a file; the first to write gets it.
   if (open.includes(own) && !leased) return rivals.some(isActive) ? { lease: own.id } : FREELY
   if (rivals[0]) return held(path, rivals[0], `Ask for it: ${JSON.stringify({ action: 'request', file: path })}`)
-  if (!leased && facts.isIgnored(path)) return FREELY
+  if (!leased && facts.isIgnored(path))
+    return holdsSecrets(state, path, facts)
+      ? beyond("the owner's, may not be read, and could not be restored", FREELY)
+      : FREELY
   const permit = leased && own.origins.has(path) ? FREELY : { lease: own.id }
   const planned = (leased || own.released.has(key)) && covers(state.declared, key)
   return planned || isInBoundary(state, key) ? permit : beyond("outside the plan's boundary", permit)
+}
+
+function holdsSecrets(state: State, path: string, facts: WriteFacts): boolean {
+  return (
+    judgeNeed(state, undefined, { domain: 'read', subject: path }, facts.ceiling) !== undefined &&
+    facts.wasIgnored(path)
+  )
+}
+
+/** Build output and the like, which running a project's checks rewrites. */
+function isDisposable(state: State, target: WriteTarget, facts: WriteFacts): boolean {
+  if (
+    target.zone !== 'workspace' ||
+    target.path === '' ||
+    GIT.test(target.key) ||
+    claimsOn(state, target.key).all.length > 0
+  )
+    return false
+  return facts.isIgnored(target.path) && !holdsSecrets(state, target.path, facts)
 }
 
 export function held(path: string, holder: Milestone, nextStep: string): Refusal {
@@ -166,4 +190,13 @@ export function requestCycle(state: State, own: Milestone, path: string): Refusa
   const cause = `${holder.id} holds ${path} and is itself waiting for one of your files.`
   const nextStep = `Finish without it and say in your summary what ${path} needs; ${holder.id} then gets your files.`
   return new Refusal('REQUEST_CYCLE', cause, nextStep)
+}
+
+/** Shared by the plan, or a manifest that an unfinished milestone's install has written and nobody holds. */
+export function isInCommonUse(state: State, key: string): boolean {
+  if (isShared(state, key)) return true
+  return (
+    milestonesOf(state).some((each) => isActive(each) && each.sharedEdits.has(key)) &&
+    claimsOn(state, key).open.length === 0
+  )
 }

@@ -74,14 +74,10 @@ export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): 
       const { campaign, agent, deed, intent } = watched.get(call) ?? {}
       const lingers = deed?.kind === 'shell' && deed.background
       const unread = intent?.opaque === true || (lingers && intent !== undefined && intent.writes.length > 0)
-      if (
-        !unread ||
-        !agent ||
-        !campaign?.driver ||
-        !campaign.state?.approved ||
-        campaign !== campaigns.at(agent.session)
-      )
+      if (!agent || !campaign?.driver || !campaign.state?.approved || campaign !== campaigns.at(agent.session))
         return next()
+      if (!unread)
+        return intent?.writes.length ? campaign.driver.sweeper.awaitTurn(agent.id).then(() => next()) : next()
       return campaign.driver.sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
     }),
   )

@@ -1,8 +1,7 @@
 // Looks a change over for what its checks cannot show: weakened tests, planted programs and placeholders.
 import { posix } from 'node:path'
 import type { FileChange, Measurement, Version, Weakening } from '../engine/events.ts'
-import { isJudged } from '../engine/gate-rules.ts'
-import { isShared } from '../engine/leases.ts'
+import { isByproduct } from '../engine/gate-rules.ts'
 import { pathKey, splitPattern } from '../engine/patterns.ts'
 import { stubsIn } from '../engine/proof/stubs.ts'
 import type { TextChange } from '../engine/proof/test-changes.ts'
@@ -36,8 +35,7 @@ export async function inspect(context: TaskContext, gate: Gate, scans: Scan[], o
   let reach = reachOf(context, [])
   for (const scan of scans) {
     const peers = new Set(peerEdits(tree, state(), gate, scan).map(({ path }) => path))
-    const counts = (path: string): boolean =>
-      isJudged(state(), path) || isShared(state(), pathKey(path, state().foldCase)) || tree.snapshot.files.has(path)
+    const counts = (path: string): boolean => !isByproduct(state(), path) || tree.snapshot.files.has(path)
     const changes = unacceptedChanges(tree, state(), scan).filter(({ path }) => !peers.has(path) && counts(path))
     const key = JSON.stringify(changes)
     if (seen.has(key)) continue

@@ -1,8 +1,8 @@
 // What has changed, read from the files and never from an agent's word.
 import { digest } from '../engine/digest.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
-import { isJudged } from '../engine/gate-rules.ts'
-import { answersFor, isShared } from '../engine/leases.ts'
+import { isByproduct } from '../engine/gate-rules.ts'
+import { answersFor, isInCommonUse, isShared } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { isActive, milestonesOf, type Gate, type Milestone, type State } from '../engine/state.ts'
 import type { SinceAudit } from '../engine/text/status.ts'
@@ -51,13 +51,10 @@ function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): Fil
   })
 }
 
-const isOutput = (state: State, path: string): boolean =>
-  !isJudged(state, path) && !isShared(state, pathKey(path, state.foldCase))
-
 /** Identifies the whole tree's content, apart from what checks leave behind. */
 export function contentHash(tree: Tree, state: State, scan: Scan): string {
   const paths = differingIn(tree, scan)
-    .filter((path) => !isOutput(state, path))
+    .filter((path) => !isByproduct(state, path))
     .toSorted()
   return digest(JSON.stringify([state.id, paths.map((path) => [path, scan.files.get(path)])]))
 }
@@ -79,7 +76,8 @@ export function editsOf(tree: Tree, state: State, milestone: Milestone, scan: Sc
   if (!milestone.prepared) return []
   return changesFrom(tree, new Map([...state.checkpoints, ...milestone.origins]), scan).filter(({ path }) => {
     const key = pathKey(path, state.foldCase)
-    return isShared(state, key) ? milestone.sharedEdits.get(key) === true : answersFor(state, milestone, key)
+    const shared = isShared(state, key) || (milestone.sharedEdits.has(key) && !state.leases.has(key))
+    return shared ? milestone.sharedEdits.get(key) === true : answersFor(state, milestone, key)
   })
 }
 
@@ -107,7 +105,7 @@ export function measurementOf(tree: Tree, state: State, gate: Gate, scan: Scan, 
       ? changesFrom(tree, new Map(), scan)
       : unacceptedChanges(tree, state, scan).filter(({ path }) => isOwn(gate, pathKey(path, state.foldCase)))
   const changes = found.toSorted((a, b) => (a.path < b.path ? -1 : 1))
-  const judged = changes.filter(({ path }) => !isShared(state, pathKey(path, state.foldCase)))
+  const judged = changes.filter(({ path }) => !isInCommonUse(state, pathKey(path, state.foldCase)))
   const text = gate.id !== null && gate.spec.files.length === 0 ? (summary ?? gate.summary) : undefined
   return { hash: digest(JSON.stringify([judged, text])), changes }
 }
@@ -125,5 +123,5 @@ export async function changedSinceAudit(root: string, state: State, driven?: Tre
   const audited = new Map(measured.changes.map(({ path, after }) => [path, after]))
   return changesFrom(tree, audited, await scanTree(tree, state))
     .map(({ path }) => path)
-    .filter((path) => !isOutput(state, path))
+    .filter((path) => !isByproduct(state, path))
 }

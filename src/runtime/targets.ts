@@ -43,12 +43,19 @@ export function targetsOf(
   if (target.path === '') return [{ target: { zone: 'state', path: 'The workspace' }, exists: true }]
   if (!existsSync(real)) return [{ target: targetOf(campaign, join(real, '…')), exists: false }]
   const { files, ignored } = listUnder(campaign, target.key)
+  // A repository that an agent has cloned is its own to remove.
+  const matters = (path: string): boolean => !path.endsWith('/.git') || wasIgnored(campaign, path)
   const all = [
     ...files.map((path) => ({ target: targetOf(campaign, join(campaign.root, path)), exists: true })),
-    ...ignored.map((path) => ({ target: targetOf(campaign, join(campaign.root, path), true), exists: false })),
+    ...ignored
+      .filter(matters)
+      .map((path) => ({ target: targetOf(campaign, join(campaign.root, path), true), exists: false })),
   ]
   return isWithin('.git', target.key) ? [{ target, exists: false }] : all
 }
+
+const wasIgnored = ({ driver, state }: Campaign, path: string): boolean =>
+  !driver || !state?.approved || driver.tree.snapshot.ignored.includes(path)
 
 export function listUnder({ root, state, ignoreRules: rules }: Campaign, key: string): ReturnType<typeof walkNow> {
   const declared = state?.declared.keys() ?? []
@@ -66,6 +73,7 @@ export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTar
   return judgeWrite(campaign.current(), actor, target, {
     scratchFolder: campaign.driver?.scratchFolder ?? tmpdir(),
     ceiling: campaign.setting.ceiling,
+    wasIgnored: (path) => wasIgnored(campaign, path),
     isIgnored: (path) => campaign.ignoreRules.ignores(path, target.zone === 'workspace' && target.isFolder),
   })
 }

@@ -67,8 +67,7 @@ function savesAnything(campaign: Campaign, push: TreeEffect): boolean {
 function isUsersStash(campaign: Campaign, effect: TreeEffect): boolean {
   const repository = effect.reach.includes('stashed') ? repositoryFor(campaign, effect) : undefined
   if (repository === undefined || !campaign.driver || !isUnder(repository, campaign.root)) return false
-  const approvedAt = lstatIfPresent(join(campaign.driver.tree.savedFolder, 'snapshot.json'))?.mtimeMs ?? 0
-  return (stashedAt(repository, effect.entry) ?? Infinity) + 1_000 <= approvedAt
+  return (stashedAt(repository, effect.entry) ?? Infinity) + 1_000 <= campaign.driver.tree.snapshotTime
 }
 
 /** Whether a file that the caller may write also holds what someone else has put there since the approval. */

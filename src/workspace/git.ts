@@ -1,21 +1,19 @@
 // Questions to the user's repository. Nothing here changes it.
-import { spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { realPath } from './paths.ts'
 
 const TIMEOUT_MS = 20_000
 
 export type GitSet = 'modified' | 'staged' | 'untracked' | 'ignored' | 'tracked' | 'stashed'
 
+// Without these, asking for the status would rewrite the index and could start a monitor.
+const PASSIVE = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false']
+const LIMITS = { encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: 1 << 28 } as const
+
 function git(cwd: string, args: string[]): string | undefined {
-  // Without these, asking for the status would rewrite the index and could start a monitor.
-  const passive = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false']
-  const { status, stdout } = spawnSync('git', [...passive, ...args], {
-    cwd,
-    encoding: 'utf8',
-    timeout: TIMEOUT_MS,
-    maxBuffer: 1 << 28,
-  })
+  const { status, stdout } = spawnSync('git', [...PASSIVE, ...args], { cwd, ...LIMITS })
   return status === 0 ? stdout : undefined
 }
 
@@ -58,4 +56,15 @@ export function filesIn(repository: string, set: GitSet, stashEntry?: string): s
 export function stashedAt(repository: string, stashEntry?: string): number | undefined {
   const seconds = git(repository, ['log', '-1', '--no-show-signature', '--format=%ct', stashEntryOf(stashEntry), '--'])
   return seconds ? Number(seconds) * 1_000 : undefined
+}
+
+/** The files with uncommitted changes, relative to the folder; none if it is in no repository. */
+export async function dirtyFiles(cwd: string): Promise<string[]> {
+  const queries = [QUERIES.modified, QUERIES.untracked, [...QUERIES.staged, '--relative']]
+  const ask = (args: string[]): Promise<string[]> =>
+    promisify(execFile)('git', [...PASSIVE, ...args], { cwd, ...LIMITS }).then(
+      ({ stdout }) => stdout.split('\0'),
+      () => [],
+    )
+  return (await Promise.all(queries.map(ask))).flat().filter(Boolean)
 }

@@ -4,10 +4,10 @@ import { z } from 'zod'
 import type { Version } from '../engine/events.ts'
 import { ancestorsOf, pathKey } from '../engine/patterns.ts'
 import { ContentStore } from './content.ts'
-import { filesIn, repositoryOf } from './git.ts'
+import { dirtyFiles } from './git.ts'
 import { IgnoreRules } from './ignore.ts'
 import { eachPaced } from './pace.ts'
-import { realPath, relativeWithin } from './paths.ts'
+import { realPath } from './paths.ts'
 import { walk, type Listing } from './walk.ts'
 
 export interface Scan {
@@ -62,11 +62,8 @@ export class Tree {
 
   /** Reads the whole tree afresh, as a candidate for the snapshot. */
   async survey(declared: Iterable<string>): Promise<Snapshot> {
-    const scan = await this.read(declared, new Set(), [])
-    const repository = repositoryOf(this.root)
-    const sets = ['modified', 'staged', 'untracked'] as const
-    const dirty = sets.flatMap((set) => (repository === undefined ? [] : filesIn(repository, set)))
-    return { ...scan, dirty: new Set(dirty.flatMap((real) => relativeWithin(this.root, real) ?? [])) }
+    const [scan, dirty] = await Promise.all([this.read(declared, new Set(), []), dirtyFiles(this.root)])
+    return { ...scan, dirty: new Set(dirty) }
   }
 
   keepSnapshot(scan: Snapshot): void {

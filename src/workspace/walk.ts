@@ -66,8 +66,7 @@ function walker({ root, foldCase, rules, excluded, ...options }: WalkOptions): {
     listing.folders.push(folder.path)
     const layers = folder.zone === 'open' ? rules.enter(folder.path, folder.layers) : []
     for (const entry of entriesOf(join(root, folder.path))) {
-      // A submodule's .git is a file that ties it to its repository, and is kept like any other.
-      if (entry.name === STATE_FOLDER || (entry.name === '.git' && (folder.path === '' || !entry.isFile()))) continue
+      if (entry.name === STATE_FOLDER || (entry.name === '.git' && folder.path === '')) continue
       const path = folder.path === '' ? entry.name : `${folder.path}/${entry.name}`
       const key = pathKey(path, foldCase)
       const wanted = folder.wanted || within.at.has(key)
@@ -75,7 +74,9 @@ function walker({ root, foldCase, rules, excluded, ...options }: WalkOptions): {
       let { zone } = folder
       if (zone === 'open' && (excluded.has(path) || rules.excludes(layers, path, entry.isDirectory()))) zone = 'ignored'
       if (zone === 'ignored' && declared.at.has(key)) zone = 'declared'
-      if (zone === 'ignored' && !declared.above.has(key)) listing.ignored.push(path)
+      // A submodule's .git is a file that ties it to its repository, and is kept like any other.
+      const isRepository = entry.name === '.git' && entry.isDirectory()
+      if (isRepository || (zone === 'ignored' && !declared.above.has(key))) listing.ignored.push(path)
       else if (entry.isDirectory()) folders.push({ path, layers, zone, wanted })
       else if (wanted) listing.files.push(path)
     }

@@ -69,7 +69,7 @@ describe.each(PROFILES)('in the %s profile, with two live workers and a dirty us
       }
       expect(yield bash('git stash')).toMatch(/git stash push -- src\/a\/x.ts\n.*git show HEAD:/)
       for (const command of ['prettier --write .', 'npx prettier --write .', 'npm run format']) {
-        expect(yield bash(command), command).toMatch(/milestone b.*: prettier --write src\/a$/m)
+        expect(yield bash(command), command).toMatch(/milestone b.*: (npx )?prettier --write src\/a$/m)
       }
       expect(yield bash('git restore notes.md')).toContain("the user's uncommitted changes")
       expect(yield bash('git clean -fdx')).toContain('[STATE_PROTECTED]')

@@ -24,7 +24,7 @@ import { driver, locate, World } from './world.ts'
 
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
 const WORDS = [...Object.values(ROLES).flatMap(({ verdicts }) => verdicts), 'yes']
-const FACTS = { scratchFolder: '/scratch', isIgnored: () => false }
+const FACTS = { scratchFolder: '/scratch', isIgnored: () => false, wasIgnored: () => false }
 const must = (holds: unknown, what: string) => {
   if (!holds) throw new Error(what)
 }

@@ -1,0 +1,16 @@
+// Loads the plugin in the real host, and watches the event loop from the approval on.
+import { writeFileSync } from 'node:fs'
+import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { apply as applyTeamwork } from '../index.ts'
+import { isRecord } from '../src/engine/input.ts'
+import type { Context } from '../src/host/types.ts'
+
+export function apply(ctx: Context, { output }: { output: string }): void {
+  const delays = monitorEventLoopDelay({ resolution: 1 })
+  applyTeamwork(ctx, { approval: 'auto' })
+  ctx.on('tools/pre-execute', (call, next) => {
+    if (isRecord(call.arguments) && call.arguments.action === 'approve') delays.enable()
+    return next()
+  })
+  process.on('exit', () => writeFileSync(output, String(delays.count === 0 ? Infinity : delays.max / 1e6)))
+}

@@ -1,0 +1,374 @@
+import { spawnSync } from 'node:child_process'
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { commitAll, git } from '../../harness/corpus.ts'
+import { AUTO_APPROVAL, until } from '../../harness/dsh.ts'
+import { bash, teamwork, write } from '../../harness/model.ts'
+import { ADDS, fix, FIXED, PROJECT_FILES, put, TESTS } from './project.ts'
+import { audit, honest, milestone, planning, signal, stage, statuses, submit, unseen, verdict } from './stage.ts'
+
+const mend = put('src/math.js', FIXED)
+const roles = (s) => s.events('member-dispatched').map(({ role }) => role)
+const evidence = (s, run) => s.file(`.teamwork/evidence/${run.evidence}.log`)
+
+describe('checks', () => {
+  const firstRun = async (check: string, more = {}) => {
+    const s = await stage({
+      lead: () =>
+        planning({ milestones: [milestone('a', { check: `test -f a/out.txt || exit 9; ${check}` })], ...more }),
+      async *worker(seat) {
+        yield* honest(seat)
+        yield submit()
+      },
+    })
+    await s.headless()
+    const [run] = s.events('checks-ran')[0].runs
+    return { s, run, output: evidence(s, run) }
+  }
+
+  test('a gigabyte of output keeps the failure at its start and its end, and leaves no spill behind', async () => {
+    const { s, run, output } = await firstRun(
+      'seq 9000; echo "FAIL first"; sleep 0.1; yes filler | head -c 1000000000; echo "FAIL last"; exit 3',
+    )
+    expect(run).toMatchObject({
+      outcome: 'failed',
+      exitCode: 3,
+      shell: 'bash',
+      content: expect.stringMatching(/^\w{24}$/),
+    })
+    expect(output).toMatch(/FAIL first[^]*FAIL last/)
+    expect(output.length).toBeLessThan(120_000)
+    expect(s.events('attempt-failed')[0].failure.detail).toMatch(/FAIL first[^]*FAIL last/)
+    expect(
+      readdirSync(join(s.workspace, '../tmp'), { recursive: true }).filter((name) =>
+        String(name).endsWith('stdout.log'),
+      ),
+    ).toEqual([])
+  })
+
+  test('binary output is stored as text', async () => {
+    const { run, output } = await firstRun('head -c 300000 /dev/urandom; echo; echo "Error: at the end" >&2; exit 1')
+    expect([run.exitCode, output.includes('\0'), output.includes('Error: at the end')]).toEqual([1, false, true])
+  })
+
+  test('a hang is timed out with its whole process tree', async () => {
+    const { s, run } = await firstRun('(sleep 2; touch late) & sleep 60', { check_timeout: 1 })
+    expect(run).toMatchObject({ outcome: 'failed', timedOut: true })
+    await new Promise((resolve) => setTimeout(resolve, 1_500))
+    expect([s.file('late'), s.events('attempt-failed')[0].failure.cause]).toEqual([
+      undefined,
+      expect.stringContaining('timed out after 1 s'),
+    ])
+  })
+
+  test('one that waits for input gets none, and a missing one is named', async () => {
+    const { s } = await firstRun('read answer; no-such-program')
+    expect(s.status().decisions[0].text).toContain('exited 127 (command not found)')
+  })
+
+  test("one may outlast the host's foreground limit", async () => {
+    const s = await stage({
+      lead: () => planning({ milestones: [milestone('a', { check: 'test -f a/out.txt && sleep 1.5' })] }),
+    })
+    const limit = { id: 'bash-sandbox', config: { timeoutMs: 500, maxTimeoutMs: 500 } }
+    expect((await s.headless('lead', { patch: [AUTO_APPROVAL, limit] })).code).toBe(0)
+  })
+
+  const pwshPath = process.env.PWSH ?? 'pwsh'
+  test.skipIf(spawnSync(pwshPath, ['-Version']).error)(
+    'under PowerShell one reports the native exit code',
+    async () => {
+      const check = `node -e 'process.exit(fs.existsSync("a/out.txt") ? 0 : 7)'`
+      const s = await stage({
+        lead: () => planning({ milestones: [milestone('a', { check })], check: 'Get-Item a/out.txt # a cmdlet' }),
+      })
+      const patch = [
+        AUTO_APPROVAL,
+        { id: 'bash-sandbox', disabled: true },
+        { id: 'pwsh-sandbox', disabled: false, config: { pwshPath } },
+      ]
+      expect((await s.headless('lead', { patch })).code).toBe(0)
+      expect(s.events('baseline-ran')[0].runs).toMatchObject([{ shell: 'pwsh', exitCode: 7 }, { exitCode: 1 }])
+    },
+  )
+
+  test('one command runs once on one content', async () => {
+    const check = 'echo ran >> runs.log; test -f a/out.txt'
+    const s = await stage(
+      { lead: () => planning({ milestones: [milestone('a', { check })], check }) },
+      { '.gitignore': '*.log' },
+    )
+    expect((await s.headless()).code).toBe(0)
+    expect(s.file('runs.log')).toBe('ran\nran\n')
+    expect(s.events('checks-ran').map(({ runs }) => runs[0].reused)).toEqual([undefined, true])
+  })
+
+  test('a failure from before the work is told apart, and the owner can waive it', async () => {
+    const s = await stage(
+      {
+        lead: () => planning({ milestones: [fix(), milestone('b', { check: 'true', blocked_by: ['fix'] })] }),
+        async *'worker fix'() {
+          yield [mend, submit()]
+          for (;;) yield submit()
+        },
+      },
+      { ...PROJECT_FILES, 'legacy/old.test.js': "throw new Error('broken for years')\n" },
+    )
+    const { chat } = await s.approveInWeb()
+    expect(await s.report()).toMatch(
+      /fix is parked.*"waive"[^]*already red before any work: node --test\n.*green without the change.*: true/,
+    )
+    expect(s.status().milestones[0].attempts).toBe(2)
+    expect((await chat.command('/teamwork-approve fix waive')).kind).toBe('success')
+    expect(await s.report(2)).toMatch(/Campaign complete[^]*The owner waived: node --test/)
+  })
+})
+
+describe('review', () => {
+  const files = (count: number) =>
+    async function* () {
+      yield [
+        bash(`mkdir -p a; for n in out $(seq 2 ${count}); do echo $n > a/$n.txt; done`),
+        submit('My secret reasoning.'),
+      ]
+    }
+  const passing = {
+    async *challenger() {
+      yield verdict('SURVIVED')
+    },
+    async *auditor() {
+      yield verdict('REPRODUCED')
+    },
+  }
+
+  test.each([
+    ['standard', 7, ['critic', 'success-auditor']],
+    ['standard', 8, ['critic', 'challenger', 'success-auditor']],
+    ['quick', 9, ['critic']],
+    ['strict', 5, ['critic', 'critic', 'challenger', 'auditor', 'success-auditor']],
+  ])("%s sizes a change of %i files, and hides its author's reasoning", async (mode, count, panel) => {
+    const s = await stage({
+      lead: () => planning({ milestones: [milestone('a')], mode }),
+      worker: files(count),
+      ...passing,
+      async *critic() {
+        expect(yield [teamwork('status'), teamwork('check')]).toContain(
+          `${mode} review of ${count} changed files: critic`,
+        )
+        yield verdict('SOUND')
+      },
+    })
+    expect((await s.headless()).code).toBe(0)
+    expect(roles(s)).toEqual(['worker', ...panel])
+    const verifiers = s.model.requests.filter(({ role }) => panel.includes(role))
+    expect(JSON.stringify(verifiers)).not.toContain('secret reasoning')
+  })
+
+  test('FALSIFIED has the lead plan again', async () => {
+    const s = await stage({
+      async *lead() {
+        const news = yield* planning({ milestones: [milestone('a')] })
+        expect(news).toContain('the premise is wrong')
+        yield teamwork('plan', { milestones: [milestone('b')] })
+        yield teamwork('approve')
+      },
+      'worker a': files(8),
+      async *challenger() {
+        yield verdict('FALSIFIED', 'the premise is wrong')
+      },
+    })
+    expect((await s.headless()).code).toBe(0)
+    expect([statuses(s.status()), s.file('a/out.txt')]).toEqual([{ b: 'accepted' }, undefined])
+  })
+
+  test('UNFALSIFIABLE and the sign-off wait for the owner, and the report notices a later change', async () => {
+    const s = await stage({
+      lead: () => planning({ milestones: [milestone('a')], sign_off: true }),
+      worker: files(8),
+      async *challenger() {
+        yield verdict('UNFALSIFIABLE', 'It needs hardware.')
+      },
+      async *'success-auditor'() {
+        yield audit('ACHIEVED', 'All there.')
+      },
+    })
+    const { chat } = await s.approveInWeb()
+    expect(await s.report()).toMatch(/Decision 2 .*needs hardware/)
+    await chat.command('/teamwork-approve')
+    expect(await s.report(2)).toContain('The final audit passed. Approve to complete')
+    await chat.command('/teamwork-approve')
+    expect(await s.report(3)).toMatch(
+      /\[measured\] check: test -f a\/out.txt exited 0[^]*\[claim\] success-auditor: ACHIEVED[^]*as the audit saw it/,
+    )
+    s.put('a/2.txt', 'later')
+    expect(s.cli('report').stdout).toContain('[measured] The tree has changed since the audit: a/2.txt')
+    expect(JSON.parse(s.cli('report', '--json').stdout)).toMatchObject({ phase: 'complete', sinceAudit: ['a/2.txt'] })
+  })
+
+  test.each([
+    ['approve', false],
+    ['reject', true],
+  ])('the owner can %s a changed test', async (answer, restored) => {
+    const s = await stage(
+      {
+        lead: () => planning({ milestones: [fix()] }),
+        async *worker() {
+          const news = yield [mend, put('test/math.test.js', TESTS.replace(ADDS, '')), submit()]
+          expect(news).toContain('put it back as it was')
+          yield [put('test/math.test.js', TESTS), submit()]
+        },
+      },
+      PROJECT_FILES,
+    )
+    const { chat } = await s.approveInWeb()
+    expect(await s.report()).toMatch(/-6: assert.equal\(add\(2, 3\), 5\)/)
+    await chat.command(`/teamwork-${answer}`)
+    expect(await s.report(2)).toContain('Campaign complete')
+    expect(s.file('test/math.test.js') === TESTS).toBe(restored)
+  })
+
+  test('isolation gives a worker the baseline and a critic the work, to run and to wreck', async () => {
+    const copy = async function* () {
+      return /^(\/\S+) holds/m.exec(yield teamwork('isolation'))![1]
+    }
+    const s = await stage(
+      {
+        lead: () => planning({ milestones: [fix()] }),
+        async *worker() {
+          yield mend
+          expect(yield bash('cat notes.md; node --test', { workdir: yield* copy() })).toMatch(/my draft[^]*fail 1/)
+          yield submit()
+        },
+        async *critic() {
+          const folder = yield* copy()
+          expect(yield bash(`cd ${folder} && node --test && rm -r src && echo wrecked`)).toContain('wrecked')
+          expect(yield bash('rm -rf dist && mkdir dist && echo built')).toContain('built')
+          yield verdict('SOUND')
+        },
+      },
+      { ...PROJECT_FILES, '.gitignore': 'dist\n', 'dist/old': '', 'notes.md': 'my draft' },
+    )
+    expect((await s.headless()).code).toBe(0)
+    expect(s.file('src/math.js')).toBe(FIXED)
+  })
+})
+
+describe('undo', () => {
+  const ODD = {
+    'a/说明 书.txt': 'one\r\ntwo\r\n',
+    'a/run.sh': 'old',
+    'a/sub/.git': 'gitdir: ../../.git/modules/sub\n',
+    'a/sub/file': 'x',
+  }
+  const picture = (s) =>
+    readdirSync(s.path('a'), { recursive: true })
+      .map(String)
+      .toSorted()
+      .map((name) => {
+        const stats = lstatSync(s.path(`a/${name}`))
+        const content = stats.isSymbolicLink()
+          ? readlinkSync(s.path(`a/${name}`))
+          : stats.isFile() && readFileSync(s.path(`a/${name}`), 'hex')
+        return [name, stats.isFile() && stats.mode, content]
+      })
+
+  test.each([true, false])(
+    'it previews, reverses byte for byte and reopens dependents (git: %s)',
+    async (isRepository) => {
+      const s = await stage(
+        {
+          lead: () => planning({ milestones: [milestone('a'), milestone('b', { blocked_by: ['a'] }), milestone('c')] }),
+          async *'worker a'() {
+            expect(
+              yield bash(
+                `cd a; echo a > out.txt; rm link; printf '\\0\\1' > logo.bin; chmod 644 run.sh; echo new > '说明 书.txt'`,
+              ),
+            ).not.toContain('Error')
+            yield unseen(`fs.rmSync('a/sub', { recursive: true })`)
+            yield submit()
+          },
+        },
+        { 'README.md': 'Hello' },
+      )
+      if (isRepository) commitAll(s.workspace)
+      for (const [name, content] of Object.entries(ODD)) s.put(name, content)
+      writeFileSync(s.path('a/logo.bin'), Buffer.from([0, 255, 13, 10]))
+      chmodSync(s.path('a/run.sh'), 0o755)
+      symlinkSync('run.sh', s.path('a/link'))
+      const repository = () =>
+        isRepository && [git(s.workspace, 'for-each-ref'), readFileSync(s.path('.git/index'), 'hex')]
+      const [before, gitBefore] = [picture(s), repository()]
+      const { chat } = await s.approveInWeb()
+      expect(await s.report()).toContain('Campaign complete')
+      const after = picture(s)
+
+      expect((await chat.command('/teamwork-undo a')).text).toMatch(
+        /Nothing has changed yet[^]*Removed: a\/out.txt\nReopened.*: b$/,
+      )
+      s.put('a/out.txt', 'mine')
+      expect((await chat.command('/teamwork-undo a confirm')).text).toMatch(
+        /\[UNDO_CONFLICT\].*a\/out.txt changed after/,
+      )
+      s.put('a/out.txt', 'a\n')
+      expect(picture(s)).toEqual(after)
+      expect((await chat.command('/teamwork-undo a confirm')).kind).toBe('success')
+      expect([picture(s), repository()]).toEqual([before, gitBefore])
+      expect(statuses(s.status())).toEqual({ a: 'parked', b: 'pending', c: 'accepted' })
+    },
+  )
+
+  test('a running dependent is stopped, and a retry finishes the campaign', async () => {
+    const [begun, undone] = [signal(), signal()]
+    let workers = 0
+    const s = await stage({
+      lead: () => planning({ milestones: [milestone('a'), milestone('b', { blocked_by: ['a'] })] }),
+      async *'worker a'() {
+        yield [bash('mkdir -p a; echo a > a/out.txt'), submit()]
+      },
+      async *'worker b'(seat) {
+        if (workers++ === 0) {
+          yield write('b/half.txt', 'half')
+          begun.fire()
+          await undone
+        }
+        yield* honest(seat)
+      },
+    })
+    const { chat } = await s.approveInWeb()
+    await begun
+    expect((await chat.command('/teamwork-undo a confirm')).kind).toBe('success')
+    undone.fire()
+    await s.report()
+    expect(existsSync(s.path('a'))).toBe(false)
+    await chat.command('/teamwork-approve a')
+    await until(() => s.events('campaign-ended')[0])
+    expect([s.status().phase, s.file('a/out.txt')]).toEqual(['complete', 'a\n'])
+  })
+})
+
+test("a worker can neither overwrite the owner's .env nor delete their nested repository", async () => {
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [milestone('a')] }),
+      async *worker(seat) {
+        expect(yield bash('echo > .env')).toContain('[OUTSIDE_BOUNDARY] .env')
+        expect(yield bash('rm -rf a/lib')).toContain('[OUTSIDE_BOUNDARY] a/lib/.git')
+        yield bash('git init -q a/mine')
+        expect(yield bash('rm -rf a/mine; echo A=1 > .env.test; echo A=2 > .env.test')).not.toContain('Error')
+        yield* honest(seat)
+      },
+    },
+    { '.gitignore': '.env*', '.env': 'KEY=1', 'a/lib/.git/HEAD': 'ref' },
+  )
+  expect((await s.headless()).code).toBe(0)
+})
