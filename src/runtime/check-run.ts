@@ -6,6 +6,7 @@ import { excerpt, showsNothingNew, signatureOf } from '../engine/proof/output.ts
 import { exactly, oneLine } from '../engine/text/format.ts'
 import { endOf } from '../engine/text/status.ts'
 import { redactOutput } from '../store/redact.ts'
+import { breathe } from '../workspace/pace.ts'
 import type { TaskContext } from './task.ts'
 
 export type Result = CheckResults['runs'][number]
@@ -30,6 +31,7 @@ export async function runCheck(
   { command, content, copy, maxSeconds = Infinity }: Trial,
 ): Promise<Result> {
   const { host, lead, tree, folders, signal, state } = context
+  await breathe()
   signal.throwIfAborted()
   const workdir = copy ?? tree.root
   const seconds = Math.min(maxSeconds, state().approved?.plan.check_timeout ?? Infinity)

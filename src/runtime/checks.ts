@@ -3,6 +3,7 @@ import { byproductsAmong, concludeChecks } from '../engine/check-rules.ts'
 import type { CheckRun } from '../engine/events.ts'
 import type { Ticket } from '../engine/gate-rules.ts'
 import { checksOf, gateOf, plannedChecks } from '../engine/state.ts'
+import { breathe } from '../workspace/pace.ts'
 import { inScratchCopy } from '../workspace/scratch.ts'
 import type { Scan } from '../workspace/tree.ts'
 import { runCheck, type Result, type Trial } from './check-run.ts'
@@ -20,6 +21,7 @@ function inWorkspace(context: TaskContext, milestone: string | null, trial: Tria
 
 export async function runBaseline(context: TaskContext): Promise<void> {
   const { tree, state, memory } = context
+  await breathe()
   const commands = plannedChecks(state().approved?.plan)
   const content = contentHash(tree, state(), tree.snapshot)
   const runs: CheckRun[] = []

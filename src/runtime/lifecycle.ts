@@ -9,6 +9,7 @@ import { phaseOf, type State } from '../engine/state.ts'
 import { oneLine } from '../engine/text/format.ts'
 import type { Agent } from '../host/types.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { breathe } from '../workspace/pace.ts'
 import { foldsCase } from '../workspace/paths.ts'
 import { hasSnapshot } from '../workspace/tree.ts'
 import type { Campaign } from './campaign.ts'
@@ -100,6 +101,7 @@ export async function decide(campaign: Campaign, actor: Actor, answer: Answer): 
       state.foldCase,
     )
     const scan = await tree.survey(declared.keys())
+    await breathe()
     // Another approval may have finished while the tree was read.
     answerDecision(campaign.current(), actor, answer)
     tree.keepSnapshot(scan)

@@ -279,21 +279,27 @@ test('the audit trail names the agent, fingerprints its work and keeps secrets o
   const secret = `sk-${'a1'.repeat(16)}`
   const s = await stage(
     {
-      lead: () =>
-        planning({ milestones: [milestone('m1', { check: 'cat key.txt; echo $MY_PASSWORD hunter2hunter2' })] }),
+      async *lead() {
+        yield teamwork('init', { objective: 'Build it' })
+        expect(yield teamwork('plan', { milestones: [milestone('m1', { check: `login ${secret}` })] })).toContain(
+          'holds a secret',
+        )
+        yield teamwork('plan', { milestones: [milestone('m1', { check: 'cat key.txt password.txt' })] })
+        yield teamwork('approve')
+      },
       async *worker() {
         yield [write('m1/out.txt', 'abc'), call('edit', { file_path: 'm1/out.txt', old_string: 'b', new_string: 'B' })]
         yield [bash(`echo ${secret}; exit 3`), submit(`Used ${secret}`)]
       },
     },
-    { 'key.txt': secret },
+    { 'key.txt': `${secret}\n`, 'password.txt': 'hunter2hunter2' },
   )
   await s.headless('lead', {
     patch: [{ id: 'teamwork', config: { approval: 'auto' } }],
     env: { MY_PASSWORD: 'hunter2hunter2' },
   })
   const by = { agent: s.requestsOf('worker')[0]!.session, role: 'worker', milestone: 'm1' }
-  const trail = s.events('tool-used')
+  const trail = s.events('tool-used').filter(({ role }) => role === 'worker')
   expect(trail).toMatchObject([
     // The start of SHA-256("abc").
     { ...by, tool: 'write', path: 'm1/out.txt', fingerprint: 'ba7816bf8f01cfea414140de' },

@@ -43,7 +43,7 @@ async function twoWorkers(a: Cast[string], b?: Cast[string], more: Cast = {}) {
         } finally {
           finished.fire()
         }
-        yield submit()
+        yield [write('src/a/done.txt', 'done'), submit()]
       },
       async *'worker b'(seat) {
         yield [read('src/b/y.ts'), write('src/b/y.ts', WORK)]
@@ -296,7 +296,7 @@ test('a granted command runs as it was asked for and no wider, and its secrets s
           expect(yield teamwork('request', { command }), command).toContain('allowed already')
           expect(yield bash(`${command} --force`), command).toContain('[PERMISSION_DENIED]')
         }
-        yield submit()
+        yield [write('src/a/done.txt', 'done'), submit()]
       },
     },
     FILES,
