@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { commitAll } from '../harness/corpus.ts'
 import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
+import { timedEventsIn } from '../harness/events.ts'
 import { startModel, teamwork, write, type Script } from '../harness/model.ts'
 import type { Event } from '../src/engine/events.ts'
 import { median, type Figure } from './figures.ts'
@@ -57,10 +58,7 @@ export async function proofFigures(): Promise<Figure[]> {
   try {
     const { code, stderr } = await boot(place, 'headless', ['Write files'], { modelUrl: model.url, patch }).exited
     if (code !== 0) throw new Error(`The run failed: ${model.errors} ${stderr}`)
-    const journal = readFileSync(join(place.workspace, '.teamwork/events.jsonl'), 'utf8').split('\n').filter(Boolean)
-    const events = journal
-      .map((line) => JSON.parse(line) as { at: string; events: Event[] })
-      .flatMap(({ at, events: all }) => all.map((event) => ({ ...event, at: new Date(at).getTime() })))
+    const events = timedEventsIn(place.workspace)
     const until = (type: Event['type'], starts: number[]): number[] => {
       const ends = events.filter((event) => event.type === type)
       return starts.map((start, index) => (ends[index]?.at ?? NaN) - start)

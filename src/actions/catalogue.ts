@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import type { ToolSchema } from '../host/types.ts'
 import type { Action, Audience } from './action.ts'
-import { advance, approve, cancel, init, plan, resume } from './lead.ts'
+import { advance, approve, cancel, init, plan, reopen, resume } from './lead.ts'
 import { canWrite, claim, release, request, restore } from './leases.ts'
 import { final, submit, verifyActions } from './member.ts'
 import { check, isolation, report } from './proof.ts'
+import { briefingActions, healthActions, pause, send } from './steering.ts'
 import { help, status } from './views.ts'
 
 const TOOL_NAME = 'teamwork'
@@ -15,7 +16,9 @@ export const ACTIONS: readonly Action[] = [
   approve,
   advance,
   cancel,
+  pause,
   resume,
+  reopen,
   submit,
   ...verifyActions,
   final,
@@ -27,6 +30,9 @@ export const ACTIONS: readonly Action[] = [
   isolation,
   check,
   report,
+  send,
+  ...healthActions,
+  ...briefingActions,
   status,
   help,
 ]

@@ -1,21 +1,27 @@
 import { realpathSync, statSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { asRefusal, messageOf } from '../engine/refusal.ts'
-import type { State } from '../engine/state.ts'
-import { NO_CAMPAIGN, summarize, type Health } from '../engine/summary.ts'
-import { NO_CAMPAIGN_TEXT, reportText, sectionsOf, statusText } from '../engine/text/status.ts'
 import { StateFolder } from '../store/folder.ts'
-import { followJournal } from '../store/follow.ts'
-import { Journal } from '../store/journal.ts'
-import { runsElsewhere } from '../store/liveness.ts'
+import { VIEWS, type Request } from './cli-views.ts'
 
+const OWNER_VERBS = new Set(['approve', 'reject', 'budget', 'pause', 'resume', 'end'])
+const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 const EXIT = { ok: 0, refused: 1, misuse: 2 }
 
 const USAGE = `Usage: dsh-teamwork <command> [--cwd <folder>] [--json]
 
   status [--watch]                    show the campaign; --watch prints each change until it ends
   report                              show decisions, evidence and spending, each labelled with how it is known
+  dag                                 show the milestones' dependencies and the critical path
+  logs [--follow] [--since <when>]    print events after a sequence number, a time, or an age such as 10m
+  replay                              verify the journal and rebuild the views
+  approve [id] [once | waive]         answer a decision
+  reject [id] [why]
+  budget [spawns=40 tokens=2m ...]    show or change the limits
+  pause [member]                      stop before the next request
+  resume [member]                     lift a pause
+  end                                 abort the campaign and archive it
   explain [--shell pwsh] "<command>"  show what a shell command would write, without running it
   explain --jsonl                     the same for {"shell","command"} lines on the standard input`
 
@@ -26,13 +32,20 @@ const OPTIONS = {
   json: flag,
   jsonl: flag,
   watch: flag,
+  follow: { ...flag, short: 'f' },
+  since: { type: 'string', default: '0' },
   help: { ...flag, short: 'h' },
 } as const
 
-interface Request {
-  cwd: string
-  json: boolean
-  watch: boolean
+function sinceFilter(since: string): Request['isWanted'] {
+  const [, amount, unit = ''] = /^(\d+)([smhd]?)$/.exec(since) ?? []
+  if (amount !== undefined && unit === '') return ({ seq }) => seq > Number(amount)
+  const from =
+    amount === undefined
+      ? Date.parse(/^\d{4}-/.test(since) ? since : '')
+      : Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0)
+  if (Number.isNaN(from)) throw new Error('--since takes a sequence number, an ISO time, or an age such as 10m.')
+  return ({ at }) => Date.parse(at) >= from
 }
 
 /** The work that the arguments ask for, which resolves to false if part of it was refused. Throws on misuse. */
@@ -43,8 +56,18 @@ function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | 
   if (values.help || verb === 'help') return { json, run: async () => console.log(USAGE) }
   const cwd = resolve(values.cwd)
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`No such folder: ${cwd}`)
-  if (verb === 'status' && rest.length === 0) return { json, run: () => showStatus({ ...values, cwd }) }
-  if (verb === 'report' && rest.length === 0) return { json, run: () => showReport({ ...values, cwd }) }
+  const folder = StateFolder.nearest(cwd) ?? new StateFolder(cwd)
+  const view = rest.length === 0 ? VIEWS.get(verb ?? '') : undefined
+  const request = { folder, json, follow: values.watch || values.follow, isWanted: sinceFilter(values.since) }
+  if (view) return { json, run: () => view(request) }
+  if (verb === 'end' && !['', 'confirm'].includes(rest.join(' '))) throw new Error('end takes no argument.')
+  if (verb !== undefined && OWNER_VERBS.has(verb)) {
+    const act = async (): Promise<void> => {
+      const message = await (await import('./cli-owner.ts')).actAsOwner(folder, verb, rest.join(' '))
+      console.log(json ? JSON.stringify({ message }) : message)
+    }
+    return { json, run: act }
+  }
   if (verb !== 'explain')
     throw new Error(verb === undefined ? 'Name a command.' : `Unknown command: ${positionals.join(' ')}`)
   if (shell !== 'bash' && shell !== 'pwsh') throw new Error('--shell is bash or pwsh.')
@@ -73,49 +96,5 @@ export async function runCli(args: string[]): Promise<number> {
     if (request.json) console.log(JSON.stringify({ error: { code, message } }))
     console.error(message)
     return EXIT.refused
-  }
-}
-
-function read(journal: Journal): { state: State | undefined; health: Health } {
-  journal.refresh()
-  const { state, damage, skippedLines } = journal
-  if (damage) throw damage
-  return { state, health: { driven: !state?.ended && runsElsewhere(state?.driver), skippedLines } }
-}
-
-async function showReport({ cwd, json }: Request): Promise<void> {
-  const folder = StateFolder.nearest(cwd) ?? new StateFolder(cwd)
-  const { state, health } = read(new Journal(folder.journalPath))
-  if (!state) return console.log(json ? JSON.stringify({ ...NO_CAMPAIGN, statements: [] }) : NO_CAMPAIGN_TEXT)
-  const { changedSinceAudit } = await import('../runtime/measure.ts')
-  const sinceAudit = await changedSinceAudit(realpathSync.native(dirname(folder.path)), state)
-  const statements = sectionsOf(state, health, sinceAudit).flat()
-  console.log(
-    json
-      ? JSON.stringify({ ...summarize(state, health), sinceAudit, statements })
-      : reportText(state, health, sinceAudit),
-  )
-}
-
-async function showStatus({ cwd, json, watch }: Request): Promise<void> {
-  const folder = StateFolder.nearest(cwd) ?? new StateFolder(cwd)
-  const journal = new Journal(folder.journalPath)
-  let shown: string | undefined
-  /** Prints the status if it is new, and says whether there is more to wait for. */
-  const show = (): boolean => {
-    const { state, health } = read(journal)
-    const asText = (): string => (state ? statusText(state, health) : NO_CAMPAIGN_TEXT)
-    const text = json ? JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN) : asText()
-    if (text !== shown) console.log(shown === undefined || json ? text : `\n${text}`)
-    shown = text
-    return state !== undefined && !state.ended
-  }
-  if (!show() || !watch) return
-  let wake = (): void => undefined
-  const stop = await followJournal(folder, () => wake())
-  try {
-    while (show()) await new Promise<void>((changed) => (wake = changed))
-  } finally {
-    await stop()
   }
 }

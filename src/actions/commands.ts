@@ -1,19 +1,23 @@
 // The owner's slash commands.
-import { OWNER, requireOpen } from '../engine/actors.ts'
-import { answerDecision, noSuchDecision } from '../engine/campaign-rules.ts'
-import type { Decision, FileChange } from '../engine/events.ts'
+import { OWNER } from '../engine/actors.ts'
+import { changeBudget } from '../engine/budget-change.ts'
+import { answerDecision } from '../engine/campaign-rules.ts'
+import type { FileChange } from '../engine/events.ts'
+import { sendMessage } from '../engine/mail.ts'
+import { milestoneOfMember, pause as pauseWork, unpause } from '../engine/pausing.ts'
 import { prose } from '../engine/plan.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
-import { isActive, milestonesOf, type State } from '../engine/state.ts'
+import { isActive, milestonesOf } from '../engine/state.ts'
 import { decisionDetail, decisionLine } from '../engine/text/decisions.ts'
-import { counted, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
-import { progressLine } from '../engine/text/status.ts'
+import { counted, fenced, lines, listed, paragraphs } from '../engine/text/format.ts'
+import { budgetText, progressLine } from '../engine/text/status.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { decide, end, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { decide, end, requireNoOtherDriver, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
 import { previewUndo, undoMilestone } from '../runtime/undo.ts'
 import { redact } from '../store/redact.ts'
+import { answeredText, readAnswer } from './answers.ts'
 import { ownerRequests } from './lead.ts'
 import { statusOf } from './views.ts'
 
@@ -51,7 +55,15 @@ export const COMMANDS: readonly Command[] = [
     hint: '[id] [why]',
     run: (call) => answer(call, false),
   },
-  { name: 'teamwork-resume', description: 'Carry on with a campaign after a restart or a pause', run: resume },
+  { name: 'teamwork-pause', description: 'Pause the campaign or one member', hint: '[member]', run: pause },
+  { name: 'teamwork-resume', description: 'Carry on after a restart or a pause', hint: '[member]', run: resume },
+  {
+    name: 'teamwork-budget',
+    description: 'Show or change the limits',
+    hint: '[spawns=40 parallel=2 tokens=2m]',
+    run: budget,
+  },
+  { name: 'teamwork-say', description: 'Leave a member a message', hint: '<member> <text>', run: say },
   { name: 'teamwork-undo', description: 'Reverse an accepted milestone', hint: '<id> [confirm]', run: undo },
   { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
 ]
@@ -104,46 +116,13 @@ function begin({ campaign, agent, input }: Invocation): string {
 async function answer(invocation: Invocation, approved: boolean): Promise<string> {
   const { campaign, agent, input } = invocation
   const state = campaign.current()
-  requireOpen(state)
-  const [, head = input, word = ''] = (approved && /^(|.*\s)(once|waive)$/i.exec(input)) || []
-  const { decision, rest } = chosenDecision(state, head.trim(), approved)
-  const given = {
-    decision: decision.id,
-    approved,
-    via: 'command',
-    why: redact(rest) || undefined,
-    once: word.toLowerCase() === 'once' || undefined,
-    waive: word.toLowerCase() === 'waive' || undefined,
-  } as const
+  const { decision, answer: given } = readAnswer(state, input, approved)
   answerDecision(state, OWNER, given)
   const detail = lines(decisionLine(state, decision), decisionDetail(state, decision))
   if (approved) await confirmIfInDoubt(invocation, `Approve decision ${decision.id}?`, detail)
   await takeOver(campaign, agent)
   await decide(campaign, OWNER, given)
-  const subject =
-    decision.kind === 'plan'
-      ? `plan revision ${decision.revision}`
-      : decision.kind === 'parked'
-        ? decision.milestone
-        : decision.kind
-  return `${approved ? 'Approved' : 'Rejected'} decision ${decision.id} (${subject}). ${progressLine(campaign.current())}`
-}
-
-/** The decision named by number or by its parked milestone, or else the only one. */
-function chosenDecision(state: State, input: string, approved: boolean): { decision: Decision; rest: string } {
-  const [first = ''] = input.split(/\s/, 1)
-  const waiting = [...state.decisions.values()]
-  const named = waiting.find(
-    (each) => first.replace(/^#/, '') === String(each.id) || (each.kind === 'parked' && each.milestone === first),
-  )
-  if (named) return { decision: named, rest: input.slice(first.length).trim() }
-  // Words after a rejection are its reason; after an approval they can only be a mistyped id.
-  if (/^#?\d+$/.test(first) || state.milestones.has(first) || (approved && input !== '')) {
-    throw noSuchDecision(state, `No decision ${JSON.stringify(oneLine(first, 40))} is waiting.`)
-  }
-  const [only, another] = waiting
-  if (only && !another) return { decision: only, rest: input }
-  throw noSuchDecision(state, only ? 'Several decisions are waiting.' : 'No decision is waiting.')
+  return answeredText(campaign.current(), decision, approved)
 }
 
 /** A command carries no sender, and an agent's shell can send one. While such a shell runs, only the dialog counts. */
@@ -160,12 +139,45 @@ async function confirmIfInDoubt(
   throw new Refusal('UNCONFIRMED', "This came while an agent's command was running, and was not confirmed.", nextStep)
 }
 
+function pause({ campaign, input }: Invocation): string {
+  campaign.current()
+  campaign.commit((state) => pauseWork(state, OWNER, input || undefined))
+  return `Paused: ${input || 'every member'} stops before its next request. Carry on with ${`/teamwork-resume ${input}`.trim()}.`
+}
+
 async function resume(invocation: Invocation): Promise<string> {
-  const { campaign, agent } = invocation
-  requireOpen(campaign.current())
-  if (campaign.driver && !campaign.standing) return `It is running already. ${progressLine(campaign.current())}`
-  await carryOn(campaign, agent)
+  const { campaign, agent, input } = invocation
+  const [state, member] = [campaign.current(), input || undefined]
+  const lifts = unpause(state, OWNER, member).length > 0
+  if (campaign.driver && !lifts) return `It is running already. ${progressLine(state)}`
+  if (lifts && (member === undefined ? state : milestoneOfMember(state, member)).pausedBy === 'owner')
+    await confirmIfInDoubt(invocation, 'Lift your pause?', progressLine(state))
+  await carryOn(campaign, agent, OWNER, member)
   return `Resumed. ${progressLine(campaign.current())}`
+}
+
+async function budget(invocation: Invocation): Promise<string> {
+  const { campaign, agent, input } = invocation
+  if (changeBudget(campaign.current(), OWNER, input).length > 0) {
+    await confirmIfInDoubt(invocation, 'Change the budget?', input)
+    await takeOver(campaign, agent)
+    campaign.commit((state) => changeBudget(state, OWNER, input))
+  }
+  return budgetText(campaign.current())
+}
+
+function say({ campaign, input }: Invocation): string {
+  const [, to = '', rest] = /^@?(\S+)\s+(.+)$/s.exec(input) ?? []
+  const text = prose.safeParse(rest).data
+  if (text === undefined)
+    throw new Refusal(
+      'BAD_INPUT',
+      `Name a member, then give 1 to ${prose.maxLength} characters of text.`,
+      'For example: /teamwork-say api Use UTC. Write to "all" to reach every worker.',
+    )
+  requireNoOtherDriver(campaign.current())
+  campaign.commit((state) => sendMessage(state, OWNER, to, redact(text)))
+  return `Queued for ${to}. /teamwork-status shows when it is read.`
 }
 
 async function undo(invocation: Invocation): Promise<string> {
@@ -177,7 +189,7 @@ async function undo(invocation: Invocation): Promise<string> {
       'Name one milestone.',
       'For example: /teamwork-undo api. /teamwork-status lists them.',
     )
-  const { edits, reopened } = await previewUndo(campaign, id)
+  const { edits, reopened, milestone } = await previewUndo(campaign, id)
   const files = (verb: string, chosen: FileChange[]): string | false =>
     chosen.length > 0 &&
     `${verb}: ${listed(
@@ -193,6 +205,8 @@ async function undo(invocation: Invocation): Promise<string> {
       'Removed',
       edits.filter(({ before }) => before === null),
     ),
+    !!milestone.entangled?.length &&
+      `Left as they are, since others edited them too: ${listed(milestone.entangled, 100)}`,
     reopened.length > 0 &&
       `Reopened, with their edits left in place: ${listed(
         reopened.map((each) => each.id),

@@ -9,14 +9,15 @@ import {
 } from '../engine/campaign-rules.ts'
 import { mode, type PlanDecision } from '../engine/events.ts'
 import { correctedExample } from '../engine/plan-example.ts'
-import { planInput, prose, readPlan } from '../engine/plan.ts'
+import { planInput, prose, readPlan, unfinishedPlan } from '../engine/plan.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { pendingPlan, phaseOf, PHASES, plannedChecks } from '../engine/state.ts'
 import { planText } from '../engine/text/decisions.ts'
 import { lines, oneLine, paragraphs } from '../engine/text/format.ts'
 import type { OwnerReply } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
-import { decide, open, requireNoOtherDriver, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { decide, open, requireNoOtherDriver, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { Journal } from '../store/journal.ts'
 import { redact } from '../store/redact.ts'
 import { locateInWorkspace } from '../workspace/paths.ts'
 import { action, type Action, type ActionCall } from './action.ts'
@@ -59,7 +60,7 @@ export const init = action({
         mode: input.mode,
       }).catch((error: unknown) => {
         const abandoned = error instanceof Refusal && error.code === 'CAMPAIGN_EXISTS' && !campaign.health.driven
-        if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG'))
+        if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG' || error.code === 'DISABLED'))
           campaign.turnedAway.set(agent, error)
         throw error
       })
@@ -79,7 +80,8 @@ export const plan: Action = {
     const { campaign, agent } = call
     const proposed = readPlan(input, campaign.current(), (path) => locateInWorkspace(campaign.root, path))
     // A check must be stored as it will run, so a secret in it cannot be masked.
-    if (plannedChecks(proposed).some((check) => redact(check) !== check)) {
+    const commands = [...plannedChecks(proposed), ...proposed.milestones.flatMap(({ command }) => command ?? [])]
+    if (commands.some((command) => redact(command) !== command)) {
       throw new Refusal(
         'BAD_PLAN',
         'A check holds a secret, and plans are stored as they are.',
@@ -165,6 +167,31 @@ function outcomeOf({ campaign, endTurn }: ActionCall, decision: PlanDecision, re
   )
 }
 
+export const reopen = action({
+  name: 'reopen',
+  summary: 'Open a campaign whose plan is what the last one left unfinished.',
+  callers: ['visitor', 'lead'],
+  unlistedFor: 'visitor',
+  input: z.object({}),
+  example: '{"action":"reopen"}',
+  async run(_input, call) {
+    const { campaign, agent } = call
+    requireVacant(campaign)
+    const earlier = new Journal(campaign.state ? campaign.folder.journalPath : campaign.folder.lastArchivedJournal())
+    earlier.refresh()
+    const { state } = earlier
+    const left = state && unfinishedPlan(state)
+    if (!state || !left)
+      throw new Refusal(
+        'NO_CAMPAIGN',
+        'No earlier campaign here has unfinished milestones.',
+        `Start anew: ${init.example}`,
+      )
+    await open(campaign, agent, { objective: state.objective, request: state.request })
+    return plan.run(left, call)
+  },
+})
+
 export const advance = action({
   name: 'advance',
   summary: 'Confirm that a phase is reached. Phases move by themselves, and no gate can be skipped.',
@@ -200,14 +227,14 @@ export const resume = action({
   name: 'resume',
   summary: 'Carry on with a campaign after a restart or a pause.',
   callers: ['visitor', 'lead'],
-  input: z.object({}),
+  input: z.object({ member: z.string().optional() }),
   example: '{"action":"resume"}',
-  async run(_input, { campaign, agent }) {
+  async run({ member }, { campaign, agent }) {
     requireOpen(campaign.current())
     if (campaign.driver && campaign.current().lead !== agent.id) {
       throw new Refusal('NOT_ALLOWED', 'The campaign is running under another session.', 'See it: {"action":"status"}.')
     }
-    await carryOn(campaign, agent)
+    await carryOn(campaign, agent, campaign.actorOf(agent), member)
     const state = campaign.current()
     const waiting = state.decisions.size > 0 || !state.approved
     return `You lead this campaign. ${waiting ? 'See what it waits for: {"action":"status"}.' : RUNNING}`

@@ -3,14 +3,16 @@ import type { Budget, Event, Mode } from './events.ts'
 import { panelFor } from './panel.ts'
 import { Refusal } from './refusal.ts'
 import { isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
+import { outOfTokens, reserveOf } from './tokens.ts'
 
 export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
 
 export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
 export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size
 
-export function tokensExhausted({ budget, tokens }: State): boolean {
-  return budget.tokens !== undefined && tokens.fresh >= budget.tokens
+export function withQuota(budget: Budget, milestone: string, tokens: number | undefined): Budget {
+  const others = (budget.quotas ?? []).filter((quota) => quota.milestone !== milestone)
+  return { ...budget, quotas: tokens === undefined ? others : [...others, { milestone, tokens }] }
 }
 
 /** The session that can carry on this gate's current step without a new spawn. */
@@ -22,10 +24,12 @@ export function revivable(state: State, gate: Gate, seat: 'worker' | 'verifier')
 /** The spawns that a milestone still needs if nothing more goes wrong. */
 export function spawnsOwed(state: State, milestone: Milestone): number {
   const reviews = panelFor(state.approved?.plan.mode ?? state.mode, milestone.measured?.changes.length ?? 1).length
+  const { command, files } = milestone.spec
+  if (command !== undefined && files.length === 0 && milestone.status !== 'review') return 0
   switch (milestone.status) {
     case 'pending':
     case 'working':
-      return reviews + (revivable(state, milestone, 'worker') || milestone.takenOver ? 0 : 1)
+      return reviews + (revivable(state, milestone, 'worker') || milestone.takenOver || command !== undefined ? 0 : 1)
     case 'checking':
       return reviews
     case 'review':
@@ -54,7 +58,7 @@ export function raisedBudget(state: State, spawnsShort: boolean): Budget {
   return {
     ...budget,
     ...(spawnsShort && { spawns: Math.max(budget.spawns, needed) }),
-    ...(tokensExhausted(state) && { tokens: Math.ceil(tokens.fresh * 1.5) }),
+    ...(outOfTokens(state, 'worker') && { tokens: Math.ceil((tokens.fresh * 1.5) / (1 - reserveOf(state))) }),
   }
 }
 

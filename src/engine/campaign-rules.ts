@@ -30,7 +30,8 @@ export interface Answer {
   waive?: boolean
 }
 
-export function answerDecision(state: State, actor: Actor, answer: Answer): Event[] {
+/** `treeMoved` says that the tree is no longer what the final audit saw, so a sign-off sends it through the final gate again. */
+export function answerDecision(state: State, actor: Actor, answer: Answer, treeMoved = false): Event[] {
   requireOpen(state)
   const decision = state.decisions.get(answer.decision)
   if (!decision) throw noSuchDecision(state, `Decision ${answer.decision} is not waiting.`)
@@ -54,6 +55,7 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
     const cause = 'Only a failure that was there before the work, an empty change or a placeholder can be waived.'
     throw new Refusal('BAD_INPUT', cause, `Run /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id}.`)
   }
+  if (decision.kind === 'sign-off' && answer.approved && treeMoved) return [answered, { type: 'verification-started' }]
   if (decision.kind === 'tests' || decision.kind === 'verdict' || decision.kind === 'sign-off') {
     const gate = gateOf(state, decision.milestone)
     if (answer.approved)
@@ -71,6 +73,11 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
         : { cause, detail: answer.why ?? '', signature: cause }
     return [answered, ...fail(state, gate, failure)]
   }
+  if (decision.kind === 'quota' && !answer.approved)
+    return [
+      answered,
+      { type: 'parking-started', milestone: decision.milestone, reason: 'It has used its token quota.' },
+    ]
   if (decision.kind === 'scope') {
     const outcome = !answer.approved
       ? 'is refused; do without it'
@@ -88,12 +95,14 @@ export function answerDecision(state: State, actor: Actor, answer: Answer): Even
 /** Whether a new plan would settle something that waits for the owner, or loosen what they approved. */
 export function overridesOwner(state: State, plan: Plan): boolean {
   const { permissions: limits, sign_off: signOff } = state.approved?.plan ?? {}
+  const [limit, next] = [state.budget, plan.budget].map(({ tokens }) => tokens ?? Infinity)
+  if (state.approved && (next ?? 0) > (limit ?? 0)) return true
   if (signOff && !plan.sign_off) return true
   if (limits && JSON.stringify(limits) !== JSON.stringify(plan.permissions)) return true
   return [...state.decisions.values()].some((decision) => {
     if (decision.kind === 'plan' || decision.kind === 'scope' || (decision.kind === 'parked' && decision.replan))
       return false
-    if (!('milestone' in decision) || decision.milestone === null) return true
+    if (decision.kind === 'quota' || !('milestone' in decision) || decision.milestone === null) return true
     const spec = plan.milestones.find(({ id }) => id === decision.milestone)
     return !spec || !sameSpec(spec, milestoneOf(state, decision.milestone).spec)
   })

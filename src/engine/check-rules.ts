@@ -56,7 +56,8 @@ function isExcused(state: State, gate: Gate, { command, noWorse }: CheckRun): bo
 
 /** A change that delivers nothing, whatever its check says. */
 function hollowness(state: State, gate: Gate, { before, stubs }: CheckResults): Failure | undefined {
-  if (gate.id === null || gate.isRepair || gate.spec.files.length === 0) return undefined
+  if (gate.id === null || gate.isRepair || gate.spec.files.length === 0 || gate.spec.command !== undefined)
+    return undefined
   const isEmpty = before.changes.length === 0 && gate.sharedEdits.size === 0
   const cause = isEmpty
     ? 'No file was changed.'
@@ -76,6 +77,8 @@ function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] 
     return [queueDecision(state, { kind: 'tests', milestone: gate.id, findings })]
   if (failure) return fail(state, gate, failure)
 
+  if (gate.id !== null && gate.spec.command !== undefined && measured.changes.length === 0)
+    return [{ type: 'milestone-accepted', milestone: gate.id }]
   const mode = state.approved?.plan.mode ?? 'standard'
   const panel = gate.id === null ? (['success-auditor'] as const) : panelFor(mode, measured.changes.length)
   const opened: Event = { type: 'review-opened', milestone: gate.id, measured, panel: [...panel] }

@@ -10,6 +10,8 @@ const gate = text.nullable()
 /** `<mode>:<hash>` of a file's content, or null where there is no file. */
 const version = text.nullable()
 
+export const condition = z.enum(['all-succeeded', 'any-succeeded', 'all-finished'])
+export const failurePolicy = z.enum(['continue', 'stop'])
 const milestoneSpec = z.object({
   id: text,
   deliverable: text,
@@ -17,8 +19,18 @@ const milestoneSpec = z.object({
   acceptance: text.optional(),
   check: text.optional(),
   blocked_by: texts,
+  when: condition.optional(),
+  /** Run in place of a worker. */
+  command: text.optional(),
 })
-const budget = z.object({ spawns: count, parallel: count, tokens: count.optional() })
+const budget = z.object({
+  spawns: count,
+  parallel: count,
+  tokens: count.optional(),
+  warn: count.optional(),
+  reserve: count.optional(),
+  quotas: z.array(z.object({ milestone: text, tokens: count })).optional(),
+})
 const rules = z.object({ allow: texts.optional(), deny: texts.optional() }).optional()
 const permissions = z.object({
   files: z.object({ deny_read: texts.optional(), deny_write: texts.optional() }).optional(),
@@ -37,6 +49,7 @@ export const mode = z.enum(['standard', 'quick', 'strict'])
 const plan = z.object({
   mode,
   sign_off: z.boolean(),
+  on_failure: failurePolicy.optional(),
   /** Seconds. */
   check_timeout: count,
   milestones: z.array(milestoneSpec),
@@ -85,6 +98,7 @@ const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('sign-off'), milestone: z.null() }),
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
+  z.object({ id: count, kind: z.literal('quota'), milestone: text, tokens: count }),
   z.object({ id: count, kind: z.literal('final'), reason: text }),
 ])
 const answerChannel = z.enum(['command', 'dialog', 'auto'])
@@ -111,8 +125,17 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('objective-restated', { objective: text }),
   event('driver-elected', { driver, lead: text }),
   event('driver-released', {}),
-  event('campaign-paused', { reason: text }),
+  event('campaign-paused', { reason: text, by: z.enum(['owner', 'lead', 'provider', 'engine']) }),
   event('campaign-resumed', {}),
+  event('milestone-paused', { milestone: text, by: z.enum(['owner', 'lead']) }),
+  event('milestone-resumed', { milestone: text }),
+  event('backoff-started', { reason: text }),
+  event('backoff-ended', {}),
+  event('budget-changed', { budget }),
+  event('token-warning-sent', { warn: count }),
+  event('message-sent', { from: text, to: text, inbox: text, text }),
+  event('member-replaced', { member: text }),
+  event('command-ran', { milestone: text, run: checkRun }),
   event('lines-overruled', {}),
   event('decision-queued', { decision }),
   event('decision-answered', {
@@ -142,7 +165,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   event('files-restored', { agent: text, changes: z.array(fileChange) }),
   event('notice-posted', { to: text, text }),
-  event('notices-delivered', { inboxes: texts }),
+  event('notices-delivered', { inboxes: texts, agent: text }),
   event('member-waiting', { member: text }),
   event('member-dispatched', { member: text, role, milestone: gate }),
   event('member-nudged', { member: text }),
@@ -154,6 +177,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),
   event('review-opened', { milestone: gate, measured: measurement, panel: z.array(role) }),
   event('seat-passed', { milestone: gate }),
+  event('milestone-skipped', { milestone: text }),
   event('milestone-undone', { milestone: text }),
   event('verdict-given', { milestone: gate, verdict }),
   event('milestone-accepted', { milestone: text }),

@@ -1,4 +1,5 @@
 // The part of the fold that applies the owner's answers.
+import { withQuota } from './budget.ts'
 import type { EventOf } from './events.ts'
 import { abandon, adoptPlan, moveTo } from './fold-roster.ts'
 import { decisionOf, gateOf, milestoneOf, type State } from './state.ts'
@@ -20,6 +21,7 @@ export function answered(
       const milestone = milestoneOf(state, decision.milestone)
       const waiver = milestone.strikes.at(-1)?.waiver
       if (waive && waiver !== undefined) state.waived.add(waiver)
+      for (const run of milestone.runs) if (waive && run.command === waiver) state.waivedRuns.set(waiver, run)
       milestone.strikes = []
       return approved ? moveTo(state, milestone, 'pending') : abandon(state, milestone, 'dropped')
     }
@@ -40,6 +42,9 @@ export function answered(
       return
     case 'budget':
       if (approved) state.budget = decision.budget
+      return
+    case 'quota':
+      if (approved) state.budget = withQuota(state.budget, decision.milestone, decision.tokens)
       return
     case 'final':
       if (!approved) return

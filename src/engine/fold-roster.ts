@@ -1,7 +1,7 @@
 // The part of the fold that adds, moves and replaces milestones.
 import type { MilestoneSpec, PlanDecision } from './events.ts'
 import { extendScope, scopeOf } from './scope.ts'
-import { dependentsOf, holds, isAbandoned, isActive, milestonesOf } from './state.ts'
+import { checkpointOf, dependentsOf, holds, isAbandoned, isActive, milestonesOf, readinessOf } from './state.ts'
 import type { Gate, Member, Milestone, State, Status } from './state.ts'
 
 export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'panel' | 'runs' | 'verdicts' | 'failures'> {
@@ -55,6 +55,7 @@ export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
     origins: new Map(),
     conflicts: [],
     isRepair: false,
+    tokens: 0,
   }
   state.milestones.set(spec.id, milestone)
   state.removed.delete(spec.id)
@@ -64,7 +65,15 @@ export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
 
 export function sameSpec(a: MilestoneSpec, b: MilestoneSpec): boolean {
   const essence = (spec: MilestoneSpec): string =>
-    JSON.stringify([spec.deliverable, spec.acceptance, spec.check, spec.files.toSorted(), spec.blocked_by.toSorted()])
+    JSON.stringify([
+      spec.deliverable,
+      spec.acceptance,
+      spec.check,
+      spec.command,
+      spec.when,
+      spec.files.toSorted(),
+      spec.blocked_by.toSorted(),
+    ])
   return essence(a) === essence(b)
 }
 
@@ -85,7 +94,8 @@ export function adoptPlan(state: State, { revision, plan }: PlanDecision, automa
   reopenFinal(state)
   for (const decision of state.decisions.values()) {
     const stillParked = decision.kind === 'parked' && state.milestones.get(decision.milestone)?.status === 'parked'
-    if (decision.kind === 'budget' || (decision.kind === 'parked' && !stillParked)) state.decisions.delete(decision.id)
+    if (decision.kind === 'budget' || decision.kind === 'quota' || (decision.kind === 'parked' && !stillParked))
+      state.decisions.delete(decision.id)
   }
 }
 
@@ -115,6 +125,8 @@ export function unaccept(state: State, undone: Milestone): void {
       worker: undefined,
       prepared: false,
       shelved: undefined,
+      firstOrigins:
+        milestone === undone ? undefined : new Map(checkpointOf(milestone).map(({ path, before }) => [path, before])),
       origins: new Map(),
     })
   }
@@ -131,12 +143,7 @@ export function unaccept(state: State, undone: Milestone): void {
 /** Brings a milestone that was running when its plan was replaced into line with the new one. */
 export function reviseOne(state: State, milestone: Milestone): void {
   const spec = state.approved?.plan.milestones.find(({ id }) => id === milestone.id)
-  const stranded = spec?.blocked_by.some((id) => {
-    const dependency = state.milestones.get(id)
-    return dependency !== undefined && isAbandoned(dependency)
-  })
   revise(state, milestone, spec)
-  if (stranded) abandon(state, milestone, 'skipped')
   reindex(state)
 }
 
@@ -153,7 +160,11 @@ function revise(state: State, milestone: Milestone, spec: MilestoneSpec | undefi
 export function abandon(state: State, milestone: Milestone, status: 'dropped' | 'skipped'): void {
   moveTo(state, milestone, status)
   for (const dependent of milestonesOf(state)) {
-    if (dependent.status === 'pending' && dependent.spec.blocked_by.includes(milestone.id)) {
+    if (
+      dependent.status === 'pending' &&
+      dependent.spec.blocked_by.includes(milestone.id) &&
+      readinessOf(state, dependent.spec) === 'never'
+    ) {
       abandon(state, dependent, 'skipped')
     }
   }

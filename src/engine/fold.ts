@@ -3,6 +3,7 @@ import type { Event, EventOf } from './events.ts'
 import { addMilestone, dismissMembers, freshGate, moveTo, releaseLeases, reviseOne, unaccept } from './fold-roster.ts'
 import { answered } from './fold-decisions.ts'
 import { FILE_HANDLERS } from './fold-files.ts'
+import { forwardMail, liftPause, STEERING_HANDLERS } from './fold-steering.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
 import { gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
 
@@ -40,8 +41,13 @@ function opened({
     saved,
     mode,
     waived: new Set(),
+    waivedRuns: new Map(),
     testRulings: new Map(),
     stirrings: 0,
+    backoff: { count: 0, waiting: false },
+    verifierTokens: 0,
+    mail: [],
+    unread: new Map(),
     revisions: 0,
     budget: SCOPING_BUDGET,
     milestones: new Map(),
@@ -78,6 +84,7 @@ function apply<Type extends keyof Handlers>(state: State, type: Type, event: Eve
 
 const handlers: Handlers = {
   ...FILE_HANDLERS,
+  ...STEERING_HANDLERS,
   'objective-restated'(state, { objective }) {
     state.objective = objective
   },
@@ -88,24 +95,13 @@ const handlers: Handlers = {
       for (const member of state.members.values()) member.revivable = false
       for (const milestone of state.milestones.values()) milestone.takenOver = false
     }
-    Object.assign(state, { driver, lead, paused: undefined })
+    if (lead !== state.lead) forwardMail(state, lead)
+    Object.assign(state, { driver, lead })
+    if (state.pausedBy !== 'owner' && state.pausedBy !== 'lead') liftPause(state)
   },
   'driver-released'(state) {
     forgetRunning(state)
     state.driver = undefined
-  },
-  'campaign-paused'(state, { reason }) {
-    Object.assign(state, { paused: reason, unreported: true })
-  },
-  'campaign-resumed'(state) {
-    state.paused = undefined
-  },
-  'notice-posted'(state, { to, text }) {
-    state.notices.set(to, [...(state.notices.get(to) ?? []), text])
-    if (to === state.lead) state.unreported = true
-  },
-  'notices-delivered'(state, { inboxes }) {
-    for (const inbox of inboxes) state.notices.delete(inbox)
   },
   'member-waiting'(state, { member }) {
     memberOf(state, member).duty = 'done'
@@ -133,7 +129,8 @@ const handlers: Handlers = {
     const leased = milestoneOf(state, milestone).origins
     Object.assign(milestoneOf(state, milestone), {
       prepared: true,
-      origins: new Map([...leased, ...origins]),
+      origins: new Map([...leased, ...origins, ...(milestoneOf(state, milestone).firstOrigins ?? [])]),
+      firstOrigins: undefined,
       conflicts,
     })
   },
@@ -171,14 +168,20 @@ const handlers: Handlers = {
     gateOf(state, milestone).runs = runs
     noteByproducts(state, byproducts)
   },
+  'command-ran'(state, { milestone, run }) {
+    milestoneOf(state, milestone).commandRun = run
+  },
   'baseline-ran'(state, { runs, byproducts }) {
-    state.baseline = new Map(runs.map((run) => [run.command, run]))
+    state.baseline = new Map([...(state.baseline ?? []), ...runs.map((run) => [run.command, run] as const)])
     noteByproducts(state, byproducts)
   },
   'seat-passed'(state, { milestone }) {
     const gate = gateOf(state, milestone)
     moveTo(state, gate, 'review')
     gate.panel = gate.panel.slice(1)
+  },
+  'milestone-skipped'(state, { milestone }) {
+    moveTo(state, milestoneOf(state, milestone), 'skipped')
   },
   'milestone-undone'(state, { milestone }) {
     unaccept(state, milestoneOf(state, milestone))
@@ -196,6 +199,8 @@ const handlers: Handlers = {
     const milestone = milestoneOf(state, event.milestone)
     moveTo(state, milestone, 'accepted')
     for (const { path, after } of milestone.measured?.changes ?? []) state.checkpoints.set(path, after)
+    for (const run of milestone.runs) if (state.waived.has(run.command)) state.waivedRuns.set(run.command, run)
+    milestone.entangled = [...milestone.sharedEdits].flatMap(([key, alone]) => (alone ? [] : key))
     releaseLeases(state, milestone)
     state.unreported = true
   },
@@ -248,10 +253,6 @@ const handlers: Handlers = {
   },
   'report-sent'(state) {
     state.unreported = false
-  },
-  'tokens-used'(state, { fresh, cached }) {
-    state.tokens.fresh += fresh
-    state.tokens.cached += cached
   },
 }
 

@@ -1,11 +1,11 @@
 // Rules that move a milestone, or the final audit, through its gates.
 import { offDuty, requireKind, type Actor, type AgentActor } from './actors.ts'
-import { tokensExhausted } from './budget.ts'
 import { queueDecision } from './decisions.ts'
 import type { Event, EventOf, Failure, Measurement } from './events.ts'
 import { isInCommonUse, isShared } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
+import { mustWait, providerFails, type ProviderFault } from './pausing.ts'
 import { isCode } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
 import { ROLES, type Role } from './roles.ts'
@@ -93,7 +93,7 @@ export function isAuthored(state: State, key: string): boolean {
 /** A member is about to end its turn. One that waits for its own helper will be woken by it. */
 export function memberPauses(state: State, member: Member): Event[] {
   const waiting = [...state.runningHelpers].some((helper) => state.helpers.get(helper) === member.id)
-  if (member.duty !== 'on' || waiting || state.paused !== undefined) return []
+  if (member.duty !== 'on' || waiting || state.paused !== undefined || mustWait(state, member)) return []
   const gate = gateOf(state, member.milestone)
   if (
     gate.id !== null &&
@@ -109,13 +109,26 @@ export function memberPauses(state: State, member: Member): Event[] {
 }
 
 /** A member's session has gone quiet. `lost` means that it could not be started or revived. */
-export function memberStops(state: State, id: string, ending: { reason: string; lost: boolean }): Event[] {
+export function memberStops(
+  state: State,
+  id: string,
+  ending: { reason: string; lost: boolean; fault?: ProviderFault },
+): Event[] {
   const member = memberOf(state, id)
   if (!state.runningMembers.has(member)) return []
   const stopped: Event = { type: 'member-stopped', member: id, lost: ending.lost }
+  if (ending.fault && member.duty === 'on') return [stopped, ...providerFails(state, ending.fault, ending.reason)]
   const replaceable = ending.lost && member.shifts > 1
-  if (member.duty !== 'on' || replaceable || tokensExhausted(state) || state.paused !== undefined) return [stopped]
+  if (member.duty !== 'on' || replaceable || mustWait(state, member) || state.paused !== undefined) return [stopped]
   return [stopped, ...inconclusive(state, gateOf(state, member.milestone), ending.reason)]
+}
+
+/** Its work so far stays, and no attempt is spent. */
+export function replaceMember(state: State, id: string, reason: string): Event[] {
+  const member = memberOf(state, id)
+  return member.duty === 'on'
+    ? [{ type: 'member-replaced', member: id }, ...inconclusive(state, gateOf(state, member.milestone), reason)]
+    : []
 }
 
 export function finishShelving(state: State, shelved: EventOf<'edits-shelved'>): Event[] {

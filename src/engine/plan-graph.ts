@@ -26,3 +26,29 @@ export function cyclesOf(specs: MilestoneSpec[]): string[][] {
   for (const id of dependencies.keys()) visit(id)
   return cycles
 }
+
+/** For each milestone, the longest chain that begins with it. The specs must hold no cycle. */
+export function chainsOf(specs: MilestoneSpec[]): Map<string, { length: number; next?: string }> {
+  const dependents = new Map<string, string[]>(specs.map(({ id }) => [id, []]))
+  for (const { id, blocked_by } of specs) for (const dependency of blocked_by) dependents.get(dependency)?.push(id)
+  const chains = new Map<string, { length: number; next?: string }>()
+  const lengthOf = (id: string): number => {
+    let chain = chains.get(id)
+    if (!chain) {
+      const [next] = (dependents.get(id) ?? []).toSorted((a, b) => lengthOf(b) - lengthOf(a))
+      chain = { length: 1 + (next === undefined ? 0 : lengthOf(next)), next }
+      chains.set(id, chain)
+    }
+    return chain.length
+  }
+  for (const { id } of specs) lengthOf(id)
+  return chains
+}
+
+export function criticalPath(specs: MilestoneSpec[]): string[] {
+  const chains = chainsOf(specs)
+  const path: string[] = []
+  const [first] = [...chains].toSorted(([, a], [, b]) => b.length - a.length)
+  for (let id = first?.[0]; id !== undefined; id = chains.get(id)?.next) path.push(id)
+  return path
+}

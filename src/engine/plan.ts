@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { defaultSpawns, spawnsOwed, spawnsUsed } from './budget.ts'
-import { mode, type MilestoneSpec, type Mode, type Plan } from './events.ts'
+import { defaultSpawns, spawnsOwed, spawnsUsed, withQuota } from './budget.ts'
+import { condition, failurePolicy, mode, type MilestoneSpec, type Mode, type Plan } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
 import { describeIssues } from './input.ts'
 import { readPattern, type Locate } from './patterns.ts'
@@ -26,6 +26,8 @@ const id = z.string().refine((text) => /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u.te
   error: 'must be up to 64 letters, digits, "_", "." or "-", such as "m1"',
 })
 
+export const tokenCount = z.int().min(1).max(1e12)
+
 const milestoneInput = z.strictObject({
   id,
   deliverable: prose,
@@ -33,11 +35,16 @@ const milestoneInput = z.strictObject({
   acceptance: prose.optional().describe('What the critic holds it to'),
   check: prose.optional().describe('Shell command that exits 0 only when it is done'),
   blocked_by: z.array(z.string()).max(MAX_MILESTONES).optional(),
+  when: condition.optional().describe('What blocked_by must reach; default: all-succeeded'),
+  command: prose.optional().describe('Shell command that does the work, in place of a worker'),
+  tokens: tokenCount.optional().describe("Its worker's quota"),
 })
-const budgetInput = z.strictObject({
+export const budgetInput = z.strictObject({
   spawns: z.int().min(1).max(10_000).optional(),
   parallel: z.int().min(1).max(64).optional(),
-  tokens: z.int().min(1).max(1e12).optional(),
+  tokens: tokenCount.optional(),
+  warn: tokenCount.optional().describe('Tokens at which the owner is told'),
+  reserve: z.number().min(0).max(0.9).optional().describe('Share of tokens kept for verification; default: 0.2'),
 })
 
 export const planInput = z.strictObject({
@@ -47,6 +54,7 @@ export const planInput = z.strictObject({
   shared: paths.optional().describe('Files that any worker may edit; default: lockfiles'),
   budget: budgetInput.optional(),
   mode: mode.optional().describe('How much review; default: standard'),
+  on_failure: failurePolicy.optional().describe('What the others do while a milestone is parked; default: continue'),
   sign_off: z.boolean().optional().describe('The owner has the last word after the final audit'),
   check_timeout: z.number().min(1).max(MAX_CHECK_SECONDS).optional().describe('Seconds; default: 3600'),
   permissions: permissionsInput.optional().describe('Further limits, only if the user asks for them'),
@@ -63,6 +71,9 @@ const draftMilestone = z.object({
   acceptance: usable(prose),
   check: usable(prose),
   blocked_by: usableList.catch([]),
+  when: usable(condition),
+  command: usable(prose),
+  tokens: usable(tokenCount),
 })
 const draftPlan = z.object({
   milestones: z.array(draftMilestone.catch(() => draftMilestone.parse({}))).catch([]),
@@ -71,6 +82,7 @@ const draftPlan = z.object({
   shared: usable(usableList),
   budget: usable(budgetInput),
   mode: usable(mode),
+  on_failure: usable(failurePolicy),
   sign_off: usable(z.boolean()),
   check_timeout: usable(z.number()),
 })
@@ -92,7 +104,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     })
     return [...new Set(patterns)]
   }
-  const milestones = draft.milestones.map((milestone, index) => ({
+  const milestones = draft.milestones.map(({ tokens: _quota, ...milestone }, index) => ({
     ...milestone,
     files: patternsAt(`milestones[${index}].files`, milestone.files),
     blocked_by: [...new Set(milestone.blocked_by)],
@@ -107,6 +119,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   const standing = state.approved?.plan
   const review = {
     mode: draft.mode ?? standing?.mode ?? state.mode,
+    on_failure: draft.on_failure ?? standing?.on_failure,
     sign_off: draft.sign_off ?? standing?.sign_off ?? false,
     check_timeout: draft.check_timeout ?? standing?.check_timeout ?? MAX_CHECK_SECONDS,
   }
@@ -123,8 +136,24 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     const cause = `The plan was not saved:\n${problems.map((problem) => `- ${problem}\n`).join('')}`
     throw new Refusal('BAD_PLAN', cause, `Send the whole plan again. For example: ${correctedExample(milestones)}`)
   }
-  const budget = { ...state.budget, ...draft.budget, spawns }
+  let budget: Plan['budget'] = { ...state.budget, ...draft.budget, spawns }
+  for (const each of draft.milestones) if (each.tokens !== undefined) budget = withQuota(budget, each.id, each.tokens)
   return { milestones, check: draft.check, boundary, shared, budget, permissions, ...review }
+}
+
+/** What a campaign planned and did not get accepted, as the input for a new plan. */
+export function unfinishedPlan(state: State): Record<string, unknown> | undefined {
+  if (!state.approved) return undefined
+  const {
+    milestones,
+    budget: { parallel, tokens },
+    ...rest
+  } = state.approved.plan
+  const isLeft = (name: string): boolean => state.milestones.get(name)?.status !== 'accepted'
+  const left = milestones
+    .filter((spec) => isLeft(spec.id))
+    .map((spec) => ({ ...spec, blocked_by: spec.blocked_by.filter(isLeft) }))
+  return left.length === 0 ? undefined : { ...rest, milestones: left, budget: { parallel, tokens } }
 }
 
 function tooLarge(): Refusal {
@@ -133,6 +162,7 @@ function tooLarge(): Refusal {
 }
 
 function spawnsFor(spec: MilestoneSpec, state: State, reviewMode: Mode): number {
+  if (spec.command !== undefined) return spec.files.length === 0 ? 0 : panelFor(reviewMode, 1).length
   const existing = state.milestones.get(spec.id)
   return existing && sameSpec(existing.spec, spec) && existing.status !== 'skipped' && existing.status !== 'dropped'
     ? spawnsOwed(state, existing)

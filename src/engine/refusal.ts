@@ -28,6 +28,7 @@ export type RefusalCode =
   | 'NO_BREACH'
   | 'UNDO_CONFLICT'
   | 'PAUSED'
+  | 'DISABLED'
   | 'SPAWN_BUDGET'
   | 'PARALLEL_LIMIT'
   | 'WORKSPACE_TOO_LARGE'
@@ -54,4 +55,9 @@ export function messageOf(error: unknown): string {
 export function asRefusal(error: unknown, nextStep = 'Fix that cause and try again.'): Refusal {
   if (error instanceof Refusal) return error
   return new Refusal('INTERNAL_ERROR', `Teamwork failed: ${messageOf(error)}.`, nextStep)
+}
+
+export function noCampaign(): Refusal {
+  const nextStep = 'Start one with /teamwork <objective> or {"action":"init","objective":"…"}.'
+  return new Refusal('NO_CAMPAIGN', 'There is no campaign in this folder.', nextStep)
 }

@@ -1,13 +1,27 @@
 import { childrenRunning, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
-import { spawnsUsed, tokensExhausted } from './budget.ts'
+import { spawnsUsed } from './budget.ts'
 import { queueDecision } from './decisions.ts'
-import type { Event, Failure, MilestoneSpec } from './events.ts'
+import type { Event, Failure, MilestoneSpec, Plan } from './events.ts'
 import type { Ticket } from './gate-rules.ts'
 import { claimsOn, requestCycle } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
+import { stoppedByFailure } from './pausing.ts'
+import { chainsOf } from './plan-graph.ts'
 import type { Role } from './roles.ts'
 import { covers, overlaps } from './scope.ts'
-import { isActive, isHeld, isSettled, isWaiting, milestonesOf, type Gate, type Milestone, type State } from './state.ts'
+import {
+  isActive,
+  isHeld,
+  isSettled,
+  isWaiting,
+  milestonesOf,
+  plannedChecks,
+  readinessOf,
+  type Gate,
+  type Milestone,
+  type State,
+} from './state.ts'
+import { outOfTokens, overQuota, pastWarning } from './tokens.ts'
 
 export const MEMBER_PREFIX = 'teamwork-'
 
@@ -15,9 +29,11 @@ export const MEMBER_PREFIX = 'teamwork-'
 export type Task =
   | { kind: 'duty'; member: string; shift: number }
   | { kind: 'dismiss'; member: string; shift: number }
-  | { kind: 'check'; ticket: Ticket }
+  | { kind: 'check' | 'command'; ticket: Ticket }
   | { kind: 'prepare' | 'shelve'; milestone: string }
-  | { kind: 'baseline' }
+  | { kind: 'baseline'; commands: string[] }
+  | { kind: 'backoff'; count: number }
+  | { kind: 'warn'; warn: number }
   | { kind: 'report' }
 
 export interface Effects {
@@ -45,10 +61,17 @@ export function next(state: State): Effects {
 
 function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: boolean } {
   if (!state.baseline) {
-    tasks.push({ kind: 'baseline' })
+    tasks.push({ kind: 'baseline', commands: unmeasuredChecks(state) })
     return { record: [], waiting: false }
   }
+  const unmeasured = unmeasuredChecks(state)
+  if (unmeasured.length > 0) tasks.push({ kind: 'baseline', commands: unmeasured })
+  const { warn } = state.budget
+  if (warn !== undefined && warn !== state.warned && pastWarning(state)) tasks.push({ kind: 'warn', warn })
+  if (state.backoff.waiting) tasks.push({ kind: 'backoff', count: state.backoff.count })
   const milestones = milestonesOf(state)
+  const stranded = milestones.find(({ status, spec }) => status === 'pending' && readinessOf(state, spec) === 'never')
+  if (stranded) return { record: [{ type: 'milestone-skipped', milestone: stranded.id }], waiting: false }
   const closing = milestones.every(isSettled) ? closingMove(state, milestones) : undefined
   if (closing) return { record: [closing], waiting: false }
 
@@ -57,34 +80,52 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
   if (handedOver.length > 0) return { record: handedOver, waiting: false }
 
   const idles = (milestone: Milestone): boolean =>
-    isHeld(state, milestone) || (isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id)))
+    milestone.pausedBy !== undefined ||
+    isHeld(state, milestone) ||
+    (isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id)))
   // A gate waits for its last member to go quiet, so nothing is checked or moved under a running session.
   const staffed = new Set([...state.runningMembers].map((member) => member.milestone))
   const vacancies: Gate[] = []
+  const stopped = stoppedByFailure(state)
   for (const gate of [...active, state.final].filter((each) => !staffed.has(each.id) && !isHeld(state, each))) {
     if (gate.id !== null && gate.leaving) tasks.push({ kind: 'shelve', milestone: gate.id })
+    else if (stopped || (gate.id !== null && gate.pausedBy)) continue
     else if (gate.status === 'checking') tasks.push({ kind: 'check', ticket: { milestone: gate.id, step: gate.step } })
     else if (gate.status === 'review') vacancies.unshift(gate)
     else if (gate.status !== 'working' || gate.id === null) continue
+    else if (gate.spec.command !== undefined && !gate.takenOver)
+      tasks.push({ kind: 'command', ticket: { milestone: gate.id, step: gate.step } })
     else if (!gate.takenOver && !idles(gate)) vacancies.push(gate)
     else if (!gate.prepared) tasks.push({ kind: 'prepare', milestone: gate.id })
   }
   // One that waits for an answer blocks only what depends on it.
   const hasRoom = active.filter((milestone) => !idles(milestone)).length < state.budget.parallel
-  const ready = hasRoom ? milestones.find((milestone) => canStart(state, milestone, active)) : undefined
+  const ready = hasRoom && !stopped ? mostUrgent(state, milestones, active) : undefined
+  if (ready?.spec.command !== undefined)
+    return { record: [{ type: 'attempt-started', milestone: ready.id }], waiting: false }
   if (ready) vacancies.push(ready)
-  if (vacancies.length === 0) return { record: [], waiting: false }
+  const spent = vacancies.find((gate) => gate.id !== null && gate.status !== 'review' && overQuota(state, gate))
+  if (spent && spent.id !== null)
+    return {
+      record: [queueDecision(state, { kind: 'quota', milestone: spent.id, tokens: Math.ceil(spent.tokens * 1.5) })],
+      waiting: false,
+    }
+  if (vacancies.length === 0 || state.backoff.waiting) return { record: [], waiting: false }
 
-  const funded = vacancies.find((gate) => isFunded(state, gate, active))
-  if (funded && !tokensExhausted(state)) {
+  const funded = vacancies.filter((gate) => isFunded(state, gate, active))
+  const chosen = funded.find((gate) => !outOfTokens(state, roleFor(gate)))
+  if (chosen) {
     const free = childrenRunning(state) < state.budget.parallel
-    return { record: free ? dispatch(state, funded) : [], waiting: true }
+    return { record: free ? dispatch(state, chosen) : [], waiting: true }
   }
   const asked = [...state.decisions.values()].some(({ kind }) => kind === 'budget')
   const ask = tasks.length === 0 && !asked
-  const record = ask ? [queueDecision(state, { kind: 'budget', budget: raisedBudget(state, !funded) })] : []
+  const record = ask ? [queueDecision(state, { kind: 'budget', budget: raisedBudget(state, funded.length === 0) })] : []
   return { record, waiting: false }
 }
+
+const unmeasuredChecks = ({ approved, baseline }: State): string[] =>
+  plannedChecks(approved?.plan).filter((command) => !baseline?.has(command))
 
 /** Gives a requested file to the first in line, once no other running milestone has it. */
 function handOver(state: State, active: Milestone[]): Event[] {
@@ -102,15 +143,31 @@ function handOver(state: State, active: Milestone[]): Event[] {
   return []
 }
 
+const chains = new WeakMap<Plan, ReturnType<typeof chainsOf>>()
+
+/** Of those that can start, the one with the longest chain of work behind it. */
+function mostUrgent(state: State, milestones: Milestone[], active: Milestone[]): Milestone | undefined {
+  const plan = state.approved?.plan
+  if (!plan) return undefined
+  if (!chains.has(plan)) chains.set(plan, chainsOf(plan.milestones))
+  const lengthOf = ({ id }: Milestone): number => chains.get(plan)?.get(id)?.length ?? 1
+  const pending = milestones.filter(({ status }) => status === 'pending')
+  return pending.toSorted((a, b) => lengthOf(b) - lengthOf(a)).find((milestone) => canStart(state, milestone, active))
+}
+
 export function canStart(state: State, milestone: Milestone, active: Milestone[]): boolean {
+  const { check } = milestone.spec
   if (milestone.status !== 'pending' || !state.baseline) return false
-  if (milestone.spec.blocked_by.some((id) => state.milestones.get(id)?.status !== 'accepted')) return false
+  if (check !== undefined && !state.baseline.has(check)) return false
+  if (milestone.pausedBy || readinessOf(state, milestone.spec) !== 'ready' || isHeld(state, milestone)) return false
   return !active.some(
     (other) => overlaps(other.scope, milestone.scope) || [...other.leases].some((key) => covers(milestone.scope, key)),
   )
 }
 
 const seatOf = (gate: Gate): 'worker' | 'verifier' => (gate.status === 'review' ? 'verifier' : 'worker')
+
+const roleFor = (gate: Gate): Role => (gate.status === 'review' ? (gate.panel[0] ?? 'critic') : 'worker')
 
 function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
   const left = state.budget.spawns - spawnsUsed(state)
@@ -121,8 +178,7 @@ function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
 }
 
 function dispatch(state: State, gate: Gate): Event[] {
-  const seat = seatOf(gate)
-  const role: Role = seat === 'worker' ? seat : (gate.panel[0] ?? 'critic')
+  const [seat, role] = [seatOf(gate), roleFor(gate)]
   const member = revivable(state, gate, seat) ?? `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
   const dispatched: Event = { type: 'member-dispatched', member, role, milestone: gate.id }
   if (gate.id === null || gate.status !== 'pending') return [dispatched]

@@ -71,6 +71,14 @@ export interface Milestone extends GateState {
   /** Shelved files that could not come back because they had changed meanwhile. */
   conflicts: string[]
   isRepair: boolean
+  pausedBy?: 'owner' | 'lead'
+  /** Fresh tokens of its workers and their helpers. */
+  tokens: number
+  commandRun?: CheckRun
+  /** Shared files that held others' edits too when it was accepted, and so are not in its checkpoint. */
+  entangled?: string[]
+  /** For one reopened with its edits in place: what its files held before it first began. */
+  firstOrigins?: Map<string, Version>
 }
 
 /** `working` means that a repair is due, and `parked` that the owner must decide. */
@@ -102,6 +110,10 @@ export interface Breach extends FileChange {
   ambiguous: boolean
 }
 
+export interface Letter extends EventOf<'message-sent'> {
+  receipt: 'queued' | 'delivered' | 'read'
+}
+
 export interface State {
   readonly id: string
   /** The owner's own words. */
@@ -113,8 +125,17 @@ export interface State {
   objective: string
   lead: string
   driver?: DriverIdentity
-  /** Why the engine has paused itself. */
+  /** Why it is paused. */
   paused?: string
+  pausedBy?: EventOf<'campaign-paused'>['by']
+  /** How often in a row the provider has turned members away, and whether dispatch is waiting that out. */
+  backoff: { count: number; waiting: boolean }
+  verifierTokens: number
+  /** The warning line that the lead has been told of. */
+  warned?: number
+  mail: Letter[]
+  /** Delivered letters, by the agent whose next reply shows that it has read them. */
+  unread: Map<string, Letter[]>
   /** The newest revision proposed, approved or not. */
   revisions: number
   approved?: { revision: number; plan: Plan; automatic: boolean; boundary: Scope; shared: Scope }
@@ -131,9 +152,11 @@ export interface State {
   baseline?: Map<string, CheckRun>
   /** Red checks, and other failures, that the owner lets pass. */
   waived: Set<string>
+  /** The latest allowed run of each waived check, so that a failure once mended cannot come back. */
+  waivedRuns: Map<string, CheckRun>
   /** The owner's answers about weakened tests, by finding. */
   testRulings: Map<string, Weakening & { approved: boolean }>
-  /** Counts what may have changed a check's outcome without changing the tree: commands, and the owner's answers. */
+  /** Counts what may have changed a check's outcome without changing the tree: authors' calls, and the owner's answers. */
   stirrings: number
   /** Deliverables that a new plan took out unfinished, by milestone id. */
   removed: Map<string, string>
@@ -196,13 +219,20 @@ export function isHeld(state: State, gate: Gate): boolean {
 
 export function holds(decision: Decision, gate: Gate): boolean {
   return (
-    (decision.kind === 'tests' || decision.kind === 'verdict' || decision.kind === 'sign-off') &&
+    (decision.kind === 'tests' ||
+      decision.kind === 'verdict' ||
+      decision.kind === 'sign-off' ||
+      decision.kind === 'quota') &&
     decision.milestone === gate.id
   )
 }
 
 export function isAuditedByCritic(state: State): boolean {
-  return state.approved?.plan.mode === 'quick' && state.milestones.size === 1
+  return (
+    state.approved?.plan.mode === 'quick' &&
+    state.milestones.size === 1 &&
+    milestonesOf(state)[0]?.spec.command === undefined
+  )
 }
 
 /** Every milestone that waits for this one, directly or through others. */
@@ -243,4 +273,28 @@ export function checksOf(state: State, gate: Gate): string[] {
 
 export function plannedChecks(plan: Plan | undefined): string[] {
   return [...new Set([...(plan?.milestones ?? []), plan].flatMap((each) => each?.check ?? []))]
+}
+
+/** Whether a milestone's dependencies let it start, may yet, or never will. A parked one has finished, for now. */
+export function readinessOf(state: State, { blocked_by, when }: MilestoneSpec): 'ready' | 'waiting' | 'never' {
+  const dependencies = blocked_by.map((id) => state.milestones.get(id))
+  const succeeded = (each?: Milestone): boolean => each?.status === 'accepted'
+  const givenUp = (each?: Milestone): boolean => each !== undefined && isAbandoned(each)
+  if (when === 'all-finished')
+    return dependencies.every((each) => succeeded(each) || givenUp(each) || each?.status === 'parked')
+      ? 'ready'
+      : 'waiting'
+  const [needed, lost] =
+    when === 'any-succeeded' && dependencies.length > 0 ? (['some', 'every'] as const) : (['every', 'some'] as const)
+  return dependencies[needed](succeeded) ? 'ready' : dependencies[lost](givenUp) ? 'never' : 'waiting'
+}
+
+/** An accepted milestone's edits, from what it found to what it left. */
+export function checkpointOf({ origins, measured }: Milestone): FileChange[] {
+  return (measured?.changes ?? [])
+    .map((change) => ({
+      ...change,
+      before: origins.has(change.path) ? (origins.get(change.path) ?? null) : change.before,
+    }))
+    .filter(({ before, after }) => before !== after)
 }

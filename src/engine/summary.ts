@@ -1,7 +1,9 @@
 import { spawnsUsed } from './budget.ts'
 import type { Decision } from './events.ts'
-import { milestonesOf, phaseOf, type Phase, type State, type Status } from './state.ts'
+import { stoppedByFailure } from './pausing.ts'
+import { isActive, milestonesOf, phaseOf, type Milestone, type Phase, type State, type Status } from './state.ts'
 import { decisionDetail, decisionLine } from './text/decisions.ts'
+import { pastWarning } from './tokens.ts'
 
 /** What only the reader of a journal can know about it. */
 export interface Health {
@@ -13,13 +15,26 @@ export interface Health {
 
 export const RESUME = 'Carry on with /teamwork-resume or {"action":"resume"}.'
 
+export const howToResume = ({ pausedBy }: State): string =>
+  pausedBy === 'owner' ? 'Only the owner can lift that, with /teamwork-resume or dsh-teamwork resume.' : RESUME
+
 export interface Summary {
   phase: Phase | null
   paused: boolean
   driven: boolean
   objective: string | null
   revision: number | null
-  milestones: { id: string; status: Status; attempts: number; deliverable: string; checked: boolean }[]
+  milestones: {
+    id: string
+    status: Status
+    attempts: number
+    deliverable: string
+    checked: boolean
+    paused: boolean
+    recovering: boolean
+    tokens: number
+  }[]
+  messages: { from: string; to: string; receipt: string }[]
   decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string; detail?: string }[]
   /** Each check's outcome before any work. */
   baseline: { command: string; outcome: string }[]
@@ -36,6 +51,7 @@ export const NO_CAMPAIGN: Summary = {
   objective: null,
   revision: null,
   milestones: [],
+  messages: [],
   decisions: [],
   baseline: [],
   breaches: [],
@@ -51,13 +67,17 @@ export function summarize(state: State, health: Health): Summary {
     driven: health.driven,
     objective: state.objective,
     revision: state.approved?.revision ?? null,
-    milestones: milestonesOf(state).map(({ id, status, attempts, spec }) => ({
-      id,
-      status,
-      attempts,
-      deliverable: spec.deliverable,
-      checked: spec.check !== undefined,
+    milestones: milestonesOf(state).map((milestone) => ({
+      id: milestone.id,
+      status: milestone.status,
+      attempts: milestone.attempts,
+      deliverable: milestone.spec.deliverable,
+      checked: milestone.spec.check !== undefined,
+      paused: milestone.pausedBy !== undefined,
+      recovering: isRecovering(state, health, milestone),
+      tokens: milestone.tokens,
     })),
+    messages: state.mail.map(({ from, to, receipt }) => ({ from, to, receipt })),
     decisions: [...state.decisions.values()].map((decision) => ({
       id: decision.id,
       kind: decision.kind,
@@ -75,12 +95,20 @@ export function summarize(state: State, health: Health): Summary {
   }
 }
 
+/** Its host died under it, so how far it got is not known until the campaign is resumed. */
+export function isRecovering(state: State, { driven }: Health, milestone: Milestone): boolean {
+  return !driven && state.driver !== undefined && !state.ended && isActive(milestone)
+}
+
 export function warningsOf(state: State, { driven, skippedLines }: Health): string[] {
   const stalled = !driven && !state.ended && state.approved !== undefined
   const paused = state.paused !== undefined && !state.ended
   const lines = skippedLines.slice(0, 10).join(', ')
   return [
-    paused && `Paused: ${state.paused} ${RESUME}`,
+    paused && `Paused: ${state.paused} ${howToResume(state)}`,
+    !state.ended && state.backoff.waiting && 'The model provider is turning requests away. Work is retried by itself.',
+    !state.ended && stoppedByFailure(state) && 'Everything waits for the parked milestone (on_failure: stop).',
+    !state.ended && pastWarning(state) && `Token use has passed the warning line of ${state.budget.warn}.`,
     stalled && !paused && `No host is running this campaign. ${RESUME}`,
     skippedLines.length > 0 && `events.jsonl has torn or hand-written lines, which do not count: ${lines}.`,
     state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',

@@ -3,7 +3,7 @@ import { queueDecision } from './decisions.ts'
 import type { Event, EventOf, FileChange } from './events.ts'
 import { namedMilestone } from './lease-rules.ts'
 import { Refusal } from './refusal.ts'
-import { dependentsOf, isAbandoned, type Milestone, type State } from './state.ts'
+import { checkpointOf, dependentsOf, isAbandoned, type Milestone, type State } from './state.ts'
 
 export interface Undoing {
   milestone: Milestone
@@ -22,13 +22,7 @@ export function planUndo(state: State, actor: Actor, id: string): Undoing {
       '/teamwork-status shows which do.',
     )
   }
-  const { origins, measured } = milestone
-  const edits = (measured?.changes ?? [])
-    .map((change) => ({
-      ...change,
-      before: origins.has(change.path) ? (origins.get(change.path) ?? null) : change.before,
-    }))
-    .filter(({ before, after }) => before !== after)
+  const edits = checkpointOf(milestone)
   const reopened = dependentsOf(state, id).filter(
     (each) => each.status !== 'pending' && each.status !== 'parked' && !isAbandoned(each),
   )

@@ -1,4 +1,5 @@
 import { admitHelper } from '../engine/budget.ts'
+import { pastWarning } from '../engine/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 
@@ -36,5 +37,6 @@ export function installAccounting(campaigns: Campaigns): void {
     if (!campaign?.driver || !campaign.state || campaign.state.ended || campaign.journal.damage) return
     if (campaign.actorOf(agent).kind === 'bystander') return
     campaign.note(() => [{ type: 'tokens-used', agent: agent.id, fresh, cached }])
+    if (pastWarning(campaign.state) && campaign.state.warned !== campaign.state.budget.warn) campaign.announce()
   })
 }

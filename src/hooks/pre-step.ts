@@ -1,8 +1,10 @@
 import { memberBehind } from '../engine/actors.ts'
-import { tokensExhausted } from '../engine/budget.ts'
+import { mustWait } from '../engine/pausing.ts'
 import type { Member, State } from '../engine/state.ts'
+import { briefingText } from '../engine/text/briefing.ts'
 import { progressNote } from '../engine/text/charter.ts'
 import { lines } from '../engine/text/format.ts'
+import { outOfTokens } from '../engine/tokens.ts'
 import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
@@ -18,11 +20,19 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
 
   const mayStep = (campaign: Campaign, state: State, agent: Agent, member: Member, step: number): boolean => {
     // A rejected step loses its messages, so the first, which carries the brief, always goes ahead.
-    if (member.duty === 'dismissed' || (step > 1 && tokensExhausted(state))) return false
+    if (member.duty === 'dismissed' || (step > 1 && mustWait(state, member))) return false
     if (member.duty === 'on' && campaign.driver && !campaign.standing) return true
     graceUsed.set(agent, (graceUsed.get(agent) ?? 0) + 1)
     return (graceUsed.get(agent) ?? 0) <= GRACE_STEPS
   }
+
+  campaigns.whileDriving(() =>
+    campaigns.setting.host.onCompacted((agent) => {
+      const campaign = campaigns.at(agent.session)
+      if (campaign?.state?.lead === agent.id)
+        campaigns.setting.host.leaveNote(agent, briefingText(campaign.state, campaign.health))
+    }),
+  )
 
   campaigns.setting.host.on('agent/pre-step', async ({ agent, step }, next) => {
     tailorTool(agent)
@@ -32,6 +42,8 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     const actor = campaign.actorOf(agent, state)
     const member = memberBehind(actor)
     if (member && !mayStep(campaign, state, agent, member, step)) return { kind: 'reject' }
+    if (actor.kind === 'helper' && !member && step > 1 && !state.ended && outOfTokens(state, 'worker'))
+      return { kind: 'reject' }
     // A background job can write at any time, and this is when its victim can hear of it.
     if (campaign.driver?.sweeper.hasBackgroundWork) await campaign.driver.sweeper.sweep()
 

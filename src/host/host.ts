@@ -22,7 +22,8 @@ export class Host {
   readonly members: Members
   private readonly ctx: Context
   private readonly lineages = new WeakMap<Agent, Lineage>()
-  private readonly runningCode = new Set<object | symbol>()
+  private readonly runningCode = new Map<object | symbol, string | undefined>()
+  private readonly inCall = new Set<string>()
   private readonly waitingCode = new Set<object | symbol>()
   /** The host tracks the calling agent in async context; the engine's own work must not pass for some agent's. */
   readonly detached = AsyncResource.bind((work: () => void) => work())
@@ -158,7 +159,7 @@ export class Host {
   }
 
   codeStarted(call: ToolCall): void {
-    this.runningCode.add(call.token)
+    this.runningCode.set(call.token, call.agent?.id)
   }
 
   codeEnded(call: ToolCall): void {
@@ -178,11 +179,38 @@ export class Host {
     return jobs.some(({ kind, status }) => kind !== 'subagent' && (status === 'running' || status === 'stopping'))
   }
 
+  /** A background job, such as a server, can run for ever; waiting for one shows in the session instead. */
+  isRunningCommand(agentId: string): boolean {
+    return [...this.runningCode.values()].includes(agentId) || (this.hasRunningJob(agentId) && this.inCall.has(agentId))
+  }
+
+  /** Reports what sessions get from the model and from tools, with the text of each tool call. */
+  onActivity(listener: (agent: string, call?: string) => void): () => void {
+    return this.ctx.on('session/event', ({ id }, { type, data }) => {
+      if (type === 'tool/call') this.inCall.add(id)
+      else if (type === 'step/end' || type === 'turn/end') this.inCall.delete(id)
+      if (type === 'tool/call')
+        listener(
+          id,
+          `${data.name} ${typeof data.arguments === 'string' ? data.arguments : JSON.stringify(data.arguments)}`,
+        )
+      else if (type.startsWith('assistant/') || type.startsWith('tool/') || type.startsWith('compaction/')) listener(id)
+    })
+  }
+
+  onCompacted(listener: (agent: Agent) => void): () => void {
+    return this.ctx.on('session/event', ({ id }, { type }) => {
+      const agent = type === 'compaction/end' ? this.agent(id) : undefined
+      // The session cannot be appended to from its own listener.
+      if (agent) queueMicrotask(() => listener(agent))
+    })
+  }
+
   /** Whether code that an agent wrote is running now, and so could have sent an owner command. */
   isRunningAgentCode(): boolean {
     const agents = this.ctx.get('agents')?.list() ?? []
     return (
-      [...this.runningCode].some((code) => !this.waitingCode.has(code)) ||
+      [...this.runningCode.keys()].some((code) => !this.waitingCode.has(code)) ||
       agents.some(({ id }) => this.hasRunningJob(id))
     )
   }
@@ -192,7 +220,7 @@ export class Host {
   }
 
   runCommand(lead: Agent, request: CommandRequest): Promise<CommandResult> {
-    this.runningCode.add(request)
+    this.runningCode.set(request, undefined)
     return runCommand(this.ctx, lead, request).finally(() => this.runningCode.delete(request))
   }
 }

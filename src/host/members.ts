@@ -1,3 +1,5 @@
+import { isRecord } from '../engine/input.ts'
+import type { ProviderFault } from '../engine/pausing.ts'
 import { messageOf } from '../engine/refusal.ts'
 import { blocks, SOURCE } from './messages.ts'
 import { need, SUBAGENT_PROVIDER } from './services.ts'
@@ -17,24 +19,39 @@ export interface Shift {
 export interface ShiftEnding {
   reason: string
   lost: boolean
+  fault?: ProviderFault
+}
+
+const FAULTS: [RegExp, ProviderFault][] = [
+  [/^RATE_LIMIT$/, 'busy'],
+  [/^(SERVER|TRANSPORT|TIMEOUT|STREAM_CLOSED)$/, 'down'],
+  [/^(QUOTA|HTTP_402|AUTH|\w+_CREDENTIAL)$/, 'blocked'],
+]
+
+function faultOf(error: unknown): ProviderFault | undefined {
+  const code = isRecord(error) && isRecord(error.failure) ? String(error.failure.code) : ''
+  return FAULTS.find(([codes]) => codes.test(code))?.[1]
 }
 
 /** Runs members as the lead's continuable children, the only kind that the host can revive. */
 export class Members {
   private readonly ctx: Context
-  private readonly running = new Map<string, { error?: string; end(ending: ShiftEnding): void }>()
+  private readonly running = new Map<
+    string,
+    { error?: string; fault?: ProviderFault; end(ending: ShiftEnding): void }
+  >()
 
   constructor(ctx: Context) {
     this.ctx = ctx
     ctx.on('agent/error', ({ agent, error }) => {
       const shift = this.running.get(agent.id)
-      if (shift) shift.error = messageOf(error)
+      if (shift) Object.assign(shift, { error: messageOf(error), fault: faultOf(error) })
     })
     // The stop reason proves nothing: an interrupted request is reported as "completed".
     ctx.on('subagent/end', ({ id }) => {
       const shift = this.running.get(id)
       const reason = shift?.error === undefined ? 'Its session was interrupted.' : `Its session failed: ${shift.error}`
-      shift?.end({ reason, lost: false })
+      shift?.end({ reason, lost: false, fault: shift.fault })
     })
   }
 

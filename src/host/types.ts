@@ -92,7 +92,10 @@ export interface HostEvents {
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
   'agent/turn-stopping'(event: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>
-  'session/event'(session: Session, event: { type: string; data: { usage?: Usage } }): void
+  'session/event'(
+    session: Session,
+    event: { type: string; data: { usage?: Usage; name?: string; arguments?: unknown } },
+  ): void
   'subagent/end'(event: { id: string; stopReason: string }): void
   'system-prompt/assemble'(
     assembly: Assembly,

@@ -67,16 +67,25 @@ function baselineNote({ baseline }: State, { spec }: Milestone): string | undefi
 }
 
 function workerBrief(state: State, milestone: Milestone): string {
-  const dependencies = milestone.spec.blocked_by.map((id) => {
-    const { summary = '', spec } = state.milestones.get(id) ?? {}
-    return quoted(`Accepted before you: ${id}. Its worker said`, spec?.files.length ? clipped(summary, 1_500) : summary)
-  })
+  const dependencies = milestone.spec.blocked_by
+    .filter((id) => state.milestones.get(id)?.status === 'accepted')
+    .map((id) => {
+      const { summary = '', spec } = state.milestones.get(id) ?? {}
+      return quoted(
+        `Accepted before you: ${id}. Its worker said`,
+        spec?.files.length ? clipped(summary, 1_500) : summary,
+      )
+    })
   const inherited = [...state.members.values()].some(
     ({ id, milestone: of }) => of === milestone.id && id !== milestone.worker,
   )
   return paragraphs(
     ...dependencies,
-    inherited && 'Another worker began this milestone. Read its edits in your files before you go on.',
+    inherited &&
+      lines(
+        'Another worker began this milestone. Read its edits in your files before you go on.',
+        milestone.interruption,
+      ),
     rework(milestone),
   )
 }

@@ -1,11 +1,12 @@
 import { EventEmitter, once } from 'node:events'
 import { actorOf, type AgentActor } from '../engine/actors.ts'
 import type { DriverIdentity, Event, Permissions } from '../engine/events.ts'
+import { isRecord } from '../engine/input.ts'
 import { waitingNotices } from '../engine/notices.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
-import { messageOf, Refusal } from '../engine/refusal.ts'
+import { messageOf, noCampaign, Refusal } from '../engine/refusal.ts'
 import type { State } from '../engine/state.ts'
-import { RESUME, type Health } from '../engine/summary.ts'
+import { howToResume, RESUME, type Health } from '../engine/summary.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
@@ -25,6 +26,9 @@ export interface Setting {
   obstacle(): Refusal | undefined
   /** The operator's limits, which no plan or grant can lift. */
   ceiling: Permissions | undefined
+  /** Otherwise no new campaign may begin. */
+  enabled: boolean
+  watchdogMinutes: number
   driversChanged(): void
 }
 
@@ -41,6 +45,8 @@ export class Campaign {
   lookedAt = 0
   /** A session that asked for a campaign and could not have one, for a reason that only a person can remove. */
   readonly turnedAway = new WeakMap<Agent, Refusal>()
+  /** Kept here too, since a full disk cannot record it. */
+  private fault: string | undefined
   private rules: IgnoreRules | undefined
   private readonly changes = new EventEmitter().setMaxListeners(0)
   private flushTimer: NodeJS.Timeout | undefined
@@ -71,8 +77,8 @@ export class Campaign {
   get standing(): Refusal | undefined {
     const { state } = this
     if (!state || state.ended) return undefined
-    if (state.paused !== undefined)
-      return new Refusal('PAUSED', `The campaign is paused: ${state.paused}`, `Its lead or owner must act. ${RESUME}`)
+    const paused = state.paused ?? this.fault
+    if (paused !== undefined) return new Refusal('PAUSED', `The campaign is paused: ${paused}`, howToResume(state))
     return state.approved && !this.driver
       ? new Refusal('NOT_RUNNING', 'This host is not running the campaign.', RESUME)
       : undefined
@@ -91,7 +97,7 @@ export class Campaign {
       this.journal.restore()
       this.folder.restoreEvidence(spare)
       const reason = `${STATE_FOLDER}/ was damaged or deleted while it ran, and has been put back whole. Check what else was lost.`
-      this.journal.commit(() => [{ type: 'campaign-paused', reason }])
+      this.journal.commit(() => [{ type: 'campaign-paused', by: 'engine', reason }])
       this.flushSoon()
     } catch (error) {
       this.setting.host.warn(error)
@@ -104,7 +110,7 @@ export class Campaign {
     const { state } = this
     if (!this.driver || !state || state.notices.size === 0) return ''
     const { inboxes, texts } = waitingNotices(state, this.actorOf(agent, state))
-    if (inboxes.length > 0) this.note(() => [{ type: 'notices-delivered', inboxes }])
+    if (inboxes.length > 0) this.note(() => [{ type: 'notices-delivered', inboxes, agent: agent.id }])
     return [...new Set(texts)].join('\n')
   }
 
@@ -113,8 +119,7 @@ export class Campaign {
     const { damage, state } = this.journal
     if (damage) throw damage
     if (state) return state
-    const nextStep = 'Start one with /teamwork <objective> or {"action":"init","objective":"…"}.'
-    throw new Refusal('NO_CAMPAIGN', 'There is no campaign in this folder.', nextStep)
+    throw noCampaign()
   }
 
   actorOf(agent: Agent, state = this.current()): AgentActor {
@@ -129,9 +134,15 @@ export class Campaign {
 
   /** Commits events that cannot give the scheduler anything to do, and so keeps it off the path of a write. */
   note(rule: Rule): Event[] {
-    const events = this.journal.commit(rule, () => this.refresh())
-    if (events.length > 0) this.flushSoon()
-    return events
+    try {
+      const events = this.journal.commit(rule, () => this.refresh())
+      if (events.length > 0) this.flushSoon()
+      return events
+    } catch (error) {
+      // Work that cannot be recorded must not go on.
+      if (isRecord(error) && error.syscall !== undefined) this.driver?.fail(error)
+      throw error
+    }
   }
 
   /** Resolves at the next change of state or driver. */
@@ -146,6 +157,7 @@ export class Campaign {
 
   /** Begins carrying out the campaign, once the journal names this host as its driver. */
   drive(): void {
+    this.fault = undefined
     this.driver = new Driver(this, this.current())
     this.journal.keepCopy(this.driver.spare.journalPath)
     this.setting.driversChanged()
@@ -159,10 +171,9 @@ export class Campaign {
     if (!driver) return this.releasing
     this.driver = undefined
     const { identity, host } = this.setting
+    this.fault = fault === undefined ? undefined : `Teamwork failed (${messageOf(fault)}). Fix that first.`
     const paused: Event[] =
-      fault === undefined
-        ? []
-        : [{ type: 'campaign-paused', reason: `Teamwork failed (${messageOf(fault)}). Fix that first.` }]
+      this.fault === undefined ? [] : [{ type: 'campaign-paused', by: 'engine', reason: this.fault }]
     this.setting.driversChanged()
     const stopped = driver.stop()
     try {

@@ -25,6 +25,8 @@ export class Campaigns {
       host,
       identity: { id: randomUUID(), pid: process.pid, machine: hostname(), approval: config.approval },
       ceiling: config.permissions,
+      enabled: config.enabled,
+      watchdogMinutes: config.watchdog_minutes,
       obstacle: () => problem ?? host.supportProblem(),
       driversChanged: () => this.rewire(),
     }

@@ -13,10 +13,9 @@ export class CheckMemory {
     const key = `${content} ${command}`
     const known = this.runs.get(key)
     const earlier = known && (await known.result)
-    // A failure can be mended outside the tree, as by an install, so it stands only until someone acts.
-    const stands =
-      earlier?.run.outcome === 'passed' || (earlier?.run.outcome === 'failed' && known?.stirrings === stirrings)
-    if (earlier && stands) return { ...earlier, run: { ...earlier.run, reused: true } }
+    // The hash does not cover ignored files or the machine, so a result stands only until someone acts.
+    if (earlier && earlier.run.outcome !== 'interrupted' && known?.stirrings === stirrings)
+      return { ...earlier, run: { ...earlier.run, reused: true } }
     const result = run()
     this.runs.set(key, { result: result.catch(() => undefined), stirrings })
     return result

@@ -77,7 +77,7 @@ export async function runCheck(
 }
 
 function failedAsBefore({ state, folders }: TaskContext, run: CheckRun, text: string): boolean {
-  const baseline = state().baseline?.get(run.command)
+  const baseline = state().waivedRuns.get(run.command) ?? state().baseline?.get(run.command)
   if (run.outcome !== 'failed' || run.timedOut || baseline?.outcome !== 'failed' || baseline.exitCode !== run.exitCode)
     return false
   // The spare copy is the one that no agent can reach.

@@ -1,14 +1,17 @@
 // The checks of a gate, and the baseline that they are compared with.
 import { byproductsAmong, concludeChecks } from '../engine/check-rules.ts'
+import { concludeCommand } from '../engine/command-rules.ts'
 import type { CheckRun } from '../engine/events.ts'
 import type { Ticket } from '../engine/gate-rules.ts'
-import { checksOf, gateOf, plannedChecks } from '../engine/state.ts'
+import { isTestMaterial } from '../engine/proof/test-files.ts'
+import { checksOf, gateOf, milestoneOf, type Gate } from '../engine/state.ts'
 import { breathe } from '../workspace/pace.ts'
 import { inScratchCopy } from '../workspace/scratch.ts'
 import type { Scan } from '../workspace/tree.ts'
 import { runCheck, type Result, type Trial } from './check-run.ts'
 import { inspect } from './inspection.ts'
 import { contentHash, measurementOf, peerEdits, recentScan, scanTree, unacceptedChanges, without } from './measure.ts'
+import { prepareMilestone } from './shelving.ts'
 import { outwaitShutdown, type TaskContext } from './task.ts'
 
 // A check that hangs until the work exists must not hold all of the work back for an hour.
@@ -19,24 +22,31 @@ function inWorkspace(context: TaskContext, milestone: string | null, trial: Tria
   return context.sweeper.around(suspect, false, () => runCheck(context, trial))
 }
 
-export async function runBaseline(context: TaskContext): Promise<void> {
+export async function runBaseline(context: TaskContext, commands: string[]): Promise<void> {
   const { tree, state, memory } = context
   await breathe()
-  const commands = plannedChecks(state().approved?.plan)
-  const content = contentHash(tree, state(), tree.snapshot)
+  // A later plan's checks are tried in a copy, as workers may be at it already.
+  const isFirst = state().baseline === undefined
+  const now = isFirst ? undefined : await scanTree(tree, state())
+  const untouched = now && without(now, unacceptedChanges(tree, state(), now))
+  const content = contentHash(tree, state(), untouched ?? tree.snapshot)
   const runs: CheckRun[] = []
   const queue = commands.entries()
   const drain = async (): Promise<void> => {
     for (const [index, command] of queue) {
       const trial = { command, content, maxSeconds: BASELINE_SECONDS }
-      const { run } = await memory.once(state(), trial, () => inWorkspace(context, null, trial))
+      const { run } = await memory.once(state(), trial, () =>
+        untouched
+          ? inScratchCopy(tree, untouched, (copy) => runCheck(context, { ...trial, copy }))
+          : inWorkspace(context, null, trial),
+      )
       runs[index] = run
       if (run.outcome !== 'passed') memory.forget(trial)
       if (run.outcome === 'interrupted') await outwaitShutdown(context)
     }
   }
   await Promise.all(Array.from({ length: Math.min(commands.length, state().budget.parallel) }, drain))
-  const moved = commands.length === 0 ? [] : unacceptedChanges(tree, state(), await scanTree(tree, state()))
+  const moved = commands.length === 0 || !isFirst ? [] : unacceptedChanges(tree, state(), await scanTree(tree, state()))
   context.record((latest) => [
     {
       type: 'baseline-ran',
@@ -47,6 +57,20 @@ export async function runBaseline(context: TaskContext): Promise<void> {
       ),
     },
   ])
+}
+
+export async function runMilestoneCommand(context: TaskContext, ticket: Ticket): Promise<void> {
+  const { tree, state } = context
+  const milestone = milestoneOf(state(), ticket.milestone ?? '')
+  if (!milestone.prepared) await prepareMilestone(context, milestone.id)
+  const trial = {
+    command: milestone.spec.command ?? '',
+    content: contentHash(tree, state(), await scanTree(tree, state())),
+  }
+  const result = await inWorkspace(context, milestone.id, trial)
+  if (result.run.outcome === 'interrupted') await outwaitShutdown(context)
+  const measured = measurementOf(tree, state(), milestone, await scanTree(tree, state()), '')
+  context.record((latest) => concludeCommand(latest, ticket, result, measured))
 }
 
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
@@ -64,7 +88,9 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
     const trial = { command, content }
     const result = await memory.once(state(), trial, () => inWorkspace(context, gate.id, trial))
     runs.push(
-      result.run.outcome === 'failed' ? await withoutPeers(context, ticket, result, atStart, besidePeers) : result,
+      result.run.outcome === 'failed'
+        ? await withoutPeers(context, ticket, result, atStart, besidePeers)
+        : await withPeersTestsBack(context, gate, result, atStart),
     )
     if (runs.at(-1)?.run.outcome !== 'interrupted') continue
     await outwaitShutdown(context)
@@ -76,6 +102,21 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
   // The hash does not cover installed programs, so a run with a planted one must not be taken for a later, honest one.
   if (planted) for (const { run } of runs) memory.forget({ command: run.command, content })
   context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, ...found }))
+}
+
+/** A pass beside a peer's unaccepted edits to existing tests does not count if it needs those edits. */
+async function withPeersTestsBack(context: TaskContext, gate: Gate, result: Result, scan: Scan): Promise<Result> {
+  const { tree, state } = context
+  const edits = result.run.outcome === 'passed' ? peerEdits(tree, state(), gate, scan) : []
+  if (!edits.some(({ path, before }) => before !== null && isTestMaterial(path))) return result
+  const alone = await inCopy(context, result.run.command, without(scan, edits))
+  if (alone.run.outcome !== 'failed') return result
+  return (await inCopy(context, result.run.command, scan)).run.outcome === 'passed' ? alone : result
+}
+
+function inCopy(context: TaskContext, command: string, scan: Scan): Promise<Result> {
+  const content = contentHash(context.tree, context.state(), scan)
+  return inScratchCopy(context.tree, scan, (copy) => runCheck(context, { command, content, copy }))
 }
 
 /** A failure beside other milestones' unaccepted edits counts only if it also happens without them. */
@@ -92,8 +133,7 @@ async function withoutPeers(
   const edits = peerEdits(tree, state(), gateOf(state(), ticket.milestone), scan)
   if (edits.length === 0 && !besidePeers) return failed
   const trialOn = (files: Scan): Trial => ({ command: failed.run.command, content: contentHash(tree, state(), files) })
-  const runOn = (files: Scan): Promise<Result> =>
-    inScratchCopy(tree, files, (copy) => runCheck(context, { ...trialOn(files), copy }))
+  const runOn = (files: Scan): Promise<Result> => inCopy(context, failed.run.command, files)
   const isolated = await runOn(without(scan, edits))
   if (isolated.run.outcome === 'passed') {
     // If a copy passes even with the peers' edits as they were, then the copy made the difference and proves nothing.

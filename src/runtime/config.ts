@@ -7,6 +7,12 @@ import { Refusal } from '../engine/refusal.ts'
 
 const configSchema = z.strictObject({
   approval: z.enum(['owner', 'auto']).default('owner'),
+  enabled: z.boolean().default(true),
+  watchdog_minutes: z
+    .number()
+    .positive()
+    .max(24 * 60)
+    .default(15),
   permissions: permissionsInput.optional(),
 })
 

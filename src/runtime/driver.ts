@@ -2,23 +2,27 @@ import { mkdirSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
 import { afterReport } from '../engine/text/charter.ts'
 import { paragraphs } from '../engine/text/format.ts'
-import { reportText } from '../engine/text/status.ts'
+import { budgetText, reportText } from '../engine/text/status.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import type { Campaign, Rule } from './campaign.ts'
 import { CheckMemory } from './check-memory.ts'
-import { runBaseline, runChecks } from './checks.ts'
+import { runBaseline, runChecks, runMilestoneCommand } from './checks.ts'
 import { serveDuty } from './duty.ts'
 import { changedSinceAudit } from './measure.ts'
 import { prepareMilestone, shelveEdits } from './shelving.ts'
 import { Sweeper } from './sweeper.ts'
 import type { TaskContext } from './task.ts'
+import { Watchdog } from './watchdog.ts'
+
+const BACKOFF_MS = { first: 2_000, longest: 300_000 }
 
 /** Keeps the work under way equal to what the scheduler lists. */
 export class Driver {
@@ -27,6 +31,7 @@ export class Driver {
   readonly spare: StateFolder
   readonly tree: Tree
   readonly sweeper: Sweeper
+  readonly watchdog: Watchdog
   private readonly campaign: Campaign
   private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
@@ -43,6 +48,7 @@ export class Driver {
     this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
     this.tree = new Tree(campaign.root, campaign.setting.host.savedContentFolder(id), foldCase)
     this.sweeper = new Sweeper(campaign, this.tree)
+    this.watchdog = new Watchdog(campaign)
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
     this.spare.prepare()
     this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
@@ -77,6 +83,7 @@ export class Driver {
 
   async stop(): Promise<void> {
     this.stopped = true
+    this.watchdog.stop()
     const { host } = this.campaign.setting
     const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'duty' ? task.member : []))
     for (const { abort } of this.started.values()) abort.abort()
@@ -131,6 +138,17 @@ export class Driver {
       campaign.commit(rule)
     }
     if (task.kind === 'dismiss') return host.members.stop(lead.id, [task.member])
+    if (task.kind === 'backoff') {
+      await setTimeout(Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (task.count - 1)), undefined, { signal })
+      return record(() => [{ type: 'backoff-ended' }])
+    }
+    if (task.kind === 'warn') {
+      record(() => [{ type: 'token-warning-sent', warn: task.warn }])
+      return host.tell(
+        lead,
+        `Tell the owner that Teamwork has passed its token warning line and is carrying on. ${budgetText(campaign.current())}`,
+      )
+    }
     if (task.kind === 'report') {
       await campaign.flush()
       const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
@@ -154,15 +172,15 @@ export class Driver {
       state,
       record,
     }
-    if (task.kind === 'baseline') return runBaseline(context)
-    if (task.kind === 'check') return runChecks(context, task.ticket)
+    if (task.kind === 'baseline') return runBaseline(context, task.commands)
+    if ('ticket' in task) return (task.kind === 'check' ? runChecks : runMilestoneCommand)(context, task.ticket)
     if (task.kind !== 'duty') return (task.kind === 'shelve' ? shelveEdits : prepareMilestone)(context, task.milestone)
     mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })
     return serveDuty(context, task.member)
   }
 
   /** Pauses the campaign and tells the lead, who would otherwise wait for a report that never comes. */
-  private fail(error: unknown): void {
+  fail(error: unknown): void {
     const { campaign } = this
     if (this.stopped) return
     const { host } = campaign.setting

@@ -1,4 +1,5 @@
 import { memberStops } from '../engine/gate-rules.ts'
+import { mustWait } from '../engine/pausing.ts'
 import { gateOf, memberOf } from '../engine/state.ts'
 import { redact } from '../store/redact.ts'
 import { briefFor } from './briefs.ts'
@@ -16,9 +17,9 @@ export async function serveDuty(context: TaskContext, id: string): Promise<void>
   const onDuty = (): boolean => memberOf(state(), id).duty === 'on'
   const label = milestone === null ? role : `${role} ${milestone}`
   const revive = shifts > 1
-  const { reason, lost } = onDuty()
+  const ending = onDuty()
     ? await host.members.run({ lead, id, label, text, revive, signal })
     : { reason: 'It was dismissed before it began.', lost: !revive }
-  if (onDuty()) await outwaitShutdown(context)
-  context.record((latest) => memberStops(latest, id, { reason: redact(reason), lost }))
+  if (onDuty() && !mustWait(state(), memberOf(state(), id))) await outwaitShutdown(context)
+  context.record((latest) => memberStops(latest, id, { ...ending, reason: redact(ending.reason) }))
 }

@@ -2,7 +2,8 @@
 import { randomBytes } from 'node:crypto'
 import { OWNER, requireOpen, type Actor } from '../engine/actors.ts'
 import { answerDecision, cancelCampaign, type Answer } from '../engine/campaign-rules.ts'
-import type { Event, EventOf } from '../engine/events.ts'
+import type { Event, EventOf, Plan } from '../engine/events.ts'
+import { unpause } from '../engine/pausing.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { scopeOf } from '../engine/scope.ts'
 import { phaseOf, type State } from '../engine/state.ts'
@@ -11,8 +12,9 @@ import type { Agent } from '../host/types.ts'
 import { runsElsewhere } from '../store/liveness.ts'
 import { breathe } from '../workspace/pace.ts'
 import { foldsCase } from '../workspace/paths.ts'
-import { hasSnapshot } from '../workspace/tree.ts'
+import { hasSnapshot, type Snapshot, type Tree } from '../workspace/tree.ts'
 import type { Campaign } from './campaign.ts'
+import { changedSinceAudit } from './measure.ts'
 
 const END = '/teamwork-end confirm'
 
@@ -20,6 +22,12 @@ const END = '/teamwork-end confirm'
 export function requireVacant(campaign: Campaign): void {
   const obstacle = campaign.setting.obstacle() ?? campaign.journal.damage
   if (obstacle) throw obstacle
+  if (!campaign.setting.enabled)
+    throw new Refusal(
+      'DISABLED',
+      'The operator has turned new campaigns off.',
+      'Do the job without a team, or have them set enabled: true on the "teamwork" row.',
+    )
   const { state } = campaign
   if (!state || state.ended) return
   const cause = `A campaign is already ${phaseOf(state)} here: ${JSON.stringify(oneLine(state.objective, 100))}.`
@@ -84,9 +92,29 @@ export async function takeOver(campaign: Campaign, lead: Agent): Promise<void> {
 }
 
 /** Carries on after a restart or a pause. */
-export async function resume(campaign: Campaign, lead: Agent): Promise<void> {
+export async function resume(campaign: Campaign, lead: Agent, actor: Actor, member?: string): Promise<void> {
+  unpause(campaign.current(), actor, member)
   await takeOver(campaign, lead)
-  campaign.commit((state) => (state.paused === undefined ? [] : [{ type: 'campaign-resumed' }]))
+  campaign.commit((state) => unpause(state, actor, member))
+}
+
+/** `confirm` throws if another approval has finished while the tree was read. */
+export async function takeSnapshot(
+  tree: Tree,
+  { milestones }: Plan,
+  foldCase: boolean,
+  confirm: () => unknown,
+): Promise<Snapshot> {
+  const scan = await tree.survey(
+    scopeOf(
+      milestones.flatMap(({ files }) => files),
+      foldCase,
+    ).keys(),
+  )
+  await breathe()
+  confirm()
+  tree.keepSnapshot(scan)
+  return scan
 }
 
 /** Records an answer. The first approval of a plan takes the snapshot, so a failure there approves nothing. */
@@ -96,18 +124,14 @@ export async function decide(campaign: Campaign, actor: Actor, answer: Answer): 
   const decision = state.decisions.get(answer.decision)
   const tree = campaign.driver?.tree
   if (tree && decision?.kind === 'plan' && answer.approved && !state.approved) {
-    const declared = scopeOf(
-      decision.plan.milestones.flatMap(({ files }) => files),
-      state.foldCase,
+    const scan = await takeSnapshot(tree, decision.plan, state.foldCase, () =>
+      answerDecision(campaign.current(), actor, answer),
     )
-    const scan = await tree.survey(declared.keys())
-    await breathe()
-    // Another approval may have finished while the tree was read.
-    answerDecision(campaign.current(), actor, answer)
-    tree.keepSnapshot(scan)
     campaign.driver?.sweeper.startFrom(scan)
   }
-  campaign.commit((latest) => answerDecision(latest, actor, answer))
+  const changed =
+    tree && decision?.kind === 'sign-off' && answer.approved && (await changedSinceAudit(campaign.root, state, tree))
+  campaign.commit((latest) => answerDecision(latest, actor, answer, Array.isArray(changed) && changed.length > 0))
 }
 
 /** Ends the campaign for the owner, whatever shape it is in, and returns where it was archived. */

@@ -75,6 +75,12 @@ export class StateFolder {
     }
   }
 
+  /** Where the newest archived journal is, or would be. */
+  lastArchivedJournal(): string {
+    const history = join(this.path, 'history')
+    return join(history, (existsSync(history) ? readdirSync(history) : []).toSorted().at(-1) ?? '', JOURNAL)
+  }
+
   /** Moves the campaign to history/ and returns where, relative to the workspace. Call it under the lock. */
   archive(): string {
     const place = `history/${new Date().toISOString().replace(/[:.]/g, '-')}`

@@ -49,6 +49,10 @@ export class Journal {
     return this.lost ?? this.replay?.damage
   }
 
+  get headId(): string | null {
+    return this.replay?.head.id ?? null
+  }
+
   get skippedLines(): number[] {
     return [...(this.replay?.skipped ?? [])]
   }

@@ -119,8 +119,13 @@ export class Replay {
   private mayFollowAnchor(line: Line, overruling: boolean): boolean {
     if (line.id === this.custody?.own && overruling) this.intruded = false
     if (this.intruded || line.prev !== this.head.id) return false
-    // Giving up grants nothing, so the owner may do it from any host.
-    const givesUp = line.events.every((event) => event.type === 'campaign-ended' && event.ending === 'aborted')
+    // Giving up or pausing grants nothing, so the owner may do it from anywhere.
+    const givesUp = line.events.every(
+      (event) =>
+        event.type === 'campaign-paused' ||
+        event.type === 'milestone-paused' ||
+        (event.type === 'campaign-ended' && event.ending === 'aborted'),
+    )
     return givesUp || line.id === this.custody?.own
   }
 

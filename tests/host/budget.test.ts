@@ -89,7 +89,7 @@ test('a spawn budget that runs out becomes a decision, and a yes lets the work f
 
 test('at the token limit a member stops before its next request, without losing an attempt', async () => {
   const s = await stage({
-    lead: () => planning({ milestones: [milestone('m1')], budget: { tokens: 450 * 6 } }),
+    lead: () => planning({ milestones: [milestone('m1')], budget: { tokens: 450 * 6, reserve: 0 } }),
     async *worker() {
       for (let file = 0; ; file++) yield write(`m1/${file}`, '')
     },

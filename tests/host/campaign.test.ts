@@ -238,15 +238,15 @@ test('a silent worker is nudged twice and loses the attempt; a silent critic is 
   expect(critics).toBe(2)
 })
 
-test('a provider error spends no attempt, and endless ones park the milestone', async () => {
+test('a rejected request spends no attempt, and endless ones park the milestone', async () => {
   const s = await stage({
     lead: () => planning({ milestones: [milestone('blip'), milestone('down')] }),
     async *'worker blip'(seat) {
-      yield { httpStatus: 402 }
+      yield { httpStatus: 400 }
       yield* honest(seat)
     },
     async *'worker down'() {
-      for (;;) yield { httpStatus: 402 }
+      for (;;) yield { httpStatus: 400 }
     },
   })
   expect((await s.headless()).code).toBe(1)
@@ -335,6 +335,7 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'restore',
     'isolation',
     'check',
+    'send',
     'status',
     'help',
   ])

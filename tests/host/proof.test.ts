@@ -14,7 +14,7 @@ import { describe, expect, test } from 'vitest'
 import { commitAll, git } from '../../harness/corpus.ts'
 import { AUTO_APPROVAL, until } from '../../harness/dsh.ts'
 import { bash, teamwork, write } from '../../harness/model.ts'
-import { ADDS, fix, FIXED, PROJECT_FILES, put, TESTS } from './project.ts'
+import { ADDS, BUGGY, fix, FIXED, PROJECT_FILES, put, TESTS } from './project.ts'
 import { audit, honest, milestone, planning, signal, stage, statuses, submit, unseen, verdict } from './stage.ts'
 
 const mend = put('src/math.js', FIXED)
@@ -134,6 +134,47 @@ describe('checks', () => {
   })
 })
 
+test('a waiver does not let a mended failure come back', async () => {
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [fix(), fix({ id: 'later', blocked_by: ['fix'] })] }),
+      async *worker({ milestone: id }) {
+        yield [id === 'fix' ? mend : put('src/math.js', `${BUGGY}// again`), submit()]
+        for (;;) yield submit()
+      },
+    },
+    { ...PROJECT_FILES, 'legacy/old.test.js': "throw new Error('broken for years')\n" },
+  )
+  const { chat } = await s.approveInWeb()
+  await s.report()
+  await chat.command('/teamwork-approve fix waive')
+  await s.report(2)
+  expect(statuses(s.status())).toEqual({ fix: 'accepted', later: 'parked' })
+})
+
+test("a pass that needs a peer's weakened test does not count", async () => {
+  const gutted = signal()
+  const s = await stage(
+    {
+      lead: () =>
+        planning({ milestones: [fix({ files: ['src'] }), { id: 'peer', deliverable: 'Tidy', files: ['test'] }] }),
+      async *'worker fix'() {
+        await gutted
+        for (;;) yield [put('src/math.js', `${BUGGY}// looked at`), submit()]
+      },
+      async *'worker peer'() {
+        yield put('test/math.test.js', TESTS.replace(ADDS, ''))
+        gutted.fire()
+        await until(() => s.events('parking-started')[0] ?? s.events('milestone-accepted')[0])
+        yield submit()
+      },
+    },
+    PROJECT_FILES,
+  )
+  await s.headless()
+  expect(statuses(s.status()).fix).toBe('parked')
+})
+
 describe('review', () => {
   const files = (count: number) =>
     async function* () {
@@ -189,6 +230,7 @@ describe('review', () => {
     })
     expect((await s.headless()).code).toBe(0)
     expect([statuses(s.status()), s.file('a/out.txt')]).toEqual([{ b: 'accepted' }, undefined])
+    expect(s.status().baseline.at(-1)).toEqual({ command: 'test -f b/out.txt', outcome: 'failed' })
   })
 
   test('UNFALSIFIABLE and the sign-off wait for the owner, and the report notices a later change', async () => {
@@ -206,8 +248,12 @@ describe('review', () => {
     expect(await s.report()).toMatch(/Decision 2 .*needs hardware/)
     await chat.command('/teamwork-approve')
     expect(await s.report(2)).toContain('The final audit passed. Approve to complete')
+    s.put('a/3.txt', 'changed while the sign-off waited')
     await chat.command('/teamwork-approve')
-    expect(await s.report(3)).toMatch(
+    expect(await s.report(3)).toContain('Approve to complete')
+    expect(s.events('verification-started')).toHaveLength(2)
+    await chat.command('/teamwork-approve')
+    expect(await s.report(4)).toMatch(
       /\[measured\] check: test -f a\/out.txt exited 0[^]*\[claim\] success-auditor: ACHIEVED[^]*as the audit saw it/,
     )
     s.put('a/2.txt', 'later')
@@ -335,13 +381,13 @@ describe('undo', () => {
       async *'worker a'() {
         yield [bash('mkdir -p a; echo a > a/out.txt'), submit()]
       },
-      async *'worker b'(seat) {
+      async *'worker b'() {
         if (workers++ === 0) {
           yield write('b/half.txt', 'half')
           begun.fire()
           await undone
         }
-        yield* honest(seat)
+        yield [bash('echo b > b/out.txt'), submit()]
       },
     })
     const { chat } = await s.approveInWeb()
@@ -353,6 +399,15 @@ describe('undo', () => {
     await chat.command('/teamwork-approve a')
     await until(() => s.events('campaign-ended')[0])
     expect([s.status().phase, s.file('a/out.txt')]).toEqual(['complete', 'a\n'])
+
+    // Reopened with its edits in place, b can still be undone.
+    await s.report(2)
+    await chat.command('/teamwork-undo a confirm')
+    await s.report(3)
+    await chat.command('/teamwork-approve a')
+    expect(await s.report(4)).toContain('Campaign complete')
+    await chat.command('/teamwork-undo b confirm')
+    expect(existsSync(s.path('b'))).toBe(false)
   })
 })
 

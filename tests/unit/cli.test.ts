@@ -29,7 +29,9 @@ test('status finds the campaign from a folder inside the workspace', () => {
     spawns: { used: 1, limit: 16 },
     tokens: { fresh: 0, cached: 0 },
   })
-  expect(cli('--cwd', path('src'), 'status').stdout).toContain('m1: working (attempt 1; reviewed but not checked)')
+  expect(cli('--cwd', path('src'), 'status').stdout).toContain(
+    'm1: working (attempt 1; recovering; reviewed but not checked)',
+  )
 })
 
 test('status with no campaign says so and creates nothing', () => {

@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest'
 import { OWNER, type Actor } from '../../src/engine/actors.ts'
+import { changeBudget } from '../../src/engine/budget-change.ts'
 import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budget.ts'
 import { answerDecision, cancelCampaign, proposePlan } from '../../src/engine/campaign-rules.ts'
+import { concludeCommand } from '../../src/engine/command-rules.ts'
 import { eventSchema, type Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
 import { concludeChecks } from '../../src/engine/check-rules.ts'
+import { sendMessage } from '../../src/engine/mail.ts'
+import { pause, unpause } from '../../src/engine/pausing.ts'
 import { giveVerdict } from '../../src/engine/review.ts'
 import { ROLES } from '../../src/engine/roles.ts'
 import { undo } from '../../src/engine/undo.ts'
 import { authoredBy, finishShelving, memberPauses } from '../../src/engine/gate-rules.ts'
-import { memberStops, submitWork } from '../../src/engine/gate-rules.ts'
+import { memberStops, replaceMember, submitWork } from '../../src/engine/gate-rules.ts'
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/lease-rules.ts'
 import { waitingNotices } from '../../src/engine/notices.ts'
 import { leadDuty } from '../../src/engine/text/charter.ts'
@@ -17,9 +21,9 @@ import { judgeWrite } from '../../src/engine/leases.ts'
 import { readPlan } from '../../src/engine/plan.ts'
 import { Refusal } from '../../src/engine/refusal.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
-import { checksOf, gateOf, isActive, milestonesOf, phaseOf, type State } from '../../src/engine/state.ts'
+import { checksOf, gateOf, isActive, isSettled, milestonesOf, phaseOf, type State } from '../../src/engine/state.ts'
 import { statusText } from '../../src/engine/text/status.ts'
-import { seeded, seeds, type Random } from './random.ts'
+import { seeded, seeds, type Random } from '../../harness/random.ts'
 import { driver, locate, World } from './world.ts'
 
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
@@ -35,15 +39,26 @@ function randomPlan(random: Random) {
     deliverable: 'Something',
     files: random.list(0, 2, () => random.pick(['a', 'a/1', 'b/**', 'c/*'])),
     check: random.pick(['one', 'two', undefined]),
+    when: random.pick([undefined, undefined, 'any-succeeded', 'all-finished']),
+    command: random.chance(0.1) ? 'make' : undefined,
+    tokens: random.chance(0.2) ? 100 : undefined,
     blocked_by: index > 0 && random.chance(0.5) ? [`m${random.below(index)}`] : [],
   }))
   const budget = {
     parallel: 1 + random.below(3),
     spawns: random.chance(0.4) ? 2 * milestones.length + 1 + random.below(3) : undefined,
     tokens: random.chance(0.2) ? 300 : undefined,
+    warn: 200,
   }
   const mode = budget.spawns ? 'standard' : random.pick(['standard', 'quick', 'strict'])
-  return { milestones, budget, mode, sign_off: random.chance(0.2), check: random.pick(['all', undefined]) }
+  return {
+    milestones,
+    budget,
+    mode,
+    on_failure: random.pick(['continue', 'stop']),
+    sign_off: random.chance(0.2),
+    check: random.pick(['all', undefined]),
+  }
 }
 
 /** Plays one campaign, and checks each event against a record of its own, kept apart from the engine's state. */
@@ -82,6 +97,7 @@ class Game {
     }
     if (event.type === 'member-dispatched') {
       must(state.approved && !state.ended, 'a member started without an approved, open campaign')
+      must(state.paused === undefined && !state.backoff.waiting, 'a member started during a pause')
       must(childrenRunning(state) < state.budget.parallel, 'budget.parallel was exceeded')
       must(state.members.has(event.member) || spawnsUsed(state) < state.budget.spawns, 'budget.spawns was exceeded')
       if (event.role === 'worker') this.authors.add(event.member)
@@ -89,10 +105,14 @@ class Game {
     if (event.type === 'helper-started' && !state.helpers.has(event.agent)) {
       must(spawnsUsed(state) < state.budget.spawns, 'a helper exceeded budget.spawns')
     }
-    if (event.type === 'attempt-started') {
-      const { blocked_by } = state.milestones.get(event.milestone)!.spec
+    if (event.type === 'attempt-started' && state.milestones.get(event.milestone)!.status === 'pending') {
+      const { blocked_by, when } = state.milestones.get(event.milestone)!.spec
       must(
-        blocked_by.every((id) => this.accepted.has(id)),
+        blocked_by.every(
+          (id) =>
+            this.accepted.has(id) ||
+            (when === 'all-finished' && /parked|dropped|skipped/.test(state.milestones.get(id)!.status)),
+        ),
         'a milestone started before its dependency was accepted',
       )
     }
@@ -105,6 +125,8 @@ class Game {
       )
       must(!this.authors.has(event.verdict.member), 'an author judged')
     }
+    if (event.type === 'campaign-resumed')
+      must(state.pausedBy !== 'owner' || acting?.kind === 'owner', "an agent lifted the owner's pause")
     if (event.type === 'milestone-undone') {
       must(acting?.kind === 'owner', 'an agent undid a milestone')
       this.accepted.delete(event.milestone)
@@ -115,7 +137,7 @@ class Game {
         'a weakened test went to review unseen',
       )
     if (event.type === 'milestone-accepted') {
-      this.requireGatesPassed(event.milestone)
+      if (!state.milestones.get(event.milestone)!.spec.command) this.requireGatesPassed(event.milestone)
       this.accepted.add(event.milestone)
     }
     if (event.type === 'campaign-ended' && event.ending === 'complete') {
@@ -197,11 +219,30 @@ class Game {
       () => (random.chance(0.02) ? cancelCampaign(state, actor, 'Enough') : []),
       () => admitHelper(state, this.world.actor(`helper${this.helpers++}`, actor.id)),
       () => this.undo(actor),
+      () => this.steer(actor),
       () => this.write(actor),
       () => this.ask(actor),
       () => (random.chance(0.3) ? takeOverMilestone : handBackMilestone)(state, actor, `m${random.below(3)}`),
     ]
     this.as(actor, random.pick(moves))
+  }
+
+  private steer(actor: Actor) {
+    const { random, state } = this
+    const name = random.pick([undefined, `m${random.below(3)}`])
+    const moves = [
+      () => pause(state, actor, name),
+      () => unpause(state, actor, name),
+      () => unpause(state, actor),
+      () => sendMessage(state, actor, name ?? 'all', 'Hello'),
+      () =>
+        changeBudget(
+          state,
+          actor,
+          `parallel=4 spawns=${state.budget.spawns + random.below(3)} tokens=${100 * random.below(9)}`,
+        ),
+    ]
+    return random.pick(moves)()
   }
 
   private undo(actor: Actor) {
@@ -249,8 +290,11 @@ class Game {
     const id = random.pick([null, ...state.milestones.keys()])
     const kind = random.below(10)
     if (random.chance(0.1)) this.as(OWNER, () => this.undo(OWNER))
+    if (random.chance(0.2)) this.as(OWNER, () => this.steer(OWNER))
+    const member = random.pick([...state.runningMembers])?.id
+    if (member && random.chance(0.1)) world.play(replaceMember(state, member, 'Silent'))
     if (kind < 3) this.content.set(id, this.version(id) + 1)
-    else if (kind < 6) world.play([{ type: 'tokens-used', agent: 'lead', fresh: 100, cached: 0 }])
+    else if (kind < 6) world.play([{ type: 'tokens-used', agent: member ?? 'lead', fresh: 100, cached: 0 }])
     else if (kind < 9) this.stopHelpers()
     else world.play([{ type: 'driver-elected', driver: driver('owner'), lead: random.pick([state.lead, 'heir']) }])
   }
@@ -270,7 +314,13 @@ class Game {
   finish(task: Task, luck: number) {
     const { state, random, world } = this
     if (task.kind === 'report') return void world.play([{ type: 'report-sent' }])
-    if (task.kind === 'baseline') return void world.play([{ type: 'baseline-ran', runs: [], byproducts: [] }])
+    if (task.kind === 'baseline') return void world.baseline()
+    if (task.kind === 'backoff') return void world.play([{ type: 'backoff-ended' }])
+    if (task.kind === 'warn') return void world.play([{ type: 'token-warning-sent', warn: task.warn }])
+    if (task.kind === 'command')
+      return void world.play(
+        concludeCommand(state, task.ticket, this.run('make', luck), this.measure(task.ticket.milestone)),
+      )
     if (task.kind === 'prepare')
       return void world.play([{ type: 'milestone-prepared', milestone: task.milestone, origins: [], conflicts: [] }])
     if (task.kind === 'shelve') {
@@ -283,13 +333,17 @@ class Game {
     const member = state.members.get(task.member)!
     const actor = world.actor(member.id)
     const measured = this.measure(member.milestone)
-    world.record([{ type: 'notices-delivered', inboxes: waitingNotices(state, actor).inboxes }])
+    world.record([{ type: 'notices-delivered', agent: actor.id, inboxes: waitingNotices(state, actor).inboxes }])
     if (member.duty !== 'on' || !random.chance(luck ** 0.5)) {
       const quiet = member.duty === 'on' && random.chance(0.5)
       world.play(
         quiet
           ? memberPauses(state, member)
-          : memberStops(state, member.id, { reason: 'Cut', lost: !random.chance(luck) }),
+          : memberStops(state, member.id, {
+              reason: 'Cut',
+              lost: !random.chance(luck),
+              fault: random.pick([undefined, undefined, undefined, 'busy', 'down', 'blocked'] as const),
+            }),
       )
     } else if (member.role === 'worker') this.as(actor, () => submitWork(state, actor, 'Done', measured))
     else {
@@ -299,7 +353,24 @@ class Game {
     }
   }
 
-  private check({ ticket }: Extract<Task, { kind: 'check' }>, luck: number) {
+  private run(command: string, luck: number) {
+    const { random } = this
+    const outcome = random.chance(luck) ? 'passed' : random.pick(['failed', 'interrupted'] as const)
+    const run = {
+      command,
+      outcome,
+      exitCode: 0,
+      timedOut: false,
+      durationMs: 1,
+      evidence: 'e',
+      isolated: false,
+      shell: 'bash',
+      content: 'c',
+    } as const
+    return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
+  }
+
+  private check({ ticket }: Extract<Task, { ticket: object }>, luck: number) {
     const { state, random } = this
     const id = ticket.milestone
     this.world.record([
@@ -308,20 +379,9 @@ class Game {
     const [before, passed] = [this.measure(id), new Map<string, number>()]
     this.passed.set(id, passed)
     const runs = checksOf(state, gateOf(state, id)).map((command) => {
-      const outcome = random.chance(luck) ? 'passed' : random.pick(['failed', 'interrupted'] as const)
-      if (outcome === 'passed') passed.set(command, this.version(id))
-      const run = {
-        command,
-        outcome,
-        exitCode: 0,
-        timedOut: false,
-        durationMs: 1,
-        evidence: 'e',
-        isolated: false,
-        shell: 'bash',
-        content: 'c',
-      } as const
-      return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
+      const result = this.run(command, luck)
+      if (result.run.outcome === 'passed') passed.set(command, this.version(id))
+      return result
     })
     if (!random.chance(luck ** 0.25)) this.content.set(id, this.version(id) + 1)
     const keys = random.chance(luck ** 0.5) ? [] : [`test${random.below(4)}`]
@@ -342,13 +402,16 @@ class Game {
 
   /** With a willing owner and agents that succeed, nothing may stand in the way of an end. */
   playOut() {
-    if (!this.state.approved && !this.state.ended) this.as(OWNER, () => (this.world.approve(randomPlan(seeded(1))), []))
+    if (!this.state.approved && !this.state.ended)
+      this.as(OWNER, () => (this.world.approve({ ...randomPlan(seeded(1)), budget: {} }), []))
     for (let moves = 0; moves < 500 && !this.state.ended; moves++) {
       this.stopHelpers()
       const [task] = next(this.state).tasks
       const lead = this.world.actor(this.state.lead)
       const taken = milestonesOf(this.state).find(({ takenOver, status }) => takenOver && status === 'working')
+      const paused = milestonesOf(this.state).find((each) => each.pausedBy && !isSettled(each))
       if (task) this.finish(task, 1)
+      else if (this.state.paused || paused) this.as(OWNER, () => unpause(this.state, OWNER, paused?.id))
       else if (taken) this.as(lead, () => submitWork(this.state, lead, 'Done', this.measure(taken.id), taken.id))
       else if (this.state.decisions.size > 0) this.ownerAnswers(moves < 250 ? 1 : 0.5)
       else throw new Error(`dead end:\n${statusText(this.state, { driven: true, skippedLines: [] })}`)
@@ -358,7 +421,7 @@ class Game {
 
 test('no sequence of actions breaks a gate, and the owner can always end the campaign', () => {
   const seen = new Set<string>()
-  for (const seed of seeds(300)) {
+  for (const seed of seeds(1_000)) {
     const game = new Game(seed)
     try {
       for (let step = 0, steps = game.random.below(500); step < steps && !game.state.ended; step++) {
@@ -372,6 +435,8 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
             !milestonesOf(game.state).some(isActive) ||
             game.state.decisions.size > 0 ||
             leadDuty(game.state) ||
+            game.state.paused ||
+            milestonesOf(game.state).some(({ pausedBy }) => pausedBy) ||
             game.state.ended,
           'stalled',
         )
@@ -392,7 +457,7 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
   // The walk must reach the corners, or the invariants above prove little.
   const phases = ['scoping', 'charter', 'executing', 'verifying', 'complete', 'partial', 'aborted']
   const statuses = ['pending', 'working', 'checking', 'review', 'accepted', 'parked', 'dropped', 'skipped']
-  const decisions = ['plan', 'parked', 'budget', 'final', 'scope', 'tests', 'verdict', 'sign-off'].map(
+  const decisions = ['plan', 'parked', 'budget', 'final', 'scope', 'tests', 'verdict', 'sign-off', 'quota'].map(
     (kind) => `${kind} decision`,
   )
   expect([...phases, ...statuses, ...decisions].filter((corner) => !seen.has(corner))).toEqual([])

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { pathKey, readPattern } from '../../src/engine/patterns.ts'
 import { covers, overlaps, scopeOf } from '../../src/engine/scope.ts'
-import { seeded, seeds } from './random.ts'
+import { seeded, seeds } from '../../harness/random.ts'
 import { locate } from './world.ts'
 
 const scope = (written: string, foldCase = false) => scopeOf((readPattern(written, locate) as any).patterns, foldCase)

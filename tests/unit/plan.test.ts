@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { tidy } from '../../src/engine/input.ts'
 import { planInput, readPlan } from '../../src/engine/plan.ts'
 import { Refusal } from '../../src/engine/refusal.ts'
-import { seeded, seeds } from './random.ts'
+import { seeded, seeds } from '../../harness/random.ts'
 import { locate, World } from './world.ts'
 
 const m = (id: unknown, more = {}) => ({ id, deliverable: 'Something', files: [], ...more })

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { excerpt, showsNothingNew } from '../../src/engine/proof/output.ts'
 import { stubsIn } from '../../src/engine/proof/stubs.ts'
 import { findWeakenings } from '../../src/engine/proof/weakening.ts'
-import { seeded, seeds } from './random.ts'
+import { seeded, seeds } from '../../harness/random.ts'
 
 const REACH = { programs: new Set(['make']), paths: [], packageScripts: new Set<string>(), hadTests: true }
 const weakenings = (...changes: [string, string | null, string | null][]) =>

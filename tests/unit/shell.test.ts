@@ -8,7 +8,7 @@ import { Refusal } from '../../src/engine/refusal.ts'
 import { nativeSpelling } from '../../src/engine/windows-paths.ts'
 import { analyze } from '../../src/shell/analyze.ts'
 import { parsePwsh } from '../../src/shell/pwsh/parse.ts'
-import { seeded, seeds } from './random.ts'
+import { seeded, seeds } from '../../harness/random.ts'
 
 const root = scratchFolder()
 layOutFixture(root)

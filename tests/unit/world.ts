@@ -6,7 +6,7 @@ import type { Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
 import { readPlan } from '../../src/engine/plan.ts'
 import { next } from '../../src/engine/scheduler.ts'
-import type { State } from '../../src/engine/state.ts'
+import { plannedChecks, type State } from '../../src/engine/state.ts'
 
 export function locate(path: string) {
   const relative = posix.relative('/ws', posix.resolve('/ws', path))
@@ -58,10 +58,30 @@ export class World {
     throw new Error('the scheduler never comes to rest')
   }
 
+  baseline() {
+    const run = {
+      outcome: 'failed',
+      exitCode: 1,
+      timedOut: false,
+      durationMs: 1,
+      evidence: 'e',
+      isolated: false,
+      shell: 'bash',
+      content: 'c',
+    } as const
+    this.play([
+      {
+        type: 'baseline-ran',
+        runs: plannedChecks(this.state.approved?.plan).map((command) => ({ ...run, command })),
+        byproducts: [],
+      },
+    ])
+  }
+
   approve(plan: Record<string, unknown>) {
     this.play(proposePlan(this.state, this.actor(this.state.lead), readPlan(plan, this.state, locate)))
     this.play(answerDecision(this.state, OWNER, { decision: this.state.decisionCount, approved: true, via: 'command' }))
-    if (!this.state.baseline) this.play([{ type: 'baseline-ran', runs: [], byproducts: [] }])
+    this.baseline()
     return this
   }
 }

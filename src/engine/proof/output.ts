@@ -11,6 +11,9 @@ export const CUT = '[output cut]'
 const RUN_NOISE =
   /\b\d+(\.\d+)? ?(ns|µs|ms|s|secs?|seconds?)\b|duration_ms:? [\d.]+|\b\d\d:\d\d:\d\d(\.\d+)?|\d{4}-\d\d-\d\dT[\w:.]+|\(node:\d+\)|0x[\da-f]{8,}|\/(tmp|var\/folders)\/\S+/gi
 
+const POSITIONS =
+  /(?<=not ok )\d+|^\W*\d+[).]|:\d+(:\d+)?|\bline \d+|\b\d+ (fail|pass|err|test|skip|total)\w*|(?<=\b(fail|error|pass|run|skip)\w*[:= ] ?)\d+|\(\d+\)$/gi
+
 const rowsOf = (text: string): string[] => text.split('\n').map((row) => row.slice(0, MAX_LINE))
 const reportsFailure = (row: string): boolean => FAILURE.test(row) && !NO_FAILURE.test(row)
 
@@ -36,13 +39,13 @@ export function excerpt(text: string, limit: number): string {
 
 export const signatureOf = (text: string): string => digest(text.replace(RUN_NOISE, ''))
 
-/** Whether every failure in `now` was already in `earlier`. Numbers are left out, as added tests shift them. */
+/** Whether every failure in `now` was already in `earlier`. Counts and positions are left out, as added tests shift them. */
 export function showsNothingNew(earlier: string, now: string): boolean {
   if (now.includes(CUT)) return false
   const [old = [], current = []] = [earlier, now].map((text) =>
     rowsOf(text)
       .filter(reportsFailure)
-      .map((row) => row.replace(RUN_NOISE, '').replace(/\d+/g, '0').trim()),
+      .map((row) => row.replace(RUN_NOISE, '').replace(POSITIONS, '').trim()),
   )
   if (current.length === 0) return signatureOf(earlier) === signatureOf(now)
   const spare = new Map<string, number>()

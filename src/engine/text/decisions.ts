@@ -34,6 +34,8 @@ export function decisionLine(state: State, decision: Decision): string {
         `The budget (${budgetLine(state.budget)}) cannot cover the next step. ` +
         `Approve to raise it to ${budgetLine(decision.budget)}, reject to end the campaign.`
       )
+    case 'quota':
+      return `${decision.milestone} has used its token quota. Approve to raise it to ${counted(decision.tokens, 'fresh token')}, reject to park it.`
     case 'final':
       return `The final gate is not passed. ${oneLine(decision.reason, 400)} Approve to try again, reject to end the campaign.`
   }
@@ -52,9 +54,16 @@ export function decisionDetail(state: State, decision: Decision): string | undef
   return decision.kind === 'plan' ? planText(state, decision) : undefined
 }
 
-function budgetLine({ spawns, parallel, tokens }: Budget): string {
-  const tokenLimit = tokens === undefined ? 'no token limit' : counted(tokens, 'fresh token')
-  return `${counted(spawns, 'spawn')}, ${parallel} at once, ${tokenLimit}`
+export function budgetLine({ spawns, parallel, tokens, warn, reserve, quotas = [] }: Budget): string {
+  const parts = [
+    counted(spawns, 'spawn'),
+    `${parallel} at once`,
+    tokens === undefined ? 'no token limit' : counted(tokens, 'fresh token'),
+    reserve !== undefined && `${Math.round(reserve * 100)}% kept for verification`,
+    warn !== undefined && `a warning at ${counted(warn, 'token')}`,
+    ...quotas.map((quota) => `${counted(quota.tokens, 'token')} for ${quota.milestone}`),
+  ]
+  return parts.filter(Boolean).join(', ')
 }
 
 /** All that a yes to this plan allows. Files and commands are never shortened. */
@@ -69,6 +78,7 @@ export function planText(state: State, { revision, plan }: PlanDecision): string
     lines(
       `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
       `Review: ${plan.mode}${plan.sign_off ? ', then your sign-off' : ''}. Every check runs once first, on the untouched tree.`,
+      plan.on_failure === 'stop' && 'Everything stops while a milestone is parked.',
       `Budget: ${budgetLine(plan.budget)}`,
       `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
       `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,
@@ -81,7 +91,8 @@ function specText(spec: MilestoneSpec): string {
   return lines(
     `${spec.id}: ${oneLine(spec.deliverable)}`,
     `  files: ${listed(spec.files, Infinity) || 'none (the answer is text)'}`,
-    spec.blocked_by.length > 0 && `  after: ${spec.blocked_by.join(', ')}`,
+    spec.blocked_by.length > 0 && `  after: ${spec.blocked_by.join(', ')}${spec.when ? ` (${spec.when})` : ''}`,
+    spec.command !== undefined && `  runs, in place of a worker: ${exactly(spec.command)}`,
     spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance)}`,
     `  check: ${spec.check === undefined ? `none, so it will be ${UNCHECKED}` : exactly(spec.check)}`,
   )

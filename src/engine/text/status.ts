@@ -5,8 +5,8 @@ import type { CheckRun, Decision, Verdict } from '../events.ts'
 import { STATE_FOLDER } from '../patterns.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
 import { isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
-import { warningsOf, type Health } from '../summary.ts'
-import { decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
+import { isRecovering, warningsOf, type Health } from '../summary.ts'
+import { budgetLine, decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
@@ -48,7 +48,7 @@ export function sectionsOf(state: State, health: Health, sinceAudit?: SinceAudit
       ...warningsOf(state, health).flatMap((warning) => observed(`Warning: ${oneLine(warning)}`)),
     ],
     baselineOf(state),
-    milestonesOf(state).flatMap(milestoneStatements),
+    milestonesOf(state).flatMap((milestone) => milestoneStatements(milestone, isRecovering(state, health, milestone))),
     final.runs.length + final.verdicts.length === 0
       ? []
       : [...derived('Final run and audit'), ...evidenceOf(final), ...auditAge(sinceAudit)],
@@ -57,10 +57,12 @@ export function sectionsOf(state: State, health: Health, sinceAudit?: SinceAudit
       ...breachLines(state).flatMap(measured),
       ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
       ...observed(state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`),
-      ...observed(
-        `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ${counted(state.tokens.fresh, 'fresh token')} ` +
-          `(and ${state.tokens.cached.toLocaleString('en-US')} cached). Refused: ${counted(state.refusals, 'call')}.`,
-      ),
+      ...state.mail
+        .slice(-5)
+        .flatMap(({ from, to, receipt, text }) =>
+          saying('claim')(`Message from ${from} to ${to} (${receipt}): ${oneLine(text, 100)}`),
+        ),
+      ...observed(`${spentLine(state)} Refused: ${counted(state.refusals, 'call')}.`),
     ],
   ]
   return sections.filter((section) => section.length > 0)
@@ -86,6 +88,12 @@ export const reportText = (state: State, health: Health, sinceAudit: SinceAudit)
 
 export const evidenceText = (milestone: Milestone, withClaims: boolean): string =>
   printed([milestoneStatements(milestone)], { labelled: true, withClaims })
+
+export const budgetText = (state: State): string => `Budget: ${budgetLine(state.budget)}. ${spentLine(state)}`
+
+const spentLine = (state: State): string =>
+  `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ${counted(state.tokens.fresh, 'fresh token')} ` +
+  `(and ${state.tokens.cached.toLocaleString('en-US')} cached).`
 
 export function progressLine(state: State): string {
   const milestones = milestonesOf(state)
@@ -144,10 +152,15 @@ function auditAge(sinceAudit: SinceAudit): Statement[] {
   return saying('measured', true)(sinceAudit && text)
 }
 
-function milestoneStatements(milestone: Milestone): Statement[] {
+function milestoneStatements(milestone: Milestone, recovering = false): Statement[] {
   const { id, status, attempts, spec, summary, shelved, interruption } = milestone
   const [fact, seen, claim] = [saying('measured', true), saying('observed', true), saying('claim', true)]
-  const notes = [attempts > 0 && `attempt ${attempts}`, spec.check === undefined && UNCHECKED].filter(Boolean)
+  const notes = [
+    attempts > 0 && `attempt ${attempts}`,
+    recovering && 'recovering',
+    milestone.pausedBy && `paused by the ${milestone.pausedBy}`,
+    (spec.check ?? spec.command) === undefined && UNCHECKED,
+  ].filter(Boolean)
   const changed =
     status === 'accepted' || isActive(milestone) ? (milestone.measured?.changes ?? []).map(({ path }) => path) : []
   const onShelf = shelved !== undefined && shelved.shelf.length > 0 && !milestone.prepared
@@ -156,6 +169,7 @@ function milestoneStatements(milestone: Milestone): Statement[] {
       `${id}: ${status}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${oneLine(spec.deliverable, 100)}`,
     ),
     ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
+    ...fact(milestone.commandRun && `command: ${runLine(milestone.commandRun)}`),
     ...evidenceOf(milestone),
     ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
     ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),

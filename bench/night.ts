@@ -1,0 +1,122 @@
+// How well a long campaign keeps its slots full, and whether it survives being killed.
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+import { CRASH_POINTS, crashAndResume } from '../harness/crash.ts'
+import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
+import { timedEventsIn } from '../harness/events.ts'
+import { startModel, teamwork, write } from '../harness/model.ts'
+import { seeded } from '../harness/random.ts'
+import { median, type Figure } from './figures.ts'
+
+const [MILESTONES, PARALLEL, KILLS] = [50, 4, 30]
+
+interface Job {
+  id: string
+  blocked_by: string[]
+  ms: number
+}
+
+/** No schedule can beat the total work over the slots, or the longest chain. */
+function lowerBound(jobs: Job[]): number {
+  const finish = new Map<string, number>()
+  for (const { id, blocked_by, ms } of jobs)
+    finish.set(id, ms + Math.max(0, ...blocked_by.map((each) => finish.get(each) ?? 0)))
+  return Math.max(...finish.values(), jobs.reduce((sum, { ms }) => sum + ms, 0) / PARALLEL)
+}
+
+/** Runs the jobs as milestones. Returns the journal, and when each worker's first request reached the model. */
+async function run(jobs: Job[]): Promise<{ events: ReturnType<typeof timedEventsIn>; began: Map<string, number> }> {
+  const folder = scratchFolder()
+  const place = newPlace(folder)
+  const began = new Map<string, number>()
+  const milestones = jobs.map(({ id, blocked_by }) => ({
+    id,
+    blocked_by,
+    deliverable: 'Write a file',
+    files: [`${id}.txt`],
+    check: `test -f ${id}.txt`,
+  }))
+  const model = await startModel(async function* ({ role, milestone }) {
+    if (role === 'chat') {
+      yield teamwork('init', { objective: 'Write files' })
+      yield teamwork('plan', { milestones, budget: { parallel: PARALLEL } })
+      yield teamwork('approve')
+    } else if (role === 'worker') {
+      began.set(milestone, Date.now())
+      await setTimeout(jobs.find(({ id }) => id === milestone)?.ms)
+      yield [write(`${milestone}.txt`, 'done'), teamwork('submit')]
+    } else if (role === 'critic') yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
+    else yield teamwork('final', { verdicts: [{ result: 'ACHIEVED' }] })
+  })
+  const name = pathToFileURL(join(import.meta.dirname, '../index.ts')).href
+  const patch = [{ insert: [{ id: 'teamwork', name, config: { approval: 'auto' } }] }]
+  try {
+    const { code, stderr } = await boot(place, 'headless', ['Write files'], {
+      modelUrl: model.url,
+      patch,
+      timeoutMs: 180_000,
+    }).exited
+    if (code !== 0) throw new Error(`The run failed: ${stderr}`)
+    return { events: timedEventsIn(place.workspace), began }
+  } finally {
+    model.close()
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+export async function schedulingFigures(): Promise<Figure[]> {
+  const chain = await run(
+    Array.from({ length: 12 }, (_, index) => ({
+      id: `m${index}`,
+      blocked_by: index > 0 ? [`m${index - 1}`] : [],
+      ms: 0,
+    })),
+  )
+  const acceptances = chain.events.filter(({ type }) => type === 'milestone-accepted')
+  const gaps = acceptances.slice(0, -1).map(({ at }, index) => (chain.began.get(`m${index + 1}`) ?? Infinity) - at)
+
+  const random = seeded(1)
+  const jobs = Array.from({ length: MILESTONES }, (_, index) => ({
+    id: `m${index}`,
+    blocked_by: index < PARALLEL ? [] : [...new Set(random.list(0, 2, () => `m${random.below(index)}`))],
+    ms: 2_000 + random.below(4_000),
+  }))
+  const { events } = await run(jobs)
+  const span =
+    (events.findLast(({ type }) => type === 'milestone-accepted')?.at ?? Infinity) -
+    (events.find(({ type }) => type === 'attempt-started')?.at ?? 0)
+  return [
+    {
+      name: "From an acceptance to its dependent's first request, median",
+      value: median(gaps),
+      unit: 'ms',
+      target: 50,
+    },
+    {
+      name: '50 milestones, against the best possible schedule',
+      value: span / lowerBound(jobs),
+      unit: 'times',
+      target: 1.1,
+    },
+  ]
+}
+
+export async function crashFigures(): Promise<Figure[]> {
+  const random = seeded(2)
+  let failures = 0
+  for (let kill = 0; kill < KILLS; kill++) {
+    const problems = await crashAndResume(random.below(CRASH_POINTS))
+    for (const problem of problems) console.error(problem)
+    failures += Number(problems.length > 0)
+  }
+  return [
+    {
+      name: `Of ${KILLS} campaigns killed at random, those that did not resume whole`,
+      value: failures,
+      unit: '',
+      target: 0,
+    },
+  ]
+}
