@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { isRecord } from '../engine/input.ts'
 import type { ProviderFault } from '../engine/pausing.ts'
 import { messageOf } from '../engine/refusal.ts'
@@ -33,6 +34,20 @@ function faultOf(error: unknown): ProviderFault | undefined {
   return FAULTS.find(([codes]) => codes.test(code))?.[1]
 }
 
+const QUEUE_POLL_MS = 250
+
+/** A host with a cap of its own refuses the child that is one too many, so we queue for it. */
+async function whenAdmitted(signal: AbortSignal, start: () => Promise<unknown>): Promise<unknown> {
+  for (;;) {
+    try {
+      return await start()
+    } catch (error) {
+      if (!isRecord(error) || error.code !== 'ACTIVATION_LIMIT_REACHED') throw error
+      await setTimeout(QUEUE_POLL_MS, undefined, { signal })
+    }
+  }
+}
+
 /** Runs members as the lead's continuable children, the only kind that the host can revive. */
 export class Members {
   private readonly ctx: Context
@@ -63,13 +78,16 @@ export class Members {
     signal.addEventListener('abort', giveUp, { once: true })
     try {
       const subagents = need(this.ctx, 'subagents')
-      if (revive) await subagents.followup(lead, id, blocks(text), { source: SOURCE, signal })
+      if (revive)
+        await whenAdmitted(signal, () => subagents.followup(lead, id, blocks(text), { source: SOURCE, signal }))
       else {
         // Children ignore the web model picker, so the lead's latest route is passed on.
         const route = lead.session.requestHeader()?.config
         const agentOptions = route && { provider: route.provider, model: route.model }
         const request = { parent: lead, prompt: blocks(text), agentOptions }
-        await subagents.startContinuable({ provider: SUBAGENT_PROVIDER, label, childId: id, signal, request })
+        await whenAdmitted(signal, () =>
+          subagents.startContinuable({ provider: SUBAGENT_PROVIDER, label, childId: id, signal, request }),
+        )
       }
       return await ended
     } catch (error) {

@@ -71,7 +71,8 @@ export class Watchdog {
     const { state, setting } = this.campaign
     const pulse = this.pulseOf(member)
     const team = [member.id, ...[...(state?.runningHelpers ?? [])].filter((id) => state?.helpers.get(id) === member.id)]
-    const isBusy = team.some((id) => setting.host.isRunningCommand(id))
+    // One with no session yet is queued for the host.
+    const isBusy = !setting.host.agent(member.id) || team.some((id) => setting.host.isRunningCommand(id))
     if (isBusy) pulse.seen = performance.now()
     const quietMs = performance.now() - pulse.seen
     return {

@@ -37,6 +37,49 @@ describe('budgets', () => {
     expect([new Set(s.model.requests.map(({ session }) => session)).size - 1, s.status().spawns.used]).toEqual([9, 9])
   })
 
+  test.each([
+    ['subagent_fork', { description: 'More', prompt: 'fan', run_in_background: false }],
+    [
+      'workflow',
+      {
+        meta: { name: 'fan', description: 'Fan out' },
+        script: "return await Promise.allSettled([1, 2, 3, 4, 5].map(() => agent('fan')))",
+      },
+    ],
+    ['ralph', { objective: 'fan', maxRounds: 5 }],
+  ])('agents that %s starts are counted and capped', async (tool, input) => {
+    let workers = 0
+    const s = await stage({
+      async *lead(seat) {
+        if (seat.brief === 'lead') yield* planning({ ...ONE, budget: { spawns: 5, parallel: 64 } })
+      },
+      async *worker(seat) {
+        // A fork begins with its parent's brief.
+        if (workers++ > 0) return
+        for (let round = 0; round < 4; round++) yield call(tool, input)
+        yield* honest(seat)
+      },
+    })
+    expect((await s.headless()).code).toBe(0)
+    expect([new Set(s.model.requests.map(({ session }) => session)).size - 1, s.status().spawns.used]).toEqual([5, 5])
+  })
+
+  test("members queue under a host's own cap", async () => {
+    const s = await stage({ lead: () => planning({ milestones: ['a', 'b', 'c'].map((id) => milestone(id)) }) })
+    const cap = s.plugin(`ctx.inject(['subagents'], ({ subagents }) => {
+      let active = 0
+      const start = subagents.startContinuable.bind(subagents)
+      ctx.on('subagent/end', () => void active--)
+      subagents.startContinuable = async (spec) => {
+        if (active === 0) return active++, start(spec)
+        process.getBuiltinModule('fs').writeFileSync('../refused', '')
+        throw Object.assign(new Error('full'), { code: 'ACTIVATION_LIMIT_REACHED' })
+      }
+    })`)
+    expect((await s.headless('lead', configured({}, cap))).code).toBe(0)
+    expect([s.file('../refused'), s.status().spawns.used, s.events('step-inconclusive')]).toEqual(['', 7, []])
+  })
+
   test('a quota stops one worker, a warning stops nobody, and a new limit carries on in the same session', async () => {
     const s = await stage({
       lead: () => planning({ milestones: [milestone('a', { tokens: 900 }), milestone('b')], budget: { warn: 2_000 } }),
@@ -366,4 +409,41 @@ test('an archived campaign reopens with what it left unfinished', async () => {
   broke = false
   expect((await s.headless('again', { patch: [AUTO_APPROVAL] })).code).toBe(0)
   expect(statuses(s.status())).toEqual({ b: 'accepted' })
+})
+
+test('of two hosts that resume at once, one drives', async () => {
+  const [both, refused] = [signal(), signal()]
+  let [heirs, workers] = [0, 0]
+  const s = await stage({
+    lead: () => planning(ONE),
+    async *worker(seat) {
+      if (workers++ === 0) yield { httpStatus: 402 }
+      await refused
+      yield* honest(seat)
+    },
+    async *heir() {
+      if (++heirs === 2) both.fire()
+      await both
+      if ((yield teamwork('resume')).includes('[DRIVEN_ELSEWHERE]')) refused.fire()
+    },
+  })
+  await s.headless()
+  await Promise.all([s.headless('heir'), s.headless('heir')])
+  expect([s.status().phase, s.events('driver-elected').length, workers]).toEqual(['complete', 2, 2])
+})
+
+test('a lead is briefed again after compaction', async () => {
+  const s = await stage({
+    lead: () => planning(ONE),
+    worker: async function* () {
+      await new Promise(() => {})
+      yield 'Never.'
+    },
+  })
+  const { chat } = await s.approveInWeb('Build the thing')
+  await until(() => s.requestsOf('worker')[0])
+  expect((await chat.command('/compact')).kind).toBe('success')
+  await chat.say('Where are we?')
+  const { body } = await until(() => s.requestsOf('chat').find(({ news }) => news.includes('Where are we?')))
+  expect(JSON.stringify(body.messages)).toMatch(/Teamwork briefing.*Build the thing.*a: working/)
 })
