@@ -33,6 +33,9 @@ const OPTIONS = {
   jsonl: flag,
   watch: flag,
   follow: { ...flag, short: 'f' },
+  spawns: { type: 'string' },
+  parallel: { type: 'string' },
+  tokens: { type: 'string' },
   since: { type: 'string', default: '0' },
   help: { ...flag, short: 'h' },
 } as const
@@ -60,10 +63,14 @@ function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | 
   const view = rest.length === 0 ? VIEWS.get(verb ?? '') : undefined
   const request = { folder, json, follow: values.watch || values.follow, isWanted: sinceFilter(values.since) }
   if (view) return { json, run: () => view(request) }
+  const limits = (['spawns', 'parallel', 'tokens'] as const).flatMap((name) =>
+    values[name] === undefined ? [] : `${name}=${values[name]}`,
+  )
+  if (limits.length > 0 && verb !== 'budget') throw new Error('Only budget takes limits.')
   if (verb === 'end' && !['', 'confirm'].includes(rest.join(' '))) throw new Error('end takes no argument.')
   if (verb !== undefined && OWNER_VERBS.has(verb)) {
     const act = async (): Promise<void> => {
-      const message = await (await import('./cli-owner.ts')).actAsOwner(folder, verb, rest.join(' '))
+      const message = await (await import('./cli-owner.ts')).actAsOwner(folder, verb, [...rest, ...limits].join(' '))
       console.log(json ? JSON.stringify({ message }) : message)
     }
     return { json, run: act }

@@ -142,3 +142,8 @@ export function signal() {
 }
 
 export const statuses = (status: any) => Object.fromEntries(status.milestones.map((each) => [each.id, each.status]))
+
+/** An unattended run with more config for the plugin, and more loader rows. */
+export const configured = (config: object, ...more: object[]) => ({
+  patch: [{ id: 'teamwork', config: { approval: 'auto', ...config } }, ...more],
+})
