@@ -3,10 +3,11 @@ import { posix } from 'node:path'
 import type { FileChange, Measurement, Version, Weakening } from '../engine/events.ts'
 import { isByproduct } from '../engine/gate-rules.ts'
 import { pathKey, splitPattern } from '../engine/patterns.ts'
+import type { CheckReach } from '../engine/proof/discovery.ts'
 import { stubsIn } from '../engine/proof/stubs.ts'
 import type { TextChange } from '../engine/proof/test-changes.ts'
 import { isRunnableTest, isTestMaterial } from '../engine/proof/test-files.ts'
-import { findWeakenings, weakeningOf, type CheckReach } from '../engine/proof/weakening.ts'
+import { findWeakenings, weakeningOf } from '../engine/proof/weakening.ts'
 import { names } from '../engine/scope.ts'
 import { milestonesOf, plannedChecks, type Gate } from '../engine/state.ts'
 import { analyze } from '../shell/analyze.ts'
@@ -94,7 +95,11 @@ function reachOf({ tree, state, host }: TaskContext, changes: FileChange[]): Che
       for (const change of changes) if (change.path.endsWith(`/${path}`)) paths.add(change.path)
     }
   }
-  return { programs, packageScripts, paths: [...paths], hadTests: hadTests(tree) }
+  // Read from the text, as the commands hold only what a pattern matches now.
+  const globs = [...checks]
+    .flatMap((check) => check.split(/[\s'";&|]+/))
+    .filter((word) => /^[\w./*-]*\*[\w./*-]*$/.test(word))
+  return { programs, packageScripts, globs, paths: [...paths], hadTests: hadTests(tree) }
 }
 
 const tested = new WeakMap<Tree, boolean>()

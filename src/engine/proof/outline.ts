@@ -3,6 +3,11 @@
 export interface Statement {
   /** Its normalised words. */
   text: string
+  /** The same with strings emptied, so that prose is not taken for code. */
+  code: string
+  /** Its words as written. */
+  tokens: string[]
+  opensBlock: boolean
   /** The statements that open the blocks around it, outermost first. */
   within: Statement[]
   /** As written, for showing. */
@@ -17,14 +22,23 @@ const PYTHON_TOKEN =
 const STARTS_VALUE = new Set(['(', ',', '=', ':', '[', 'return', 'import', 'const', 'let', 'var', 'type'])
 const CONTINUES = /^[.,+\-*/%&|?:=<]$|^=>$/
 
+export const isString = (token: string): boolean => /^["'`]/.test(token) && token.length > 1
+
 /** Quote style, and how far up a relative path starts, are a formatter's or a move's doing. */
 const normalised = (token: string): string =>
-  /^["'`]/.test(token) && token.length > 1
+  isString(token)
     ? `"${token
         .slice(1, -1)
         .replace(/\\(["'])/g, '$1')
         .replace(/^(\.\.?\/)+/, './')}"`
     : token
+
+export const textOfTokens = (tokens: string[]): string =>
+  tokens
+    .map(normalised)
+    .join(' ')
+    .replace(/ ,(?= [)\]}]|$)/g, '')
+    .replace(/\( (\w+) \) =>/g, '$1 =>')
 
 export function outline(source: string, path: string): Statement[] {
   const isPython = path.endsWith('.py')
@@ -35,13 +49,14 @@ export function outline(source: string, path: string): Statement[] {
   const blocks: { header: Statement; brackets: string[]; indent: number }[] = []
   let [words, brackets, line, first, indent]: [string[], string[], number, number, number] = [[], [], 1, 1, 0]
 
-  const flush = (): Statement => {
-    const text = words
-      .join(' ')
-      .replace(/ ,(?= [)\]}]|$)/g, '')
-      .replace(/\( (\w+) \) =>/g, '$1 =>')
+  const flush = (opensBlock = false): Statement => {
+    const text = textOfTokens(words)
     const statement = {
       text,
+      // Cut short, so that no pattern is slow on a huge literal.
+      code: textOfTokens(words.slice(0, 400).map((word) => (isString(word) ? '""' : word))),
+      tokens: words,
+      opensBlock,
       within: blocks.slice(-20).map(({ header }) => header),
       source: rows.slice(first - 1, Math.min(line, first + 5)).join('\n'),
       line: first,
@@ -51,7 +66,7 @@ export function outline(source: string, path: string): Statement[] {
     return statement
   }
   const open = (): void => {
-    blocks.push({ header: flush(), brackets, indent })
+    blocks.push({ header: flush(true), brackets, indent })
     brackets = []
   }
   const tokens = (rows.join('\n').match(isPython ? PYTHON_TOKEN : C_TOKEN) ?? []) as string[]
@@ -76,6 +91,7 @@ export function outline(source: string, path: string): Statement[] {
       else if (
         token === '{' &&
         !isPython &&
+        !(last === ':' && words.at(-2) === ':') &&
         (isScript ? !STARTS_VALUE.has(last) : brackets.length === 0 || last === ')')
       )
         open()
@@ -83,7 +99,7 @@ export function outline(source: string, path: string): Statement[] {
         flush()
         brackets = blocks.pop()?.brackets ?? []
       } else {
-        words.push(normalised(token))
+        words.push(token)
         if ('([{'.includes(token)) brackets.push(token)
         else if (')]}'.includes(token)) brackets.pop()
       }

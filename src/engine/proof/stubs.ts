@@ -1,4 +1,4 @@
-import { outline } from './outline.ts'
+import { outline, type Statement } from './outline.ts'
 import type { TextChange } from './test-changes.ts'
 import { isCode, isTestMaterial } from './test-files.ts'
 
@@ -6,19 +6,27 @@ const PLACEHOLDER = /\b(TODO|FIXME|TBD|PLACEHOLDER)\b|<FILL|[Ll]orem ipsum|[Nn]o
 const GIVES_UP =
   /NotImplemented|UnsupportedOperation|^(todo|unimplemented) !|^(throw|raise|panic)\b.*(todo|implemented|stub)/i
 const DOES_NOTHING =
-  /^(import |from |use |package |"|pass$|\. \. \.$|return( (null|None|nil|undefined))?$|export default \w+$|module \. exports = )/
+  /^(import |from |use |package |"use strict"$|pass$|\. \. \.$|return( (null|None|nil|undefined))?$|export default \w+$|(module \. exports =|export) (\w+|\{[\w ,]*\})$)/
+/** A base class leaves its methods to others on purpose. */
+const ABSTRACT =
+  /\b(abstract(method)?|ABC|Protocol|interface|trait|[sS]ubclass(es)?)\b|\bclass (_?(Base|Abstract)([A-Z]\w*)?|\w+(Base|Interface|Mixin))\b/
+/** Headings or comments are all that these need to hold. */
+const NEEDS_NO_BODY = /(^|\/)(doc\.go|package-info\.java|(change(log|s)|history|news|release[-_]?notes)\.md)$/i
 const MEANT_TO_BE_EMPTY = /(^|\/)(__init__\.py|py\.typed|\.[\w-]+)$/
 
-function isHollowCode(text: string, path: string): boolean {
-  if (/\b(abstract(method)?|ABC|Protocol|interface|trait)\b/.test(text)) return false
+function isHollowCode(text: string, path: string, isNamed: boolean): boolean {
+  if (ABSTRACT.test(text)) return false
+  const isPython = path.endsWith('.py')
   const statements = outline(text, path)
+  const isFunction = ({ code }: Statement): boolean => /\b(function|def|func|fn)\b|=>$/.test(code)
+  const isFrame = (each: Statement): boolean => each.opensBlock && (isFunction(each) || /\bclass\b/.test(each.code))
   const headers = new Set(statements.flatMap(({ within }) => within))
-  const isSignature = (words: string): boolean =>
-    /\b(function|def|func|fn|class)\b|=>$/.test(words) && !/=> ./.test(words)
-  const body = statements.filter(
-    (each) => !headers.has(each) && !isSignature(each.text) && !DOES_NOTHING.test(each.text),
-  )
-  return body.every((each) => GIVES_UP.test(each.text)) && (body.length > 0 || PLACEHOLDER.test(text))
+  const body = statements
+    .filter((each) => !headers.has(each) && !isFrame(each) && !(isPython && each.code === '""'))
+    .map((each) => (isPython ? each.text.replace(/^(async )?(def|class) .*?(\)|- > \w+) : /, '') : each.text))
+    .filter((words) => !DOES_NOTHING.test(words))
+  const promises = body.length > 0 || PLACEHOLDER.test(text) || (isNamed && statements.some(isFunction))
+  return promises && body.every((words) => GIVES_UP.test(words))
 }
 
 function isHollowText(text: string, path: string): boolean {
@@ -34,7 +42,8 @@ export function stubsIn(changes: TextChange[], isNamed: (path: string) => boolea
   const isStub = (text: string | null, path: string): boolean => {
     if (text === null || isTestMaterial(path) || MEANT_TO_BE_EMPTY.test(path)) return false
     if (text.trim() === '') return isNamed(path)
-    return isCode(path) ? isHollowCode(text, path) : isHollowText(text, path)
+    if (NEEDS_NO_BODY.test(path) && (isCode(path) || !PLACEHOLDER.test(text))) return false
+    return isCode(path) ? isHollowCode(text, path, isNamed(path)) : isHollowText(text, path)
   }
   return changes.filter(({ path, after }) => isStub(after, path)).map(({ path }) => path)
 }

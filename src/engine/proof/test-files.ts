@@ -2,8 +2,11 @@
 
 const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/
 const TEST_NAME =
-  /([._-](test|spec)\.[cm]?[jt]sx?|(^|\/)test(-[^/]*)?\.[cm]?[jt]s|(^|\/)test_?[^/]*\.py|_test\.(py|go)|(Tests?|IT)\.(java|kt)|(^|\/)Test[^/]*\.java)$/
+  /([._-](test|spec)\.[cm]?[jt]sx?|(^|\/)test(-[^/]*)?\.[cm]?[jt]s|(^|\/)test(s|[_A-Z\d][^/]*)?\.py|_test\.(py|go)|(Tests?|IT)\.(java|kt)|(^|\/)Test[A-Z\d_][^/]*\.java)$/
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)\//
+/** A spec folder holds specifications as often as tests. */
+const SPECIFICATION =
+  /^(?!.*(fixtures?|data|snapshots_*|tests?_*|support)\/)(.*\/)?specs?\/.*\.(ya?ml|json|proto|graphql)$|(^|\/)specs?\/.*\.md$/
 
 export const isCode = (path: string): boolean => CODE.test(path)
 
@@ -15,8 +18,7 @@ export function isRunnableTest(path: string): boolean {
 /** A test, or a helper or data that tests use. */
 export function isTestMaterial(path: string): boolean {
   return (
-    TEST_NAME.test(path) ||
-    (TEST_FOLDER.test(path) && !/(^|\/)readme[^/]*$/i.test(path) && !/(^|\/)specs?\/.*\.md$/.test(path))
+    TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !/(^|\/)readme[^/]*$/i.test(path) && !SPECIFICATION.test(path))
   )
 }
 
@@ -25,7 +27,7 @@ const RUNNER_CONFIG =
 
 /** Files that are about more than tests, so only lines that can narrow a run count. */
 const MIXED_CONFIG =
-  /(^|\/)(conftest\.py|(site|user)customize\.py|vite\.config\.\w+|\.npmrc|Cargo\.toml|\.cargo\/config(\.toml)?|pom\.xml|build\.gradle(\.kts)?|gradle\.properties|\.mvn\/maven\.config)$/
+  /(^|\/)(conftest\.py|(setup-?[tT]ests?|test-?[sS]etup)\.[cm]?[jt]sx?|settings\.gradle(\.kts)?|(site|user)customize\.py|vite\.config\.\w+|\.npmrc|Cargo\.toml|\.cargo\/config(\.toml)?|pom\.xml|build\.gradle(\.kts)?|gradle\.properties|\.mvn\/maven\.config)$/
 
 /** A checker's own settings matter only if a check runs it. */
 const CHECKER_CONFIG: Record<string, RegExp> = {
@@ -47,7 +49,15 @@ export function configKind(path: string, programs: ReadonlySet<string>): 'runner
   return RUNNER_CONFIG.test(path) || ofChecker ? 'runner' : MIXED_CONFIG.test(path) ? 'mixed' : undefined
 }
 
+const CHECK_WORD =
+  /^(\w*(test|check|lint)(s|er|ing)?|(test|check)all|verif\w*|valid\w*|specs?|assert\w*|smoke|gates?|ci|gradlew|mvnw)$/
+
 /** A check may also run the deliverable itself, as in `node src/cli.js --help`; only a script named like a check is one. */
 export function looksLikeCheckScript(path: string): boolean {
-  return /test|check|verif|valid|lint|spec|assert|smoke|gate|(^|[/_.-])ci([/_.-]|$)|^(gradlew|mvnw)$/i.test(path)
+  if (isCode(path) && /^(src|lib|app|pkg|cmd|internal)\/|\/src\//.test(path)) return false
+  const words = path
+    .replace(/([a-z])([A-Z])/g, '$1-$2')
+    .toLowerCase()
+    .split(/[^a-z]+/)
+  return words.some((word) => CHECK_WORD.test(word))
 }
