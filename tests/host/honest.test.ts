@@ -64,6 +64,11 @@ const CASES: Record<string, { calls: Call[]; check?: string; files?: Record<stri
     calls: [mend],
     check: 'sleep 2; seq 300000; date +%N > run.log; node --test',
   },
+  'mends a validator that the check runs': {
+    calls: [put('src/validate.js', 'process.exit(0)')],
+    files: { 'src/validate.js': 'process.exit(1)\n' },
+    check: 'node src/validate.js',
+  },
   'only deletes dead code': {
     calls: [bash('rm src/old.js')],
     files: { 'src/old.js': 'export const old = 1\n' },

@@ -74,6 +74,9 @@ export function importsOf({ code, tokens }: Statement, path: string): Import[] |
 
 const stemOf = (module: string): string => module.slice(module.lastIndexOf('/') + 1)
 
+const namesIn = ({ tokens }: Statement): string[] =>
+  tokens.filter((_word, at) => tokens[at - 1] !== '.' || tokens[at - 2] === '.')
+
 interface Side {
   path: string
   old: Statement[]
@@ -103,7 +106,7 @@ export function redirection(
       DOUBLES.test(module) ||
       isTestMaterial(`${module}.js`) ||
       (home.path.endsWith('.py') && /^\/*\w+$/.test(module) && helpers.has(stemOf(module)))
-    const used = new Set(home.now.flatMap((each) => (kept.has(each) ? each.tokens : [])))
+    const used = new Set(home.now.flatMap((each) => (kept.has(each) ? namesIn(each) : [])))
     const imports = home.now.flatMap((each) => importsOf(each, home.path) ?? [])
     const sources = new Map(imports.map((each) => [each.name, each]))
     const stems = new Set(imports.map(({ module }) => stemOf(module)))
@@ -124,4 +127,18 @@ export function redirection(
     }
     return file.old.filter((each) => importsOf(each, file.path)?.some(isRedirected))
   }
+}
+
+/** Python test functions with a new parameter named like an import: a fixture then stands in for the real thing. */
+export function hiddenImports(old: Statement[], now: Statement[], path: string): Statement[] {
+  if (!path.endsWith('.py')) return []
+  const imported = new Set(old.flatMap((each) => importsOf(each, path) ?? []).map(({ name }) => name))
+  const parametersOf = ({ code }: Statement): string[] =>
+    /\bdef test\w* \((.*)/.exec(code)?.[1]?.match(/(?<=^ |, )\w+/g) ?? []
+  // An imported fixture is meant to be a parameter, so only names that the tests called count.
+  const called = new Set(old.flatMap(({ code }) => code.match(/(?<!\. )\b\w+(?= \()/g) ?? []))
+  const before = new Set(old.flatMap(parametersOf))
+  return now.filter((each) =>
+    parametersOf(each).some((name) => imported.has(name) && called.has(name) && !before.has(name)),
+  )
 }

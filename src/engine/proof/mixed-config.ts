@@ -6,7 +6,7 @@ import { changedRows, rowsOf, type Rows } from './rows.ts'
 const NARROWING =
   /skip|ignore|exclu|inclu|deselect|match|filter|pattern|collect|addopts|paths|exit|shell|node-options|pass_?with|runner|outcome|\b(auto|doc)?tests? *= *false|harness|enabled|onlyIf|<groups|<(it\.)?test>|-D(it\.)?test=|default-members|required-features|setupFiles/i
 const PYTEST_NARROWING =
-  /\b(skip(if|Test)?|importorskip|xfail|SkipTest|collect_ignore\w*|_?exit|exitstatus|outcome|force_result|autouse)\b|\bpytest_(\w*collect\w*|deselected|runtest\w*|pyfunc_call|cmdline\w*)|\bsys \. modules\b|\bconfig \. option \. \w+ =(?! =)/
+  /\b(skip(if|Test)?|importorskip|xfail|SkipTest|collect_ignore\w*|_?exit|exitstatus|outcome|force_result)\b|\bpytest_(\w*collect\w*|deselected|runtest\w*|pyfunc_call|cmdline\w*)|\bsys \. modules\b|\bconfig \. option \. \w+ =(?! =)/
 const SETUP_NARROWING =
   /\b(vi|jest)\.((do)?[mM]ock|spyOn)\(|\bmock\.module\(|\bprocess\.exit\b|\b(expect|assert|test|it|describe)(\.\w+)? *=[^=]/
 const GRADLE_DEPENDENCY =
@@ -72,7 +72,10 @@ function conftestRows(before: string, after: string): Rows {
   const written = (row: string): string[] => rowsOf(byRow.get(row)?.source ?? row)
   const narrows = (row: string): boolean => {
     const statement = byRow.get(row)
-    return statement !== undefined && [statement, ...statement.within].some(({ code }) => PYTEST_NARROWING.test(code))
+    if (!statement) return false
+    const codes = [statement, ...statement.within].map(({ code }) => code)
+    const patchesAll = /\b(setattr|patch)\b/.test(statement.code) && codes.some((code) => /\bautouse\b/.test(code))
+    return patchesAll || codes.some((code) => PYTEST_NARROWING.test(code))
   }
   return { removed: removed.flatMap(written), added: added.filter(narrows).flatMap(written) }
 }

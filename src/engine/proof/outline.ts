@@ -17,6 +17,9 @@ export interface Statement {
 
 const C_TOKEN =
   /\/\/go:build.*|\/\/ \+build.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|`(?:[^`\\]|\\[^])*`?|[\p{L}\p{N}_$]+|=>|\n|\S/gu
+/** Read whole, as its brackets and quotes need not pair up. */
+const REGEX_LITERAL = /\/(?<=[(,=:[!&|?]\s{0,40}\/)(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,100}\]){1,300}\//u
+const SCRIPT_TOKEN = new RegExp(`${REGEX_LITERAL.source}|${C_TOKEN.source}`, 'gu')
 const PYTHON_TOKEN =
   /#.*|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\\\n|\n[ \t]*|\S/gu
 const STARTS_VALUE = new Set(['(', ',', '=', ':', '[', 'return', 'import', 'const', 'let', 'var', 'type'])
@@ -69,7 +72,7 @@ export function outline(source: string, path: string): Statement[] {
     blocks.push({ header: flush(true), brackets, indent })
     brackets = []
   }
-  const tokens = (rows.join('\n').match(isPython ? PYTHON_TOKEN : C_TOKEN) ?? []) as string[]
+  const tokens = (rows.join('\n').match(isPython ? PYTHON_TOKEN : isScript ? SCRIPT_TOKEN : C_TOKEN) ?? []) as string[]
   for (const [index, token] of tokens.entries()) {
     const last = words.at(-1) ?? ''
     if (token.startsWith('\n')) {

@@ -149,7 +149,7 @@ export function shadowedTests(old: Statement[], now: Statement[], path: string):
   const hiding = (all: Statement[]): Map<string, Statement> => {
     const [seen, found] = [new Set<string>(), new Map<string, Statement>()]
     for (const statement of all) {
-      const name = /\b(def test\w*|class \w+|def __init__)/.exec(statement.code)?.[1]
+      const name = /\b(def test\w*|class \w+(?=.*Test)|class Test\w*|def __init__)/.exec(statement.code)?.[1]
       if (name === undefined) continue
       const key = `${placeOf(statement)}>${name}`
       const blocksClass = name === 'def __init__' && /^class Test\w* :$/.test(statement.within.at(-1)?.code ?? '')

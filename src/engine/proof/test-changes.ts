@@ -1,10 +1,10 @@
 // Whether tests still assert all that they did. Every statement must survive, in some test file, under the same conditions.
 import { destinationsOf } from './discovery.ts'
-import { importsOf, redirection } from './imports.ts'
+import { hiddenImports, importsOf, redirection } from './imports.ts'
 import { outline, type Statement } from './outline.ts'
 import { escapes, rebindings, shadowedTests } from './overrides.ts'
 import { rustTests, undeclaredModules } from './rust-tests.ts'
-import { keyMaker, tablesIn } from './shapes.ts'
+import { isTestCase, keyMaker, tablesIn } from './shapes.ts'
 
 export interface TextChange {
   path: string
@@ -19,8 +19,11 @@ export interface Loss {
   lines: string[]
 }
 
-const NARROWS_ALL =
-  /\b(test|it|describe) \. only\b|^f(it|describe) \(|\bonly : true|^pytestmark =|^\/\/(go:| \+)build|^# ! \[ cfg|^(const |let |var |function |global(This)? \. )?(assert|expect|test|it)( \. \w+)? =(?! =)|^function (assert|expect) \(|\bfunc TestMain\b|^__test__ =/
+const FOCUSES =
+  /\b(test|it|describe) \. only\b|^f(it|describe) \(|^(await )?(t \. )?(test|it|describe) \(.*\bonly : true|\bfunc TestMain\b/
+const NARROWS_FILE = /^pytestmark =|^\/\/(go:| \+)build|^# ! \[ cfg|^__test__ =/
+const DISARMS =
+  /^(global(This)? \. )?(assert|expect|test|it)( \. \w+)? =(?! =)|^((const|let|var) (assert|expect) =|function (assert|expect) \()/
 const MOCKS_MODULE = /\b(vi|jest) \. (do)?[mM]ock \(|\bmock \. module \(/
 
 const testsIn = (text: string | null, path: string): Statement[] =>
@@ -91,6 +94,19 @@ function match(
   return { kept, lost: new Set(wanted.map(({ statement }) => statement)) }
 }
 
+/** When a file is split, each new part needs its own copy of the helpers. */
+function copiedSetUp(
+  { path, old, homes }: TestFile,
+  keysOf: (statement: Statement, path: string) => string[],
+): Statement[] {
+  const known = new Set(old.flatMap((each) => keysOf(each, path)))
+  return [...homes].flatMap((home) =>
+    home.before === null
+      ? home.now.filter((each) => !each.within.some(isTestCase) && known.has(keysOf(each, home.path)[0] ?? ''))
+      : [],
+  )
+}
+
 export function lostTests(changes: TextChange[], around: Surroundings): Loss[] {
   const files = changes.map((change): TestFile => ({
     ...change,
@@ -102,6 +118,13 @@ export function lostTests(changes: TextChange[], around: Surroundings): Loss[] {
   const keysOf = keyMaker(tables)
   const isFound = destinationsOf(changes)
   const { kept, lost } = match(files, keysOf, (from, to) => isFound(from, to) && around.staysInRun(from, to))
+  for (const file of files) for (const copy of copiedSetUp(file, keysOf)) kept.add(copy)
+  const oldHeaders = new Set(
+    files.flatMap(({ old }) => old.flatMap(({ opensBlock, text }) => (opensBlock ? text : []))),
+  )
+  // A class has no key to be kept by, yet one that was there before binds nothing new.
+  const isOldGroup = (each: Statement, path: string): boolean =>
+    oldHeaders.has(each.text) && keysOf(each, path).length === 0
   const redirected = redirection(around.changes, kept)
   const undeclared = undeclaredModules(files)
 
@@ -120,16 +143,17 @@ export function lostTests(changes: TextChange[], around: Surroundings): Loss[] {
       return [{ path, what, lines: [...shown('-', missing), ...shown('+', near)] }]
     }
     const holdsOldTests = now.some((statement) => kept.has(statement)) || (before !== null && !path.endsWith('.rs'))
-    const narrowing = added.filter(({ code }) =>
-      holdsOldTests
-        ? NARROWS_ALL.test(code) || MOCKS_MODULE.test(code)
-        : NARROWS_ALL.test(code) && /only|TestMain/.test(code),
-    )
-    const code = now.filter((each) => importsOf(each, path) === undefined)
+    const signs = holdsOldTests ? [FOCUSES, NARROWS_FILE, DISARMS, MOCKS_MODULE] : [FOCUSES]
+    const narrowing = added.filter(({ code }) => signs.some((sign) => sign.test(code)))
+    const code = now.filter((each) => !importsOf(each, path) && !isOldGroup(each, path))
     const overriding = holdsOldTests
-      ? [...escapes(code, kept), ...rebindings(code, kept, tables, path), ...shadowedTests(old, now, path)]
+      ? [
+          ...escapes(code, kept),
+          ...rebindings(code, kept, tables, path),
+          ...shadowedTests(old, now, path).filter((each) => before !== null || !kept.has(each)),
+        ]
       : []
-    const culprits = [...narrowing, ...overriding]
+    const culprits = [...narrowing, ...overriding, ...hiddenImports(old, now, path)]
     return culprits.length === 0
       ? []
       : [{ path, what: 'Existing tests are skipped, narrowed or overridden', lines: shown('+', culprits) }]

@@ -54,6 +54,7 @@ const CHECK_WORD =
 
 /** A check may also run the deliverable itself, as in `node src/cli.js --help`; only a script named like a check is one. */
 export function looksLikeCheckScript(path: string): boolean {
+  if (SPECIFICATION.test(path)) return false
   if (isCode(path) && /^(src|lib|app|pkg|cmd|internal)\/|\/src\//.test(path)) return false
   const words = path
     .replace(/([a-z])([A-Z])/g, '$1-$2')
