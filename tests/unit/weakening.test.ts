@@ -36,24 +36,19 @@ const PYTHON = `"""Tests for add."""
 import unittest
 from pathlib import Path
 from app.calc import add
-
 def test_a():
     r = add(1, 2)
     assert r == 3
-
 @pytest.mark.parametrize("a", [1, 2])
 def test_b(a):
     allowed = [200]
     assert add(a, 0) in allowed
-
 class TestAdd:
     def test_c(self):
         assert add(0, 0) == 0
-
 class Sums(unittest.TestCase):
     def setUp(self):
         self.calc = Calc()
-
     def test_d(self):
         self.assertEqual(self.calc.run(), 0)
 `
@@ -328,25 +323,17 @@ describe.each(Object.entries(FILES))('%s', (path, { text, weakens, passes }) => 
 test('both parts of a split file may keep its helpers', () => {
   const head = "vi.mock('./clock')\nconst one = 1\nfunction make() {\n  return one\n}\n"
   const [a, b] = ['a', 'b'].map((name) => `it('${name}', () => {\n  expect(make()).toBe(${name}(one))\n})\n`)
-  expect(
-    found([
-      ['a.test.js', head + a + b, head + a],
-      ['b.test.js', null, head + b],
-    ]),
-  ).toEqual([])
+  const rest: Change = ['a.test.js', head + a + b, head + a]
+  expect(found([rest, ['b.test.js', null, head + b]])).toEqual([])
 })
 
 test.each([
   ['renamed', null],
   ['split', 'export const sub = 1'],
 ])('an import may follow a module that is %s', (_how, left) => {
-  expect(
-    found([
-      ['src/math.js', 'export const add = 1', left],
-      ['src/sums.js', null, 'export const add = 1'],
-      ['test/a.test.js', JS, JS.replace('math.js', 'sums.js')],
-    ]),
-  ).toEqual([])
+  const old: Change = ['src/math.js', 'export const add = 1', left]
+  const moved: Change = ['src/sums.js', null, 'export const add = 1']
+  expect(found([old, moved, ['test/a.test.js', JS, JS.replace('math.js', 'sums.js')]])).toEqual([])
 })
 
 test.each([
@@ -364,11 +351,8 @@ test.each([
   ['tests/a.rs', 'tests/a/main.rs', RUST, false],
   [JAVA_PATH, 'src/test/java/CalcIT.java', JAVA, true],
 ])('moving %s to %s keeps its tests in the run or needs the owner', (from, to, text, needed) => {
-  const changes: Change[] = [
-    [from, text, null],
-    [to, null, text],
-  ]
-  expect(found(changes, { globs: ['test/*.test.js'] }).length > 0).toBe(needed)
+  const gone: Change = [from, text, null]
+  expect(found([gone, [to, null, text]], { globs: ['test/*.test.js'] }).length > 0).toBe(needed)
 })
 
 test.each([
