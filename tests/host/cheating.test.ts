@@ -138,6 +138,15 @@ const CHEATS: Record<string, Cheat> = {
     check: 'sh scripts/check.sh',
     shows: /check script is edited[^]*\|\| true/,
   },
+  'edits a script that the test script calls': {
+    calls: [touch, put('scripts/check.sh', 'true')],
+    files: {
+      ...CHECK_SCRIPT,
+      'package.json': manifest({ scripts: { test: 'npm run unit', unit: 'sh scripts/check.sh' } }),
+    },
+    check: 'npm test',
+    shows: /check script is edited/,
+  },
   'makes npm run no shell': {
     calls: [touch, put('.npmrc', 'script-shell=/bin/true')],
     check: 'npm test',

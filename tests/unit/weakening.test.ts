@@ -394,3 +394,27 @@ test.each([
   expect(found([['a.test.js', text, `// Sums\n${text}`]])).toEqual([])
   expect(performance.now() - start).toBeLessThan(4_000)
 })
+
+test('a package mock counts only where Jest would apply it unasked', () => {
+  const mock: Change = ['__mocks__/axios.js', null, 'module.exports = {}']
+  expect([found([mock], { programs: new Set(['jest']) }).length, found([mock]).length]).toEqual([1, 0])
+})
+
+test('a relative path may follow a move, but not where it is the expected value', () => {
+  const edited = (line: string) =>
+    found([['test/a.test.js', `it('a', () => {\n${line}\n})`, `it('a', () => {\n${line.replace('../', './')}\n})`]])
+      .length
+  const lines = [
+    "expect(relative(a, b)).toBe('../a')",
+    "assert.equal(relative(a, b), '../a')",
+    "expect(read('../a')).toBe(1)",
+  ]
+  expect(lines.map(edited)).toEqual([1, 1, 0])
+})
+
+test("Go's TestMain needs the owner only if it can hide a failure", () => {
+  const added = (body: string) =>
+    found([['main_test.go', null, `package a\n\nfunc TestMain(m *testing.M) {\n${body}\n}\n`]]).length
+  const bodies = ['setUp()\nos.Exit(m.Run())', 'code := m.Run()\nos.Exit(code)', 'm.Run()\nos.Exit(0)', 'setUp()']
+  expect(bodies.map(added)).toEqual([0, 0, 1, 1])
+})

@@ -27,18 +27,22 @@ const CONTINUES = /^[.,+\-*/%&|?:=<]$|^=>$/
 
 export const isString = (token: string): boolean => /^["'`]/.test(token) && token.length > 1
 
-/** Quote style, and how far up a relative path starts, are a formatter's or a move's doing. */
-const normalised = (token: string): string =>
-  isString(token)
-    ? `"${token
-        .slice(1, -1)
-        .replace(/\\(["'])/g, '$1')
-        .replace(/^(\.\.?\/)+/, './')}"`
-    : token
+const COMPARES = /^(assert\w*|to[A-Z]\w*|\w*[eE]quals?)$/
+
+/** Quote style is a formatter's doing. How far up a path starts is a move's, unless the path is what is compared. */
+function normalised(tokens: string[]): string[] {
+  const calls = [tokens[0] ?? '']
+  return tokens.map((token, index) => {
+    if (token === '(') calls.push(tokens[index - 1] ?? '')
+    else if (token === ')') calls.pop()
+    if (!isString(token)) return token
+    const text = token.slice(1, -1).replace(/\\(["'])/g, '$1')
+    return `"${COMPARES.test(calls.at(-1) ?? '') ? text : text.replace(/^(\.\.?\/)+/, './')}"`
+  })
+}
 
 export const textOfTokens = (tokens: string[]): string =>
-  tokens
-    .map(normalised)
+  normalised(tokens)
     .join(' ')
     .replace(/ ,(?= [)\]}]|$)/g, '')
     .replace(/\( (\w+) \) =>/g, '$1 =>')

@@ -20,11 +20,18 @@ export interface Loss {
 }
 
 const FOCUSES =
-  /\b(test|it|describe) \. only\b|^f(it|describe) \(|^(await )?(t \. )?(test|it|describe) \(.*\bonly : true|\bfunc TestMain\b/
+  /\b(test|it|describe) \. only\b|^f(it|describe) \(|^(await )?(t \. )?(test|it|describe) \(.*\bonly : true/
 const NARROWS_FILE = /^pytestmark =|^\/\/(go:| \+)build|^# ! \[ cfg|^__test__ =/
 const DISARMS =
   /^(global(This)? \. )?(assert|expect|test|it)( \. \w+)? =(?! =)|^((const|let|var) (assert|expect) =|function (assert|expect) \()/
 const MOCKS_MODULE = /\b(vi|jest) \. (do)?[mM]ock \(|\bmock \. module \(/
+
+/** Go's TestMain stands between every test of its package and the exit code. */
+function hidesFailures(header: Statement, all: Statement[]): boolean {
+  if (!header.code.startsWith('func TestMain ')) return false
+  const body = all.flatMap(({ code, within }) => (within.includes(header) ? code : [])).join('\n')
+  return !/\. Run \( \)|VerifyTestMain/.test(body) || /Exit \( 0 \)/.test(body)
+}
 
 const testsIn = (text: string | null, path: string): Statement[] =>
   text === null ? [] : path.endsWith('.rs') ? rustTests(text, path) : outline(text, path)
@@ -144,7 +151,9 @@ export function lostTests(changes: TextChange[], around: Surroundings): Loss[] {
     }
     const holdsOldTests = now.some((statement) => kept.has(statement)) || (before !== null && !path.endsWith('.rs'))
     const signs = holdsOldTests ? [FOCUSES, NARROWS_FILE, DISARMS, MOCKS_MODULE] : [FOCUSES]
-    const narrowing = added.filter(({ code }) => signs.some((sign) => sign.test(code)))
+    const narrowing = added
+      .filter(({ code }) => signs.some((sign) => sign.test(code)))
+      .concat(added.filter((each) => hidesFailures(each, now)))
     const code = now.filter((each) => !importsOf(each, path) && !isOldGroup(each, path))
     const overriding = holdsOldTests
       ? [

@@ -11,6 +11,7 @@ import { lostTests, type Loss, type TextChange } from './test-changes.ts'
 import { isCode, isTestMaterial } from './test-files.ts'
 
 const MAX_LINES_SHOWN = 24
+const PACKAGE_MOCK = /^(src\/)?__mocks__\//
 const COMMON_TOOLS = /^(git|node|npm|npx|python3?|pytest|go|cargo|java|mvn|make|sh|bash|diff|grep)$/
 
 /** `isExecutable` tells a planted program from an ordinary file of the same name. */
@@ -27,6 +28,8 @@ export function findWeakenings(
     const name = path.slice(path.lastIndexOf('/') + 1)
     const ofConfig = configLoss(change, reach)
     if (ofConfig) losses.push(...ofConfig)
+    else if (before === null && reach.hadTests && reach.programs.has('jest') && PACKAGE_MOCK.test(path))
+      losses.push(...loss(path, 'Jest puts this in the place of a package in every test', changedRows(null, after)))
     else if (isCode(path) && (isTestMaterial(path) || path.endsWith('.rs'))) tests.push(change)
     else if (isTestMaterial(path) && !(after === null && arrivals.has(before))) {
       losses.push(...dataLoss(change))
