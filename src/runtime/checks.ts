@@ -137,7 +137,7 @@ async function withoutPeers(
   const isolated = await runOn(without(scan, edits))
   if (isolated.run.outcome === 'passed') {
     // If a copy passes even with the peers' edits as they were, then the copy made the difference and proves nothing.
-    if ((await runOn({ ...scan, files: seen.files })).run.outcome !== 'passed') return isolated
+    if ((await runOn({ ...seen, ignored: scan.ignored })).run.outcome !== 'passed') return isolated
     // The peers may have mended their files by now, so the real tree gets one more run.
     const again = trialOn(await scanTree(tree, state()))
     memory.forget(again)

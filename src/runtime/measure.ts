@@ -11,7 +11,6 @@ import { hasSnapshot, Tree, type Scan } from '../workspace/tree.ts'
 const RECENT_MS = 300
 
 const lastScans = new WeakMap<Tree, { scan: Scan; at: number; stirrings: number; declared: State['declared'] }>()
-const differences = new WeakMap<Scan['files'], string[]>()
 
 /** Reads the whole tree, or only where one milestone's files can be. */
 export async function scanTree(tree: Tree, state: State, milestone?: Milestone): Promise<Scan> {
@@ -30,21 +29,8 @@ export async function recentScan(tree: Tree, state: State): Promise<Scan> {
   return isCurrent ? last.scan : scanTree(tree, state)
 }
 
-/** The paths at which a scan differs from the snapshot. */
-function differingIn(tree: Tree, { files }: Scan): string[] {
-  let paths = differences.get(files)
-  if (!paths) {
-    const original = tree.snapshot.files
-    paths = []
-    for (const [path, version] of files) if (original.get(path) !== version) paths.push(path)
-    for (const path of original.keys()) if (!files.has(path)) paths.push(path)
-    differences.set(files, paths)
-  }
-  return paths
-}
-
 function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): FileChange[] {
-  return [...new Set([...differingIn(tree, scan), ...overlay.keys()])].flatMap((path) => {
+  return [...new Set([...scan.differing, ...overlay.keys()])].flatMap((path) => {
     const before = (overlay.has(path) ? overlay.get(path) : tree.snapshot.files.get(path)) ?? null
     const after = scan.files.get(path) ?? null
     return before === after ? [] : { path, before, after }
@@ -53,7 +39,8 @@ function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): Fil
 
 /** Identifies the whole tree's content, apart from what checks leave behind. */
 export function contentHash(tree: Tree, state: State, scan: Scan): string {
-  const paths = differingIn(tree, scan)
+  const paths = changesFrom(tree, new Map(), scan)
+    .map(({ path }) => path)
     .filter((path) => !isByproduct(state, path))
     .toSorted()
   return digest(JSON.stringify([state.id, paths.map((path) => [path, scan.files.get(path)])]))
@@ -93,7 +80,7 @@ export function without(scan: Scan, edits: FileChange[]): Scan {
     if (before === null) files.delete(path)
     else files.set(path, before)
   }
-  return { ...scan, files }
+  return { ...scan, files, differing: [...scan.differing, ...edits.map(({ path }) => path)] }
 }
 
 /** A milestone's own change or, for the final gate, the whole campaign's. */

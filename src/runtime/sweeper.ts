@@ -6,7 +6,7 @@ import { pathKey } from '../engine/patterns.ts'
 import { covers } from '../engine/scope.ts'
 import { isSettled, milestonesOf, type State } from '../engine/state.ts'
 import { clockStepOf, isSaved } from '../workspace/content.ts'
-import { eachPaced } from '../workspace/pace.ts'
+import { breathe, eachPaced } from '../workspace/pace.ts'
 import { lstatIfPresent } from '../workspace/paths.ts'
 import type { Scan, Tree } from '../workspace/tree.ts'
 import type { Campaign } from './campaign.ts'
@@ -224,6 +224,7 @@ export class Sweeper {
     this.activities = [...this.recent]
     const { files } = await scanTree(this.tree, state)
     const known = this.known ?? files
+    await breathe()
     const paths = [...files.keys(), ...[...known.keys()].filter((path) => !files.has(path))]
     return paths.flatMap((path) => {
       if ((files.get(path) ?? null) === (known.get(path) ?? null)) return []

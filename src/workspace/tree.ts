@@ -13,6 +13,8 @@ import { walk, type Listing } from './walk.ts'
 export interface Scan {
   files: Map<string, string>
   ignored: string[]
+  /** Paths, in the places that were read, that may differ from the snapshot. All others there do not. */
+  differing: string[]
 }
 
 export interface Snapshot extends Scan {
@@ -36,6 +38,7 @@ export class Tree {
   readonly content: ContentStore
   readonly rules: IgnoreRules
   private readonly foldCase: boolean
+  private byPlace: Map<string, string[]> | undefined
   private atApproval: Snapshot | undefined
 
   constructor(root: string, savedFolder: string, foldCase: boolean, { saves } = { saves: true }) {
@@ -51,7 +54,7 @@ export class Tree {
       const { files, ignored, dirty } = savedSnapshot.parse(
         JSON.parse(readFileSync(snapshotPath(this.savedFolder), 'utf8')),
       )
-      this.atApproval = { files: new Map(files), ignored, dirty: new Set(dirty) }
+      this.atApproval = { files: new Map(files), ignored, differing: [], dirty: new Set(dirty) }
     }
     return this.atApproval
   }
@@ -81,9 +84,27 @@ export class Tree {
    * The tree now. What was tracked stays tracked and what was ignored stays ignored, so an edit to .gitignore cannot
    * make a file look added or deleted.
    */
-  scan(declared: Iterable<string>, checkpointed: Iterable<string>, within?: string[]): Promise<Scan> {
-    const tracked = [...this.snapshot.files.keys(), ...checkpointed]
-    return this.read(declared, new Set(this.snapshot.ignored), tracked, within)
+  async scan(declared: Iterable<string>, checkpointed: Iterable<string>, within?: string[]): Promise<Scan> {
+    const { files: original, ignored } = this.snapshot
+    const expected = within ? await this.originalsIn(within) : [...original.keys()]
+    const scan = await this.read(declared, new Set(ignored), [...expected, ...checkpointed], within)
+    const differing: string[] = []
+    await eachPaced(scan.files, ([path, version]) => original.get(path) !== version && differing.push(path))
+    await eachPaced(expected, (path) => !scan.files.has(path) && differing.push(path))
+    return { ...scan, differing }
+  }
+
+  /** The snapshot's files at or below these keys. */
+  private async originalsIn(places: string[]): Promise<string[]> {
+    if (!this.byPlace) {
+      const byPlace = new Map<string, string[]>()
+      await eachPaced(this.snapshot.files.keys(), (path) => {
+        const key = pathKey(path, this.foldCase)
+        for (const place of [...ancestorsOf(key), key]) if (!byPlace.get(place)?.push(path)) byPlace.set(place, [path])
+      })
+      this.byPlace = byPlace
+    }
+    return [...new Set(places.flatMap((place) => this.byPlace?.get(place) ?? []))]
   }
 
   /** Names only, for the places given. */
@@ -121,6 +142,6 @@ export class Tree {
     await eachPaced(tracked, (path) => {
       if (!files.has(path) && hidden(path)) record(path)
     })
-    return { files, ignored: listing.ignored }
+    return { files, ignored: listing.ignored, differing: [] }
   }
 }
