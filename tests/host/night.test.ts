@@ -320,3 +320,25 @@ test('a lead is briefed again after compaction', async () => {
   const { body } = await until(() => s.requestsOf('chat').find(({ news }) => news.includes('Where are we?')))
   expect(JSON.stringify(body.messages)).toMatch(/Teamwork briefing.*Build the thing.*a: working/)
 })
+
+test('after a kill, the same lead resumes in its own chat', async () => {
+  const killed = signal()
+  const s = await stage({
+    lead: () => planning(ONE),
+    async *worker(seat) {
+      yield write('a/half.txt', 'half')
+      await killed
+      yield 'Cut off.'
+      yield* honest(seat)
+    },
+  })
+  const { host, chat } = await s.approveInWeb()
+  await until(() => s.requestsOf('worker')[1])
+  host.running.child.kill('SIGKILL')
+  await host.running.exited
+  killed.fire()
+  expect(s.status().milestones[0]).toMatchObject({ status: 'working', recovering: true })
+  expect((await (await s.web()).attach(chat.id).command('/teamwork-resume')).kind).toBe('success')
+  expect(await s.report()).toContain('Campaign complete')
+  expect([s.file('a/half.txt'), s.status().milestones[0].attempts, s.status().spawns.used]).toEqual(['half', 1, 3])
+})
