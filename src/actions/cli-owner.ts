@@ -1,6 +1,6 @@
 // The owner's verbs on the command line, for campaigns that run headless.
-import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
 import { OWNER } from '../engine/actors.ts'
 import { changeBudget } from '../engine/budget-change.ts'
 import { answerDecision, cancelCampaign } from '../engine/campaign-rules.ts'
@@ -67,10 +67,7 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
       answerDecision(current(), OWNER, answer),
     )
   }
-  const changed =
-    decision.kind === 'sign-off'
-      ? await changedSinceAudit(realpathSync.native(dirname(folder.path)), current())
-      : undefined
+  const changed = decision.kind === 'sign-off' ? await changedSinceAudit(folder.workspace, current()) : undefined
   await commit((state) => answerDecision(state, OWNER, answer, (changed?.length ?? 0) > 0))
   return `${answeredText(current(), decision, answer.approved)}${current().ended ? '' : ` ${CARRY_ON}`}`
 }
@@ -78,7 +75,7 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
 /** The journal may have come with a cloned repository, so it must name a folder that a host made for this campaign. */
 function treeOf(folder: StateFolder, { id, saved, foldCase }: State): Tree {
   if (basename(saved) === id && existsSync(new StateFolder(saved, 'state').journalPath))
-    return new Tree(realpathSync.native(dirname(folder.path)), saved, foldCase)
+    return new Tree(folder.workspace, saved, foldCase)
   throw new Refusal(
     'SNAPSHOT_MISSING',
     'The DSH home that this campaign began in is not here.',

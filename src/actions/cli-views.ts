@@ -1,6 +1,5 @@
 // The command line's views of a campaign. They work whether or not a host is running it.
-import { existsSync, readFileSync, realpathSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
 import { criticalPath } from '../engine/plan-graph.ts'
 import { noCampaign, Refusal } from '../engine/refusal.ts'
 import { isSettled, milestonesOf, pendingPlan, type State } from '../engine/state.ts'
@@ -68,7 +67,7 @@ async function report({ folder, json }: Request): Promise<void> {
   const { state, health } = read(new Journal(folder.journalPath))
   if (!state) return console.log(json ? JSON.stringify({ ...NO_CAMPAIGN, statements: [] }) : NO_CAMPAIGN_TEXT)
   const { changedSinceAudit } = await import('../runtime/measure.ts')
-  const sinceAudit = await changedSinceAudit(realpathSync.native(dirname(folder.path)), state)
+  const sinceAudit = await changedSinceAudit(folder.workspace, state)
   const statements = sectionsOf(state, health, sinceAudit).flat()
   console.log(
     json

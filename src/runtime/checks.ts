@@ -89,7 +89,7 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
     const result = await memory.once(state(), trial, () => inWorkspace(context, gate.id, trial))
     runs.push(
       result.run.outcome === 'failed'
-        ? await withoutPeers(context, ticket, result, atStart, besidePeers)
+        ? await withoutPeers(context, gate, result, atStart, besidePeers)
         : await withPeersTestsBack(context, gate, result, atStart),
     )
     if (runs.at(-1)?.run.outcome !== 'interrupted') continue
@@ -122,26 +122,26 @@ function inCopy(context: TaskContext, command: string, scan: Scan): Promise<Resu
 /** A failure beside other milestones' unaccepted edits counts only if it also happens without them. */
 async function withoutPeers(
   context: TaskContext,
-  ticket: Ticket,
+  gate: Gate,
   failed: Result,
   seen: Scan,
   besidePeers: boolean,
 ): Promise<Result> {
   const { tree, state, memory } = context
-  if (ticket.milestone === null) return failed
+  if (gate.id === null) return failed
   const scan = await scanTree(tree, state())
-  const edits = peerEdits(tree, state(), gateOf(state(), ticket.milestone), scan)
+  const edits = peerEdits(tree, state(), gate, scan)
   if (edits.length === 0 && !besidePeers) return failed
-  const trialOn = (files: Scan): Trial => ({ command: failed.run.command, content: contentHash(tree, state(), files) })
-  const runOn = (files: Scan): Promise<Result> => inCopy(context, failed.run.command, files)
-  const isolated = await runOn(without(scan, edits))
+  const { command } = failed.run
+  const isolated = await inCopy(context, command, without(scan, edits))
   if (isolated.run.outcome === 'passed') {
     // If a copy passes even with the peers' edits as they were, then the copy made the difference and proves nothing.
-    if ((await runOn({ ...seen, ignored: scan.ignored })).run.outcome !== 'passed') return isolated
+    const control = await inCopy(context, command, { ...seen, ignored: scan.ignored })
+    if (control.run.outcome !== 'passed') return isolated
     // The peers may have mended their files by now, so the real tree gets one more run.
-    const again = trialOn(await scanTree(tree, state()))
+    const again = { command, content: contentHash(tree, state(), await scanTree(tree, state())) }
     memory.forget(again)
-    return memory.once(state(), again, () => inWorkspace(context, ticket.milestone, again))
+    return memory.once(state(), again, () => inWorkspace(context, gate.id, again))
   }
   if (isolated.failure.signature === failed.failure.signature) return isolated
   const detail = `${failed.failure.detail}\n\nIn a copy without other milestones' unaccepted edits:\n${isolated.failure.detail}`

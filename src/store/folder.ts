@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
@@ -27,6 +36,11 @@ export class StateFolder {
   prepare(): void {
     mkdirSync(this.path, { recursive: true })
     writeFileSync(join(this.path, '.gitignore'), '*\n')
+  }
+
+  /** The real path of the folder that this one is in. */
+  get workspace(): string {
+    return realpathSync.native(dirname(this.path))
   }
 
   /** Replaces a file in one step, so that no reader sees half of it. */

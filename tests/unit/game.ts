@@ -21,7 +21,7 @@ import { next, type Task } from '../../src/engine/scheduler.ts'
 import { checksOf, gateOf, isSettled, milestonesOf, type State } from '../../src/engine/state.ts'
 import { statusText } from '../../src/engine/text/status.ts'
 import { seeded, type Random } from '../../harness/random.ts'
-import { driver, locate, World } from './world.ts'
+import { checkRun, driver, locate, World } from './world.ts'
 
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
 const WORDS = [...Object.values(ROLES).flatMap(({ verdicts }) => verdicts), 'yes']
@@ -353,17 +353,7 @@ export class Game {
   private run(command: string, luck: number) {
     const { random } = this
     const outcome = random.chance(luck) ? 'passed' : random.pick(['failed', 'interrupted'] as const)
-    const run = {
-      command,
-      outcome,
-      exitCode: 0,
-      timedOut: false,
-      durationMs: 1,
-      evidence: 'e',
-      isolated: false,
-      shell: 'bash',
-      content: 'c',
-    } as const
+    const run = checkRun(command, outcome)
     return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
   }
 

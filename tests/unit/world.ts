@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { actorOf, OWNER } from '../../src/engine/actors.ts'
 import { answerDecision, proposePlan } from '../../src/engine/campaign-rules.ts'
-import type { Event } from '../../src/engine/events.ts'
+import type { CheckRun, Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
 import { readPlan } from '../../src/engine/plan.ts'
 import { next } from '../../src/engine/scheduler.ts'
@@ -14,6 +14,18 @@ export function locate(path: string) {
 }
 
 export const driver = (approval: 'owner' | 'auto') => ({ id: 'host', pid: 1, machine: 'here', approval })
+
+export const checkRun = (command: string, outcome: CheckRun['outcome']): CheckRun => ({
+  command,
+  outcome,
+  exitCode: outcome === 'passed' ? 0 : 1,
+  timedOut: false,
+  durationMs: 1,
+  evidence: 'e',
+  isolated: false,
+  shell: 'bash',
+  content: 'c',
+})
 
 export class World {
   state!: State
@@ -59,20 +71,10 @@ export class World {
   }
 
   baseline() {
-    const run = {
-      outcome: 'failed',
-      exitCode: 1,
-      timedOut: false,
-      durationMs: 1,
-      evidence: 'e',
-      isolated: false,
-      shell: 'bash',
-      content: 'c',
-    } as const
     this.play([
       {
         type: 'baseline-ran',
-        runs: plannedChecks(this.state.approved?.plan).map((command) => ({ ...run, command })),
+        runs: plannedChecks(this.state.approved?.plan).map((command) => checkRun(command, 'failed')),
         byproducts: [],
       },
     ])

@@ -1,5 +1,6 @@
 // Reading a check's output: what to keep of it, and whether two failures are the same.
 import { digest } from '../digest.ts'
+import { surplus } from './rows.ts'
 
 const FAILURE = /\b(fail(ed|ure|ures|ing)?|not ok|panic(ked)?|traceback|not found)\b|\w*(error|exception)\b|[✖✗✘×]/i
 const NO_FAILURE = /^\s*(ok\b|✔|✓|√|PASS\b|# Subtest:|--- PASS|=== RUN)|\b(ok|PASSED)\s*(\[.*\])?$|^\W*fail(ed)?:? 0$/
@@ -48,7 +49,5 @@ export function showsNothingNew(earlier: string, now: string): boolean {
       .map((row) => row.replace(RUN_NOISE, '').replace(POSITIONS, '').trim()),
   )
   if (current.length === 0) return signatureOf(earlier) === signatureOf(now)
-  const spare = new Map<string, number>()
-  for (const row of old) spare.set(row, (spare.get(row) ?? 0) + 1)
-  return current.every((row) => (spare.set(row, (spare.get(row) ?? 0) - 1).get(row) ?? -1) >= 0)
+  return surplus(current, old).length === 0
 }

@@ -12,14 +12,16 @@ export const rowsOf = (text: string | null): string[] =>
     .map((row) => row.trim())
     .filter(Boolean)
 
+/** The rows that `others` lacks, a repeated one counting each time. */
+export function surplus(rows: string[], others: string[]): string[] {
+  const spare = new Map<string, number>()
+  for (const row of others) spare.set(row, (spare.get(row) ?? 0) + 1)
+  return rows.filter((row) => (spare.set(row, (spare.get(row) ?? 0) - 1).get(row) ?? 0) < 0)
+}
+
 export function changedRows(before: string | null, after: string | null): Rows {
-  const without = (rows: string[], others: string[]): string[] => {
-    const spare = new Map<string, number>()
-    for (const row of others) spare.set(row, (spare.get(row) ?? 0) + 1)
-    return rows.filter((row) => (spare.set(row, (spare.get(row) ?? 0) - 1).get(row) ?? 0) < 0)
-  }
   const [old, now] = [rowsOf(before), rowsOf(after)]
-  return { removed: without(old, now), added: without(now, old) }
+  return { removed: surplus(old, now), added: surplus(now, old) }
 }
 
 export function loss(path: string, what: string, { removed, added }: Rows): Loss[] {

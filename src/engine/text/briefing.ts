@@ -5,7 +5,7 @@ import { leadDuty } from './charter.ts'
 import { clipped, fenced, paragraphs } from './format.ts'
 import { statusText } from './status.ts'
 
-export function briefingText(state: State, health: Health, withClaims = true): string {
+export function briefingText(state: State, health: Health): string {
   const first = state.ended
     ? 'Nothing is left to do but to tell the owner.'
     : !health.driven
@@ -17,7 +17,7 @@ export function briefingText(state: State, health: Health, withClaims = true): s
   return paragraphs(
     "Teamwork briefing. The owner's request:",
     fenced(clipped(state.request, 4_000)),
-    statusText(state, health, withClaims),
+    statusText(state, health),
     first,
   )
 }
