@@ -52,7 +52,7 @@ export function installTool(campaigns: Campaigns): (agent: Agent) => void {
   host.on('agent/disposed', ({ agent }) => void shown.delete(agent))
   host.onUnload(async () => [...shown.keys()].forEach(hide))
   // A member answers to the engine; the host's own way to report to a parent would reach nobody.
-  host.hideReporting((agent) => campaigns.at(agent.session)?.state?.members.has(agent.id) ?? false)
+  host.hideTools((agent) => (campaigns.at(agent.session)?.state?.members.has(agent.id) ? ['report'] : []))
   return tailor
 }
 

@@ -84,13 +84,14 @@ export class Host {
     return agent.ctx.tools.register(tool)
   }
 
-  /** Keeps the host's `report` tool, and the prompt section that asks for it, from some children. */
-  hideReporting(from: (agent: Agent) => boolean): void {
+  /** Keeps some of the host's tools, and the prompt sections that ask for them, out of an agent's requests. */
+  hideTools(hiddenFrom: (agent: Agent) => readonly string[]): void {
     this.ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
       const assembly = await next()
-      if (!agent || !from(agent)) return assembly
-      const sections = assembly.sections.filter(({ name }) => name !== 'tool:report')
-      return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => name !== 'report') }
+      const hidden = agent ? hiddenFrom(agent) : []
+      if (hidden.length === 0) return assembly
+      const sections = assembly.sections.filter(({ name }) => !hidden.some((tool) => name === `tool:${tool}`))
+      return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => !hidden.includes(name)) }
     })
   }
 

@@ -13,6 +13,8 @@ export interface Shift {
   text: string
   /** Carry on in the member's earlier session. */
   revive: boolean
+  /** In place of the lead's model, from the same provider. */
+  model?: string
   signal: AbortSignal
 }
 
@@ -71,7 +73,7 @@ export class Members {
   }
 
   /** Resolves when the member's session has settled. */
-  async run({ lead, id, label, text, revive, signal }: Shift): Promise<ShiftEnding> {
+  async run({ lead, id, label, text, revive, model, signal }: Shift): Promise<ShiftEnding> {
     const ended = new Promise<ShiftEnding>((end) => this.running.set(id, { end }))
     // While the plugin unloads, the host's events no longer reach it.
     const giveUp = (): void => this.running.get(id)?.end({ reason: 'It was stopped.', lost: false })
@@ -83,7 +85,11 @@ export class Members {
       else {
         // Children ignore the web model picker, so the lead's latest route is passed on.
         const route = lead.session.requestHeader()?.config
-        const agentOptions = route && { provider: route.provider, model: route.model }
+        const agentOptions = route
+          ? { provider: route.provider, model: model ?? route.model }
+          : model
+            ? { model }
+            : undefined
         const request = { parent: lead, prompt: blocks(text), agentOptions }
         await whenAdmitted(signal, () =>
           subagents.startContinuable({ provider: SUBAGENT_PROVIDER, label, childId: id, signal, request }),
