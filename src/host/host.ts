@@ -8,7 +8,7 @@ import { message } from './messages.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
 import { need, supportProblem, whenAvailable } from './services.ts'
 import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
-import type { Agent, Context, HostEvents, Services, ToolCall, ToolDefinition } from './types.ts'
+import type { Agent, Context, HostEvents, Services, Skill, ToolCall, ToolDefinition } from './types.ts'
 
 const [YES, NO] = ['Approve', 'Reject']
 
@@ -93,6 +93,16 @@ export class Host {
       const sections = assembly.sections.filter(({ name }) => !hidden.some((tool) => name === `tool:${tool}`))
       return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => !hidden.includes(name)) }
     })
+  }
+
+  toolNames(agent: Agent): string[] {
+    return (this.ctx.get('tools')?.schemas?.(agent) ?? []).map(({ name }) => name)
+  }
+
+  /** Only the user can call it up, so it is in no request until then. The host takes it back when we unload. */
+  registerSkill(skill: Skill): void {
+    const invocation = { modelInvocable: false, userInvocable: true }
+    whenAvailable(this.ctx, 'skills', (skills) => skills.register?.({ ...skill, source: 'runtime', invocation }))
   }
 
   /** A persistent shell keeps its folder between calls, and so takes no `workdir`. */

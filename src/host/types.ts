@@ -132,6 +132,12 @@ export interface Question {
   intent?: { kind: 'plan-review'; approve: string }
 }
 
+export interface Skill {
+  name: string
+  description: string
+  content: string
+}
+
 export interface Services {
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
   commands: {
@@ -154,6 +160,7 @@ export interface Services {
     /** Only the PowerShell executor has it. */
     pwshPath?: string
   }
+  skills: { register?(skill: Skill & { source: string; invocation: object }): void }
   subagents: {
     getProvider(name: string): object | undefined
     startContinuable(spec: object): Promise<unknown>
@@ -167,6 +174,7 @@ export interface Services {
   tools: {
     guard(guard: (call: ToolCall) => string | undefined): void
     register(tool: ToolDefinition): () => void
+    schemas?(agent: Agent): ToolSchema[]
     get(name: string, agent: Agent): { parameters: { properties?: object } } | undefined
   }
   webServer: { port?: number }
