@@ -1,13 +1,18 @@
+import { setTimeout } from 'node:timers/promises'
 import { admitHelper } from '../engine/budget.ts'
 import { pastWarning } from '../engine/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { installHostTools } from './host-tools.ts'
 
 const NOTICE_DELAY_MS = 50
 
 /** Counts what agents spend: helpers as they are created, which no spawning tool can bypass, and tokens. */
 export function installAccounting(campaigns: Campaigns): void {
   const { host } = campaigns.setting
+  const unloading = new AbortController()
+  host.onUnload(async () => unloading.abort())
+  installHostTools(campaigns)
 
   // A throw in this listener vetoes the agent.
   host.on('agent/created', ({ agent }) => {
@@ -28,7 +33,11 @@ export function installAccounting(campaigns: Campaigns): void {
   host.on('agent/disposed', ({ agent }) => {
     const campaign = campaigns.at(agent.session)
     if (campaign?.driver && agent.id === campaign.state?.lead) void campaign.release()
-    if (campaign?.state?.runningHelpers.has(agent.id)) setTimeout(() => stopped(campaign, agent.id), NOTICE_DELAY_MS)
+    if (campaign?.state?.runningHelpers.has(agent.id))
+      setTimeout(NOTICE_DELAY_MS, undefined, unloading).then(
+        () => stopped(campaign, agent.id),
+        () => undefined,
+      )
   })
   host.on('subagent/end', ({ id }) => campaigns.concerning(undefined).forEach((campaign) => stopped(campaign, id)))
 

@@ -13,6 +13,7 @@ export function installCharter(campaigns: Campaigns): void {
   campaigns.setting.host.use('systemPrompt', (prompt) => {
     // The host fails a turn over any "{{x}}" in a context, but does not look inside a variable's value.
     prompt.variable(VARIABLE, ({ agent }) => charterFor(agent))
-    prompt.context({ name: 'teamwork', order: 500, text: () => `{{${VARIABLE}}}` })
+    // Newer hosts evaluate a context twice a step, and keep a required one under presets that drop the rest.
+    prompt.context({ name: 'teamwork', order: 500, required: true, text: () => `{{${VARIABLE}}}` })
   })
 }

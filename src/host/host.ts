@@ -1,12 +1,13 @@
 import { AsyncResource } from 'node:async_hooks'
 import type { Lineage } from '../engine/actors.ts'
-import { messageOf, type Refusal } from '../engine/refusal.ts'
+import type { Refusal } from '../engine/refusal.ts'
 import type { CheckRun } from '../engine/events.ts'
 import { fenced } from '../engine/text/format.ts'
+import { hideTools, ToolOffers } from './agent-tools.ts'
 import { Members } from './members.ts'
-import { message } from './messages.ts'
+import { deliver, message } from './messages.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
-import { need, supportProblem, whenAvailable } from './services.ts'
+import { need, supportProblem, warn, whenAvailable } from './services.ts'
 import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
 import type { Agent, Context, HostEvents, Services, Skill, ToolCall, ToolDefinition } from './types.ts'
 
@@ -21,6 +22,7 @@ export interface OwnerReply {
 export class Host {
   readonly members: Members
   private readonly ctx: Context
+  private readonly offers: ToolOffers
   private readonly lineages = new WeakMap<Agent, Lineage>()
   private readonly runningCode = new Map<object | symbol, string | undefined>()
   private readonly inCall = new Set<string>()
@@ -31,6 +33,7 @@ export class Host {
   constructor(ctx: Context) {
     this.ctx = ctx
     this.members = new Members(ctx)
+    this.offers = new ToolOffers(ctx)
     keepLeadsAsleep(ctx)
   }
 
@@ -63,7 +66,7 @@ export class Host {
   }
 
   warn(problem: unknown): void {
-    this.ctx.logger.warn(`dsh-teamwork: ${messageOf(problem)}`)
+    warn(this.ctx, problem)
   }
 
   supportProblem(): Refusal | undefined {
@@ -81,18 +84,12 @@ export class Host {
 
   /** Shadows a global tool for one agent, from its next request on. Returns the way to take it back. */
   offerTool(agent: Agent, tool: ToolDefinition): () => void {
-    return agent.ctx.tools.register(tool)
+    return this.offers.offer(agent, tool)
   }
 
   /** Keeps some of the host's tools, and the prompt sections that ask for them, out of an agent's requests. */
   hideTools(hiddenFrom: (agent: Agent) => readonly string[]): void {
-    this.ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
-      const assembly = await next()
-      const hidden = agent ? hiddenFrom(agent) : []
-      if (hidden.length === 0) return assembly
-      const sections = assembly.sections.filter(({ name }) => !hidden.some((tool) => name === `tool:${tool}`))
-      return { ...assembly, sections, tools: assembly.tools.filter(({ name }) => !hidden.includes(name)) }
-    })
+    hideTools(this.ctx, hiddenFrom)
   }
 
   toolNames(agent: Agent): string[] {
@@ -109,6 +106,11 @@ export class Host {
   keepsShellState(agent: Agent, tool: string): boolean {
     const { properties } = this.ctx.get('tools')?.get(tool, agent)?.parameters ?? {}
     return properties !== undefined && !('workdir' in properties)
+  }
+
+  /** Where an agent's relative paths start, which on newer hosts can move away from its workspace. */
+  workingFolder({ session }: Agent): string | undefined {
+    return this.ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
   }
 
   savedContentFolder(campaign: string): string {
@@ -137,13 +139,13 @@ export class Host {
 
   /** Reaches the agent at its next step, waking it if it is idle. */
   tell(agent: Agent, text: string): void {
-    agent.steer(message(text))
+    deliver(agent, 'steer', message(text))
     void wakeIfStranded(agent)
   }
 
   /** Reaches the agent at its next step, whenever that is. */
   leaveNote(agent: Agent, text: string): void {
-    agent.inject(message(text))
+    deliver(agent, 'inject', message(text))
   }
 
   hasNextStep(agent: Agent): boolean {
@@ -152,7 +154,7 @@ export class Host {
 
   /** Starts a turn with something that the owner typed. */
   prompt(agent: Agent, text: string): void {
-    agent.followup(message(text, { kind: 'user' }))
+    deliver(agent, 'followup', message(text, { kind: 'user' }))
   }
 
   /** Asks in the host's question dialog. No dialog, a dismissal and free text alone all decide nothing. */
@@ -183,10 +185,10 @@ export class Host {
     return work().finally(() => parent !== undefined && this.waitingCode.delete(parent))
   }
 
-  /** Jobs are listed per owner; a bare list() misses them. */
+  /** Jobs are listed per owner: by its agent or, on newer hosts, its id. The wrong one just finds none. */
   hasRunningJob(agentId: string): boolean {
     const agent = this.agent(agentId)
-    const jobs = agent ? (this.ctx.get('jobs')?.list(agent) ?? []) : []
+    const jobs = agent ? [agent, agentId].flatMap((owner) => this.ctx.get('jobs')?.list(owner) ?? []) : []
     return jobs.some(({ kind, status }) => kind !== 'subagent' && (status === 'running' || status === 'stopping'))
   }
 
@@ -197,7 +199,9 @@ export class Host {
 
   /** Reports what sessions get from the model and from tools, with the text of each tool call. */
   onActivity(listener: (agent: string, call?: string) => void): () => void {
-    return this.ctx.on('session/event', ({ id }, { type, data }) => {
+    // Newer hosts keep a reply out of the session until it is whole.
+    const stopStream = this.ctx.on('agent/assistant-stream', ({ agent }) => listener(agent.id))
+    const stopEvents = this.ctx.on('session/event', ({ id }, { type, data }) => {
       if (type === 'tool/call') this.inCall.add(id)
       else if (type === 'step/end' || type === 'turn/end') this.inCall.delete(id)
       if (type === 'tool/call')
@@ -207,6 +211,7 @@ export class Host {
         )
       else if (type.startsWith('assistant/') || type.startsWith('tool/') || type.startsWith('compaction/')) listener(id)
     })
+    return () => [stopStream, stopEvents].forEach((stop) => stop())
   }
 
   onCompacted(listener: (agent: Agent) => void): () => void {

@@ -2,20 +2,13 @@ import { setTimeout } from 'node:timers/promises'
 import { isRecord } from '../engine/input.ts'
 import type { ProviderFault } from '../engine/pausing.ts'
 import { messageOf } from '../engine/refusal.ts'
-import { blocks, SOURCE } from './messages.ts'
-import { need, SUBAGENT_PROVIDER } from './services.ts'
-import type { Agent, Context } from './types.ts'
+import { need } from './services.ts'
+import { reviveChild, startChild, stopChildren, type Child } from './subagents.ts'
+import type { Activation, Context } from './types.ts'
 
-export interface Shift {
-  lead: Agent
-  id: string
-  label: string
-  text: string
+export interface Shift extends Child {
   /** Carry on in the member's earlier session. */
   revive: boolean
-  /** In place of the lead's model, from the same provider. */
-  model?: string
-  signal: AbortSignal
 }
 
 /** Why a session went quiet, for when it did so before its work was done. */
@@ -39,7 +32,7 @@ function faultOf(error: unknown): ProviderFault | undefined {
 const QUEUE_POLL_MS = 250
 
 /** A host with a cap of its own refuses the child that is one too many, so we queue for it. */
-async function whenAdmitted(signal: AbortSignal, start: () => Promise<unknown>): Promise<unknown> {
+async function whenAdmitted<Result>(signal: AbortSignal, start: () => Promise<Result>): Promise<Result> {
   for (;;) {
     try {
       return await start()
@@ -50,13 +43,26 @@ async function whenAdmitted(signal: AbortSignal, start: () => Promise<unknown>):
   }
 }
 
+interface Running {
+  error?: string
+  fault?: ProviderFault
+  end(ending: ShiftEnding): void
+}
+
+/** The stop reason proves nothing: an interrupted request is reported as "completed". */
+function settle({ error, fault, end }: Running): void {
+  end({
+    reason: error === undefined ? 'Its session was interrupted.' : `Its session failed: ${error}`,
+    lost: false,
+    fault,
+  })
+}
+
 /** Runs members as the lead's continuable children, the only kind that the host can revive. */
 export class Members {
   private readonly ctx: Context
-  private readonly running = new Map<
-    string,
-    { error?: string; fault?: ProviderFault; end(ending: ShiftEnding): void }
-  >()
+  private readonly running = new Map<string, Running>()
+  private readonly activations = new Map<string, Activation>()
 
   constructor(ctx: Context) {
     this.ctx = ctx
@@ -64,37 +70,25 @@ export class Members {
       const shift = this.running.get(agent.id)
       if (shift) Object.assign(shift, { error: messageOf(error), fault: faultOf(error) })
     })
-    // The stop reason proves nothing: an interrupted request is reported as "completed".
     ctx.on('subagent/end', ({ id }) => {
       const shift = this.running.get(id)
-      const reason = shift?.error === undefined ? 'Its session was interrupted.' : `Its session failed: ${shift.error}`
-      shift?.end({ reason, lost: false, fault: shift.fault })
+      if (shift) settle(shift)
     })
   }
 
   /** Resolves when the member's session has settled. */
-  async run({ lead, id, label, text, revive, model, signal }: Shift): Promise<ShiftEnding> {
-    const ended = new Promise<ShiftEnding>((end) => this.running.set(id, { end }))
+  async run(shift: Shift): Promise<ShiftEnding> {
+    const { id, revive, signal } = shift
+    const { promise: ended, resolve: end } = Promise.withResolvers<ShiftEnding>()
+    const running: Running = { end }
+    this.running.set(id, running)
     // While the plugin unloads, the host's events no longer reach it.
-    const giveUp = (): void => this.running.get(id)?.end({ reason: 'It was stopped.', lost: false })
+    const giveUp = (): void => end({ reason: 'It was stopped.', lost: false })
     signal.addEventListener('abort', giveUp, { once: true })
     try {
       const subagents = need(this.ctx, 'subagents')
-      if (revive)
-        await whenAdmitted(signal, () => subagents.followup(lead, id, blocks(text), { source: SOURCE, signal }))
-      else {
-        // Children ignore the web model picker, so the lead's latest route is passed on.
-        const route = lead.session.requestHeader()?.config
-        const agentOptions = route
-          ? { provider: route.provider, model: model ?? route.model }
-          : model
-            ? { model }
-            : undefined
-        const request = { parent: lead, prompt: blocks(text), agentOptions }
-        await whenAdmitted(signal, () =>
-          subagents.startContinuable({ provider: SUBAGENT_PROVIDER, label, childId: id, signal, request }),
-        )
-      }
+      const activation = await whenAdmitted(signal, () => (revive ? reviveChild : startChild)(subagents, shift))
+      if (activation) void this.hold(id, activation, running)
       return await ended
     } catch (error) {
       return { reason: `Its session could not be started: ${messageOf(error)}`, lost: true }
@@ -104,9 +98,19 @@ export class Members {
     }
   }
 
+  /** A result that rejects, with nobody listening, would end the host's process. */
+  private async hold(id: string, activation: Activation, running: Running): Promise<void> {
+    this.activations.set(id, activation)
+    await activation.result.catch((error: unknown) => (running.error ??= messageOf(error)))
+    this.activations.delete(id)
+    settle(running)
+  }
+
   /** Stops members with their helpers, and waits until they are gone. */
   async stop(leadId: string, ids: string[]): Promise<void> {
-    const lead = this.ctx.get('agents')?.get(leadId)
-    if (lead && ids.length > 0) await this.ctx.get('subagents')?.drainContinuableChildren(lead, ids)
+    const [agents, subagents] = [this.ctx.get('agents'), this.ctx.get('subagents')]
+    const lead = agents?.get(leadId)
+    if (!agents || !subagents || !lead || ids.length === 0) return
+    await stopChildren(subagents, lead, new Map(ids.map((id) => [id, this.activations.get(id)])), agents.list())
   }
 }

@@ -1,19 +1,23 @@
 // The host wakes a parent whenever a child settles or reports. For members that would cost a lead request each time.
 import { MEMBER_PREFIX } from '../engine/scheduler.ts'
-import { message } from './messages.ts'
+import { deliver, message } from './messages.ts'
 import type { Agent, Context, Message } from './types.ts'
 
 const WAKE_ONLY = { kind: 'teamwork-wake' }
 
-function isNoise({ source }: Message): boolean {
-  const aboutChild = source.kind === 'subagent-settled' || source.kind === 'subagent-report'
+function isNoise(recipient: Agent, { source }: Message): boolean {
+  // `send_message` has taken the place of `report`, but it is also how a member talks to its own helpers.
+  const isReport =
+    source.kind === 'subagent-report' ||
+    (source.kind === 'agent-message' && recipient.session.header.origin !== 'subagent')
+  const aboutChild = isReport || source.kind === 'subagent-settled'
   return source.kind === WAKE_ONLY.kind || (aboutChild && source.senderSessionId?.startsWith(MEMBER_PREFIX) === true)
 }
 
 export function keepLeadsAsleep(ctx: Context): void {
   const hushed = new WeakSet<Agent>()
   ctx.on('agent/inbox/inserted', ({ agent, message: inserted }) => {
-    if (!isNoise(inserted)) return
+    if (!isNoise(agent, inserted)) return
     hushed.add(agent)
     agent.inbox.remove(inserted.id)
   })
@@ -32,5 +36,6 @@ export function keepLeadsAsleep(ctx: Context): void {
 /** A message that arrives just as a turn ends is left in the inbox until something else wakes the agent. */
 export async function wakeIfStranded(agent: Agent): Promise<void> {
   await agent.whenIdle()
-  if (agent.inbox.hasPending) agent.steer(message('', WAKE_ONLY))
+  const { nextStep, nextTurn } = agent.inbox
+  if (nextStep.length + nextTurn.length > 0) deliver(agent, 'steer', message('', WAKE_ONLY))
 }

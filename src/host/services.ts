@@ -1,15 +1,20 @@
-import { Refusal } from '../engine/refusal.ts'
+import { messageOf, Refusal } from '../engine/refusal.ts'
 import type { Context, Services } from './types.ts'
 
-/** What a campaign cannot be enforced without. None is a declared injection, as a missing one stops DSH booting. */
-const NEEDED: { [Name in keyof Services]?: readonly (keyof Services[Name] & string)[] } = {
+type Method<Name extends keyof Services> = keyof Services[Name] & string
+
+/**
+ * What a campaign cannot be enforced without; of an inner list, any one will do. None is a declared injection, as a
+ * missing one stops DSH booting.
+ */
+const NEEDED: { [Name in keyof Services]?: readonly (Method<Name> | Method<Name>[])[] } = {
   agents: ['get', 'list'],
   commands: ['register'],
   dshHomePath: [],
   sandboxPolicy: ['resolve'],
   sessionPersistence: [],
-  shell: ['resolve', 'start'],
-  subagents: ['getProvider', 'startContinuable', 'followup', 'drainContinuableChildren'],
+  shell: ['resolve', ['start', 'execute']],
+  subagents: ['getProvider', ['startContinuable', 'startActivation', 'start'], ['followup', 'sendMessage']],
   systemPrompt: ['context', 'variable'],
   tools: ['register', 'guard', 'get'],
 }
@@ -19,10 +24,16 @@ export const SUBAGENT_PROVIDER = 'spawn'
 function lacks(ctx: Context, name: keyof Services): string[] {
   const service: object | undefined = ctx.get(name)
   if (!service) return [name]
-  const methods: readonly string[] = NEEDED[name] ?? []
+  const methods: readonly (string | string[])[] = NEEDED[name] ?? []
+  // A `start` that takes the provider first can only run a child once.
+  const has = (method: string): boolean => {
+    const found: unknown = Reflect.get(service, method)
+    return typeof found === 'function' && !(name === 'subagents' && method === 'start' && found.length > 1)
+  }
   return methods
-    .filter((method) => typeof Reflect.get(service, method) !== 'function')
-    .map((method) => `${name}.${method}`)
+    .map((choices) => [choices].flat())
+    .filter((choices) => !choices.some(has))
+    .map((choices) => choices.map((method) => `${name}.${method}`).join(' or '))
 }
 
 function unsupported(missing: string[]): Refusal {
@@ -47,6 +58,8 @@ export function need<Name extends keyof Services>(ctx: Context, name: Name): Ser
   return service
 }
 
+export const warn = (ctx: Context, problem: unknown): void => ctx.logger.warn(`dsh-teamwork: ${messageOf(problem)}`)
+
 /** Registers with a service whenever it is there and whole. */
 export function whenAvailable<Name extends keyof Services>(
   ctx: Context,
@@ -54,6 +67,11 @@ export function whenAvailable<Name extends keyof Services>(
   use: (service: Services[Name]) => void,
 ): void {
   ctx.inject([name], (scope) => {
-    if (lacks(ctx, name).length === 0) use(scope[name])
+    try {
+      if (lacks(ctx, name).length === 0) use(scope[name])
+    } catch (error) {
+      // As when another plugin has taken one of our names. A throw here would stop DSH booting.
+      warn(ctx, error)
+    }
   })
 }

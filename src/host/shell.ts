@@ -6,7 +6,7 @@ import { CUT, failuresIn } from '../engine/proof/output.ts'
 import { messageOf } from '../engine/refusal.ts'
 import { lines } from '../engine/text/format.ts'
 import { need } from './services.ts'
-import type { Agent, Context, ShellProcess } from './types.ts'
+import type { Agent, Context, ShellExecution, ShellExit, ShellProcess } from './types.ts'
 
 const STOP_SIGNALS = new Set(['SIGTERM', 'SIGKILL', 'SIGINT', 'SIGHUP'])
 const POLL_MS = 25
@@ -71,6 +71,20 @@ async function outputOf(running: ShellProcess): Promise<string> {
   return lines(await stdout.text(), await stderr.text())
 }
 
+/** A process is read while it runs, because the result keeps only the end of its output. */
+async function outcomeOf(
+  running: ShellProcess | ShellExecution,
+  onExit: () => void,
+): Promise<ShellExit & { output: string; timedOut?: boolean }> {
+  if ('readOutput' in running) {
+    void running.done.then(onExit)
+    const output = await outputOf(running)
+    return { exitCode: running.exitCode, signal: running.signal, sandbox: running.sandbox, output }
+  }
+  const { stdout, stderr, ...exit } = await running.result()
+  return { ...exit, output: lines(stdout.text, stderr.text) }
+}
+
 /** Under the lead's sandbox mode, with only `workdir` writable. The host ends the whole process tree on an abort. */
 export async function runCommand(ctx: Context, lead: Agent, request: CommandRequest): Promise<CommandResult> {
   const { command, workdir, timeoutMs } = request
@@ -79,18 +93,19 @@ export async function runCommand(ctx: Context, lead: Agent, request: CommandRequ
   try {
     const shell = need(ctx, 'shell')
     const policy = need(ctx, 'sandboxPolicy').resolve({ session: lead.session })
-    const running = shell.start(
-      shell.resolve({
-        command: dialectOf(ctx) === 'pwsh' ? command + NATIVE_EXIT_CODE : command,
-        workdir,
-        signal: AbortSignal.any([request.signal, stop.signal]),
-        sandboxPolicy: { ...policy, workspaceRoot: workdir },
-      }),
-    )
-    void running.done.then(() => clearTimeout(timer))
-    const output = await outputOf(running)
-    const { exitCode, signal, sandbox } = running
-    const timedOut = stop.signal.aborted
+    const spec = shell.resolve({
+      command: dialectOf(ctx) === 'pwsh' ? command + NATIVE_EXIT_CODE : command,
+      workdir,
+      timeoutMs,
+      // `execute` would otherwise stop it at the host's own cap.
+      onExpiry: 'none',
+      signal: AbortSignal.any([request.signal, stop.signal]),
+      sandboxPolicy: { ...policy, workspaceRoot: workdir },
+    })
+    const running = await (shell.start ? shell.start(spec) : shell.execute?.(spec))
+    if (!running) throw new Error('The host has no shell that runs commands.')
+    const { exitCode, signal, sandbox, output, ...more } = await outcomeOf(running, () => clearTimeout(timer))
+    const timedOut = stop.signal.aborted || more.timedOut === true
     const killed = !timedOut && (signal === null ? exitCode === null : STOP_SIGNALS.has(signal))
     return {
       exitCode,

@@ -1,9 +1,11 @@
 // What the host's tools do, read from their names and arguments.
 import { isRecord } from '../engine/input.ts'
+import { Refusal } from '../engine/refusal.ts'
 import type { ToolCall, ToolResult } from './types.ts'
 
 export type Deed =
   | { kind: 'write'; path: string }
+  | { kind: 'patch'; paths: string[] }
   | { kind: 'read'; path: string }
   | { kind: 'shell'; dialect: 'bash' | 'pwsh'; text: string; workdir?: string; background: boolean }
   /** A program, or a tool that nothing is known about: it may do anything. */
@@ -20,13 +22,65 @@ const CODE_ARGUMENT = new Map([
 const SPAWNERS = new Set(['subagent', 'subagent_fork', 'ralph', 'spawn_teammate'])
 const CHANGE_NO_FILE = new Set(
   `teamwork glob skill todo_write report structured_output send_message list_agents interrupt_agent job_list job_output job_kill
-   get_goal create_goal update_goal ask_user_question exit_plan_mode`.split(/\s+/),
+   get_goal create_goal update_goal ask_user_question exit_plan_mode
+   working_directory exit_worktree wait_agent list_subagent_models present lsp plugin_market propose_action
+   cordis_inspect cordis_inspect_list cordis_inspect_query list_mcp_resources list_mcp_resource_templates read_mcp_resource
+   session_search session_trace session_event_read session_event_search session_event_trace
+   schedule_create schedule_delete schedule_list schedule_update team_task_create team_task_get team_task_list team_task_update
+   terminal_list terminal_read stagehand_extract stagehand_observe stagehand_screenshot`.split(/\s+/),
 )
+const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/
+
+const OUTSIDE_AGENT: [string, string] = [
+  'An outside agent would edit files and spend tokens where the campaign cannot see it.',
+  'Do this part yourself, or use subagent.',
+]
+const WORKTREE: [string, string] = [
+  'Work done in another worktree is not part of what the campaign checks.',
+  'Work in this folder; leases keep the agents apart.',
+]
+const BANS = new Map<string, [cause: string, nextStep: string]>([
+  ['subagent_oar', OUTSIDE_AGENT],
+  ['subagent_codex', OUTSIDE_AGENT],
+  ['subagent_claude_code', OUTSIDE_AGENT],
+  ['create_worktree', WORKTREE],
+  ['enter_worktree', WORKTREE],
+  [
+    'plugin_manager',
+    [
+      "Changing the host's plugins could switch off the campaign's guards.",
+      'Say what you need; the owner can change them from another chat.',
+    ],
+  ],
+])
 
 const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
+const onlyListsPlugins = ({ name, arguments: input }: ToolCall): boolean =>
+  name === 'plugin_manager' && isRecord(input) && textIn(input.action)?.startsWith('list_') === true
+
+/** Why the agents of an open campaign may not make this call, whatever their role. */
+export function banOn(call: ToolCall): Refusal | undefined {
+  const ban = BANS.get(call.name)
+  return ban && !onlyListsPlugins(call) ? new Refusal('NOT_ALLOWED', ...ban) : undefined
+}
+
+/** Inside an update an indented header is only context. Elsewhere it counts. */
+function pathsIn(patch: string): string[] {
+  const paths = new Set<string>()
+  let updating = false
+  for (const line of patch.split('\n')) {
+    const path = updating && !line.startsWith('*') ? undefined : PATCH_HEADER.exec(line.trimEnd())?.[1]
+    if (path === undefined) continue
+    paths.add(path)
+    updating = /^\s*\*\*\* (Update|Move)/.test(line)
+  }
+  return [...paths]
+}
+
 /** Undefined for calls that need no ruling, and for malformed ones, which the tool itself refuses. */
-export function deedOf({ name, arguments: input }: ToolCall): Deed | undefined {
+export function deedOf(call: ToolCall): Deed | undefined {
+  const { name, arguments: input } = call
   if (!isRecord(input)) return undefined
   const onPath = (kind: 'read' | 'write', path: unknown): Deed | undefined =>
     typeof path === 'string' ? { kind, path } : undefined
@@ -34,6 +88,8 @@ export function deedOf({ name, arguments: input }: ToolCall): Deed | undefined {
     case 'write':
     case 'edit':
       return onPath('write', input.file_path)
+    case 'apply_patch':
+      return { kind: 'patch', paths: pathsIn(textIn(input.input) ?? '') }
     case 'str_replace_editor':
       return onPath(input.command === 'view' ? 'read' : 'write', input.path)
     case 'read':
@@ -52,9 +108,12 @@ export function deedOf({ name, arguments: input }: ToolCall): Deed | undefined {
     case 'web_search':
     case 'web_fetch':
       return { kind: 'web', address: textIn(input.url) }
+    case 'stagehand_navigate':
+    case 'stagehand_tabs':
+      return typeof input.url === 'string' ? { kind: 'web', address: input.url } : undefined
     default:
       if (SPAWNERS.has(name)) return { kind: 'spawn' }
-      if (CHANGE_NO_FILE.has(name)) return undefined
+      if (CHANGE_NO_FILE.has(name) || onlyListsPlugins(call)) return undefined
       return { kind: 'code', text: textIn(input[CODE_ARGUMENT.get(name) ?? '']) ?? '', spawns: name === 'workflow' }
   }
 }
@@ -69,7 +128,10 @@ export function exitCodeOf({ value }: ToolResult): number | undefined {
   return isRecord(value) && typeof value.exitCode === 'number' ? value.exitCode : undefined
 }
 
-const RPC_ROUTE = /api\/{1,9}(commands\/execute|respond|events\.mux|session\.\w+)\b/
+/** On newer hosts a command that outlasts its timeout is not killed, but carries on as a job. */
+export const wasPromoted = ({ value }: ToolResult): boolean => isRecord(value) && value.kind === 'promoted'
+
+const RPC_ROUTE = /api\/{1,9}(commands\/execute|respond|(events|remote)\.mux|session(\.\w+|\/prompt))\b/
 const RPC_REACH = /DSH_WEB_URL|\b(localhost|127\.0\.0\.1):\d/i
 
 /** Whether a program's text names both a route of the web profile's own channel and a way to reach it. */

@@ -1,4 +1,5 @@
 // The parts of DSH that this plugin uses, as plain shapes: host packages are never imported.
+// What is optional here exists only in some versions; docs/hosts.md says which.
 
 export interface TextBlock {
   type: 'text'
@@ -12,20 +13,27 @@ export interface Message {
   source: { kind: string; senderSessionId?: string }
 }
 
+interface Route {
+  provider: string
+  model: string
+}
+
 export interface Session {
   id: string
   header: { cwd?: string; parentSession?: string; origin?: string }
-  requestHeader(): { config: { provider: string; model: string } } | undefined
+  requestHeader?(): { config: Route } | undefined
 }
 
 export interface Agent {
   id: string
   status: 'idle' | 'running'
   session: Session
-  inbox: { hasPending: boolean; nextStep: readonly Message[]; remove(id: string): boolean }
+  model?: { current(): Route | undefined }
+  inbox: { nextTurn: readonly Message[]; nextStep: readonly Message[]; remove(id: string): boolean }
   steer(message: Message): void
   followup(message: Message): void
   inject(message: Message): void
+  cancel(cause: { kind: 'parent' }): void
   /** Registrations made here reach only this agent. */
   ctx: { tools: Services['tools'] }
   whenIdle(): Promise<void>
@@ -69,7 +77,7 @@ export interface ResultDecision {
 
 export interface Assembly {
   sections: { name: string }[]
-  tools: ToolSchema[]
+  tools?: ToolSchema[]
 }
 
 export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
@@ -83,6 +91,8 @@ interface Usage {
 }
 
 export interface HostEvents {
+  'agent/assistant-stream'(event: { agent: Agent }): void
+  /** Newer hosts await each listener in turn, and skip the rest if one returns a value. */
   'agent/created'(event: { agent: Agent }): void
   'agent/disposed'(event: { agent: Agent }): void
   'agent/error'(event: { agent: Agent; error: unknown }): void
@@ -114,13 +124,25 @@ export interface CommandInvocation {
   signal: AbortSignal
 }
 
-export interface ShellProcess {
+export interface ShellExit {
   exitCode: number | null
   signal: string | null
   sandbox?: { runnerFailed?: boolean }
+}
+
+export interface ShellProcess extends ShellExit {
   done: Promise<void>
   /** What is new since the last call: stdout, then stderr below a marker line. */
   readOutput(): { delta: string; stdoutSpillPath?: string; stderrSpillPath?: string }
+}
+
+export interface ShellExecution {
+  result(): Promise<ShellExit & { timedOut: boolean; stdout: { text: string }; stderr: { text: string } }>
+}
+
+export interface Activation {
+  result: Promise<unknown>
+  dispose(): Promise<void>
 }
 
 export interface Question {
@@ -150,33 +172,42 @@ export interface Services {
   }
   dshHomePath(...segments: string[]): string
   headlessStartup: object
-  jobs: { list(agent: Agent): { kind: string; status: string }[] }
+  jobs: { list(owner: Agent | string): { kind: string; status: string }[] }
   loader: { await(): Promise<void> }
   sandboxPolicy: { resolve(request: { session: Session }): object }
   sessionPersistence: object
   shell: {
     resolve(request: object): object
-    start(spec: object): ShellProcess
+    start?(spec: object): ShellProcess | Promise<ShellProcess>
+    execute?(spec: object): Promise<ShellProcess | ShellExecution>
     /** Only the PowerShell executor has it. */
     pwshPath?: string
   }
   skills: { register?(skill: Skill & { source: string; invocation: object }): void }
   subagents: {
     getProvider(name: string): object | undefined
-    startContinuable(spec: object): Promise<unknown>
-    followup(parent: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
-    drainContinuableChildren(parent: Agent, ids: string[]): Promise<void>
+    startContinuable?(spec: object): Promise<unknown>
+    startActivation?(spec: object): Promise<Activation>
+    /** Beside `startContinuable`, this is another call altogether. */
+    start?(spec: object): Promise<Activation>
+    followup?(parent: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
+    sendMessage?(sender: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
+    drainContinuableChildren?(parent: Agent, ids: string[]): Promise<void>
+    drainChildren?(parent: Agent, ids: string[]): Promise<void>
   }
   systemPrompt: {
-    context(entry: { name: string; order: number; text(context: { agent?: Agent }): string }): void
+    context(entry: { name: string; order: number; required: boolean; text(context: { agent?: Agent }): string }): void
     variable(name: string, value: (context: { agent?: Agent }) => string): void
   }
   tools: {
     guard(guard: (call: ToolCall) => string | undefined): void
     register(tool: ToolDefinition): () => void
     schemas?(agent: Agent): ToolSchema[]
+    restrict?(filter: { deny: string[] }): () => void
+    resolve?: unknown
     get(name: string, agent: Agent): { parameters: { properties?: object } } | undefined
   }
+  workingDirectory: { get(session: Session): string }
   webServer: { port?: number }
   userQuestions: {
     ask(request: {

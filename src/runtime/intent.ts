@@ -38,9 +38,8 @@ const NOTHING: Intent = {
 const NO_VARIABLES = new Map<string, string>()
 const MOVES = /\b(cd|pushd|popd|chdir|sl|\w+-location)\b/i
 
-/** A path as an agent wrote it, resolved as the host will. */
-export function resolveFor(agent: Agent, written: string): string {
-  const cwd = agent.session.header.cwd ?? ''
+/** A path as an agent wrote it, resolved as the host will. Our own actions name paths from the workspace. */
+export function resolveFor(agent: Agent, written: string, cwd = agent.session.header.cwd ?? ''): string {
   const path = process.platform === 'win32' ? nativeSpelling(written) : written
   // ".." climbs from the real folder, which matters when the workspace is reached by a symlink.
   return realPath(resolve(path.includes('..') ? realPath(cwd) : cwd, path))
@@ -70,9 +69,11 @@ export class Intents {
   of(agent: Agent, deed: Deed): Intent {
     switch (deed.kind) {
       case 'write':
-        return { ...NOTHING, writes: [{ path: resolveFor(agent, deed.path), folder: false }] }
+        return { ...NOTHING, writes: [{ path: this.resolve(agent, deed.path), folder: false }] }
+      case 'patch':
+        return { ...NOTHING, writes: deed.paths.map((path) => ({ path: this.resolve(agent, path), folder: false })) }
       case 'read':
-        return { ...NOTHING, reads: [resolveFor(agent, deed.path)] }
+        return { ...NOTHING, reads: [this.resolve(agent, deed.path)] }
       case 'web':
         return { ...NOTHING, ...this.network(deed.address === undefined ? [WEB_SEARCH] : [deed.address], []) }
       case 'spawn':
@@ -91,9 +92,13 @@ export class Intents {
     if (memory) this.shells.set(agent, memory)
   }
 
+  private resolve(agent: Agent, written: string): string {
+    return resolveFor(agent, written, this.host.workingFolder(agent))
+  }
+
   private ofShell(agent: Agent, deed: Extract<Deed, { kind: 'shell' }>): Intent {
     const persists = this.host.keepsShellState(agent, deed.dialect)
-    const fresh = { cwd: resolveFor(agent, (!persists && deed.workdir) || '.'), variables: NO_VARIABLES }
+    const fresh = { cwd: this.resolve(agent, (!persists && deed.workdir) || '.'), variables: NO_VARIABLES }
     const effects = analyze(deed.dialect, deed.text, (persists && this.shells.get(agent)) || fresh)
     const network = this.network(effects.addresses, effects.variables)
     const commands = new Map(effects.commands.map((words) => [words.join(' '), words]))

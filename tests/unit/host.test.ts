@@ -1,0 +1,164 @@
+// Shapes of newer hosts that the real one cannot be made to take.
+import { expect, test, vi } from 'vitest'
+import { Host } from '../../src/host/host.ts'
+import { deedOf, namesOwnerRoute } from '../../src/host/tool-calls.ts'
+
+function hostWith(services: object) {
+  const listeners: [string, Function][] = []
+  const cleanUps: Function[] = []
+  const warn = vi.fn<(text: string) => void>()
+  const host = new Host({
+    logger: { warn },
+    get: (name) => services[name],
+    on: (name, listener) => (listeners.push([name, listener]), () => undefined),
+    inject: (names, use) => names.every((name) => services[name]) && use(services),
+    effect: (setUp) => cleanUps.push(setUp()),
+  } as any)
+  const emit = (event: string, ...args: unknown[]) =>
+    Promise.all(listeners.filter(([name]) => name === event).map(([, listener]) => listener(...args)))
+  return { host, emit, warn, unload: () => Promise.all(cleanUps.map((cleanUp) => cleanUp())) }
+}
+
+const agentOf = (id: string, header = {}, more = {}): any => ({
+  id,
+  session: { id, header: { cwd: '/project', ...header } },
+  inbox: { nextStep: [], nextTurn: [] },
+  whenIdle: async () => undefined,
+  cancel: vi.fn<() => void>(),
+  ...more,
+})
+const { signal } = new AbortController()
+const shift = { lead: agentOf('lead'), id: 'member', label: 'worker', text: 'Go.', revive: false, signal }
+const nothing = () => undefined
+
+test('a member ends with its activation, even one whose result rejects', async () => {
+  const startActivation = async () => ({ result: Promise.reject(new Error('capture failed')) })
+  const { host } = hostWith({ subagents: { startActivation } })
+  expect(await host.members.run(shift)).toMatchObject({ reason: 'Its session failed: capture failed', lost: false })
+})
+
+test("a member takes the lead's current model, or another from the same provider", async () => {
+  const start = vi.fn<(spec: any) => any>(async () => ({ result: Promise.resolve() }))
+  const lead = agentOf('lead', {}, { model: { current: () => ({ provider: 'p', model: 'picked' }) } })
+  const { host } = hostWith({ subagents: { start } })
+  await host.members.run({ ...shift, lead })
+  await host.members.run({ ...shift, lead, model: 'other' })
+  expect(start.mock.calls.map(([spec]) => spec.agentOptions)).toEqual([
+    { provider: 'p', model: 'picked' },
+    { provider: 'p', model: 'other' },
+  ])
+})
+
+test("stopping a member reaches its helpers, and not a user's fork of it", async () => {
+  const child = (id: string, parentSession: string) => agentOf(id, { parentSession, origin: 'subagent' })
+  const live = [child('helper', 'member'), child('deeper', 'helper'), child('other', 'lead')]
+  live.push(agentOf('fork', { parentSession: 'member' }))
+  const drainChildren = vi.fn<() => Promise<void>>()
+  const { host } = hostWith({ subagents: { drainChildren }, agents: { get: () => shift.lead, list: () => live } })
+  await host.members.stop('lead', ['member'])
+  expect(drainChildren).toHaveBeenCalledWith(shift.lead, ['member'])
+  expect(live.filter(({ cancel }) => cancel.mock.calls.length > 0).map(({ id }) => id)).toEqual(['helper', 'deeper'])
+})
+
+test.each([
+  [
+    { exitCode: 3, timedOut: false },
+    { exitCode: 3, timedOut: false, interrupted: false, output: 'out\nerr' },
+  ],
+  [
+    { exitCode: null, timedOut: true },
+    { exitCode: null, timedOut: true, interrupted: false },
+  ],
+  [
+    { exitCode: null, timedOut: false },
+    { exitCode: null, interrupted: true },
+  ],
+])('a check can be read from the result of an execution: %j', async (exit, expected) => {
+  const result = async () => ({ ...exit, signal: null, stdout: { text: 'out' }, stderr: { text: 'err' } })
+  const shell = { resolve: (request) => request, execute: async () => ({ result }) }
+  const { host } = hostWith({ shell, sandboxPolicy: { resolve: () => ({}) } })
+  const request = { command: 'npm test', workdir: '/project', timeoutMs: 60_000, signal }
+  expect(await host.runCommand(shift.lead, request)).toMatchObject(expected)
+})
+
+test('where the assembly has no tools, hidden ones are masked from the first step until the plugin unloads', async () => {
+  const masked = new Set<string>()
+  const restrict = ({ deny: [name] }) => {
+    if (name === 'report') throw new Error('unknown global tool')
+    return (masked.add(name), () => masked.delete(name))
+  }
+  const agent = agentOf('member', {}, { ctx: { tools: { restrict } } })
+  const { host, emit, unload } = hostWith({ tools: { resolve: nothing } })
+  host.hideTools(() => ['report', 'write'])
+  await emit('agent/created', { agent })
+  expect([...masked]).toEqual(['write'])
+
+  const assembly = { sections: [{ name: 'tool:write' }, { name: 'tool:read' }] }
+  const assembled = await emit('system-prompt/assemble', assembly, { agent }, async () => assembly)
+  expect(assembled).toEqual([{ sections: [{ name: 'tool:read' }] }])
+  await unload()
+  expect([...masked]).toEqual([])
+})
+
+test('an agent that is shutting down takes no message, and any other failure is passed on', () => {
+  const { host } = hostWith({})
+  const failing = (code: string) => {
+    const fail = () => {
+      throw Object.assign(new Error(code), { code })
+    }
+    return agentOf('lead', {}, { steer: fail, inject: fail })
+  }
+  expect(() => host.tell(failing('AGENT_CLOSED'), 'Report.')).not.toThrow()
+  expect(() => host.leaveNote(failing('AGENT_INPUT_CLOSED'), 'Note.')).not.toThrow()
+  expect(() => host.leaveNote(failing('OTHER'), 'Note.')).toThrow('OTHER')
+})
+
+test('a reply that is still streaming is a sign of life', async () => {
+  const { host, emit } = hostWith({})
+  const alive: string[] = []
+  host.onActivity((id) => alive.push(id))
+  await emit('agent/assistant-stream', { agent: agentOf('member') })
+  expect(alive).toEqual(['member'])
+})
+
+test('a host that can only run a child once, or has no way to run a check, is told what it lacks', () => {
+  const subagents = { getProvider: nothing, start: (_provider, _request) => undefined, sendMessage: nothing }
+  const { host } = hostWith({ subagents, shell: { resolve: nothing } })
+  expect(host.supportProblem()?.message).toMatch(/shell\.start or shell\.execute, subagents\.startContinuable or/)
+})
+
+test('a registration that the host refuses is a warning, and a skill needs no skills service', () => {
+  const skill = { name: 'guide', description: 'A guide', content: 'Text' }
+  const register = vi.fn<() => void>(() => {
+    throw new Error('taken')
+  })
+  const { host, warn } = hostWith({ skills: { register } })
+  host.registerSkill(skill)
+  expect(register.mock.calls).toMatchObject([[{ ...skill, invocation: { modelInvocable: false } }]])
+  expect(warn).toHaveBeenCalledWith('dsh-teamwork: taken')
+  expect(() => hostWith({}).host.registerSkill(skill)).not.toThrow()
+})
+
+test('a patch writes every file that it adds, updates, moves or deletes', () => {
+  const input = [
+    '*** Begin Patch',
+    '  *** Add File: new file.txt ',
+    '+*** Delete File: content',
+    '*** Update File: old.txt',
+    '*** Move to: moved.txt',
+    ' *** Delete File: context',
+    '*** Delete File: gone.txt',
+    '*** End Patch',
+  ].join('\r\n')
+  expect(deedOf({ name: 'apply_patch', arguments: { input } } as any)).toEqual({
+    kind: 'patch',
+    paths: ['new file.txt', 'old.txt', 'moved.txt', 'gone.txt'],
+  })
+})
+
+test("the browser is judged by its address, and newer routes count as the owner's channel", () => {
+  const navigate: any = { name: 'stagehand_navigate', arguments: { url: 'https://example.com' } }
+  expect(deedOf(navigate)).toEqual({ kind: 'web', address: 'https://example.com' })
+  const routes = ['remote.mux', 'session/prompt', 'session/login']
+  expect(routes.map((route) => namesOwnerRoute(`$DSH_WEB_URL/api/${route}`))).toEqual([true, true, false])
+})
