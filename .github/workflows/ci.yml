@@ -1,0 +1,35 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm run setup
+      - run: npm run lint
+      - run: npm run typecheck
+      - run: npm test
+        if: runner.os != 'Windows'
+      # The other host tests script agents that use bash, which DSH does not offer on Windows.
+      - run: npm test -- tests/unit tests/host/package.test.ts
+        if: runner.os == 'Windows'
+      # The tests have rebuilt it. Where lib/ is not committed, there is nothing to compare.
+      - name: A committed build matches its source
+        run: git diff --exit-code --stat -- lib
