@@ -1,6 +1,4 @@
 // The owner's verbs on the command line, for campaigns that run headless.
-import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
 import { OWNER } from '../engine/actors.ts'
 import { changeBudget } from '../engine/budget-change.ts'
 import { answerDecision, cancelCampaign } from '../engine/campaign-rules.ts'
@@ -11,24 +9,28 @@ import type { State } from '../engine/state.ts'
 import { budgetText } from '../engine/text/status.ts'
 import { requireNoOtherDriver, takeSnapshot } from '../runtime/lifecycle.ts'
 import { changedSinceAudit } from '../runtime/measure.ts'
-import { StateFolder } from '../store/folder.ts'
+import type { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal.ts'
-import { updateViews } from '../store/views.ts'
+import { runsElsewhere } from '../store/liveness.ts'
+import { SavedFolder } from '../store/saved.ts'
 import { Tree } from '../workspace/tree.ts'
 import { answeredText, readAnswer } from './answers.ts'
+import { rebuildViews } from './cli-views.ts'
 
 const CARRY_ON = 'To carry on, run DSH here and ask it to resume the Teamwork campaign.'
 
+export const inAgentShell = (): boolean =>
+  process.env.DSH_SHELL !== undefined || process.env.DSH_SESSION_ID !== undefined
+
 export async function actAsOwner(folder: StateFolder, verb: string, input: string): Promise<string> {
-  if (process.env.DSH_SHELL !== undefined || process.env.DSH_SESSION_ID !== undefined) {
+  if (inAgentShell()) {
     throw new Refusal(
       'OWNER_CHANNEL',
       `"${verb}" is the owner's, and this is an agent's shell.`,
       'Say what you need; the owner runs it in their own terminal.',
     )
   }
-  const journal = new Journal(folder.journalPath)
-  journal.refresh()
+  const journal = Journal.read(folder.journalPath)
   const archive = async (): Promise<string> => {
     journal.close()
     return `The campaign is ended and archived in ${await folder.locked(() => folder.archive())}. Your files are as the agents left them.`
@@ -39,14 +41,15 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
     return journal.state
   }
   const commit = async (rule: (state: State) => Event[]): Promise<void> => {
-    current()
+    // A running host keeps the spare copy itself.
+    if (!runsElsewhere(current().driver)) extendSpare(folder, journal)
     journal.commit((state) => {
       const events = rule(state)
       if (verb !== 'pause' && (events.length > 0 || verb === 'end')) requireNoOtherDriver(state)
       return events
     })
     await journal.syncToDisk()
-    await folder.locked(() => updateViews(folder, current(), { driven: false, skippedLines: journal.skippedLines }))
+    await rebuildViews(folder, journal)
   }
   if (verb === 'end')
     return commit((state) => (state.ended ? [] : cancelCampaign(state, OWNER, 'The owner ended the campaign.'))).then(
@@ -72,10 +75,14 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
   return `${answeredText(current(), decision, answer.approved)}${current().ended ? '' : ` ${CARRY_ON}`}`
 }
 
-/** The journal may have come with a cloned repository, so it must name a folder that a host made for this campaign. */
-function treeOf(folder: StateFolder, { id, saved, foldCase }: State): Tree {
-  if (basename(saved) === id && existsSync(new StateFolder(saved, 'state').journalPath))
-    return new Tree(folder.workspace, saved, foldCase)
+function extendSpare(folder: StateFolder, journal: Journal): void {
+  const saved = SavedFolder.of(folder)
+  if (saved?.isFor(folder)) journal.extendCopy(saved.spare.journalPath)
+}
+
+function treeOf(folder: StateFolder, { foldCase }: State): Tree {
+  const saved = SavedFolder.of(folder)
+  if (saved) return new Tree(folder.workspace, saved.path, foldCase)
   throw new Refusal(
     'SNAPSHOT_MISSING',
     'The DSH home that this campaign began in is not here.',

@@ -5,6 +5,12 @@ import { asRefusal, messageOf } from '../engine/refusal.ts'
 import { StateFolder } from '../store/folder.ts'
 import { VIEWS, type Request } from './cli-views.ts'
 
+/** The larger ones are loaded only when asked for, which keeps `status` quick. */
+const COMMANDS = new Map<string, (request: Request) => Promise<boolean | void>>([
+  ...Object.entries(VIEWS),
+  ['logs', async (request) => (await import('./cli-logs.ts')).logs(request)],
+  ['doctor', async (request) => (await import('./cli-doctor.ts')).doctor(request)],
+])
 const OWNER_VERBS = new Set(['approve', 'reject', 'budget', 'pause', 'resume', 'end'])
 const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 const EXIT = { ok: 0, refused: 1, misuse: 2 }
@@ -16,6 +22,7 @@ const USAGE = `Usage: dsh-teamwork <command> [--cwd <folder>] [--json]
   dag                                 show the milestones' dependencies and the critical path
   logs [--follow] [--since <when>]    print events after a sequence number, a time, or an age such as 10m
   replay                              verify the journal and rebuild the views
+  doctor                              repair the journal, and report the host's version, services and sandbox
   approve [id] [once | waive]         answer a decision
   reject [id] [why]
   budget [spawns=40 tokens=2m ...]    show or change the limits
@@ -36,11 +43,12 @@ const OPTIONS = {
   spawns: { type: 'string' },
   parallel: { type: 'string' },
   tokens: { type: 'string' },
-  since: { type: 'string', default: '0' },
+  since: { type: 'string' },
   help: { ...flag, short: 'h' },
 } as const
 
-function sinceFilter(since: string): Request['isWanted'] {
+function sinceFilter(since: string | undefined): Request['isWanted'] {
+  if (since === undefined) return undefined
   const [, amount, unit = ''] = /^(\d+)([smhd]?)$/.exec(since) ?? []
   if (amount !== undefined && unit === '') return ({ seq }) => seq > Number(amount)
   const from =
@@ -60,7 +68,7 @@ function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | 
   const cwd = resolve(values.cwd)
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`No such folder: ${cwd}`)
   const folder = StateFolder.nearest(cwd) ?? new StateFolder(cwd)
-  const view = rest.length === 0 ? VIEWS.get(verb ?? '') : undefined
+  const view = rest.length === 0 ? COMMANDS.get(verb ?? '') : undefined
   const request = { folder, json, follow: values.watch || values.follow, isWanted: sinceFilter(values.since) }
   if (view) return { json, run: () => view(request) }
   const limits = (['spawns', 'parallel', 'tokens'] as const).flatMap((name) =>

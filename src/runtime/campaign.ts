@@ -12,6 +12,8 @@ import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { pruneSaved } from '../store/prune.ts'
+import { SavedFolder } from '../store/saved.ts'
 import { updateViews } from '../store/views.ts'
 import { IgnoreRules } from '../workspace/ignore.ts'
 import { Driver } from './driver.ts'
@@ -51,6 +53,7 @@ export class Campaign {
   private readonly changes = new EventEmitter().setMaxListeners(0)
   private flushTimer: NodeJS.Timeout | undefined
   private flushing = Promise.resolve()
+  private pruning: Promise<unknown> | undefined
   private releasing = Promise.resolve()
 
   constructor(root: string, setting: Setting) {
@@ -160,6 +163,8 @@ export class Campaign {
     this.fault = undefined
     this.driver = new Driver(this, this.current())
     this.journal.keepCopy(this.driver.spare.journalPath)
+    new SavedFolder(this.driver.tree.savedFolder).markDrivenIn(this.folder)
+    this.pruning = pruneSaved().catch((error: unknown) => this.setting.host.warn(error))
     this.setting.driversChanged()
     this.flushSoon()
     this.announce()
@@ -182,20 +187,22 @@ export class Campaign {
     } catch (error) {
       host.warn(error)
     }
-    this.releasing = Promise.all([stopped, this.flush()]).then(() => {
+    this.releasing = Promise.all([stopped, this.flush(), this.pruning]).then(() => {
+      this.rules = undefined
       this.journal.close()
       this.announce()
     })
     return this.releasing
   }
 
-  /** Brings the views up to date and the journal onto the disk. Both are caches, so a failure only warns. */
+  /** Brings the journal onto the disk, and the snapshot and views up to date. Nothing waits on those, so a failure only warns. */
   flush(): Promise<void> {
     clearTimeout(this.flushTimer)
     this.flushTimer = undefined
     this.flushing = this.flushing
       .then(async () => {
         await this.journal.syncToDisk()
+        this.journal.saveSnapshot()
         if (this.state && !this.journal.damage) await this.folder.locked(() => this.updateViews())
       })
       .catch((error: unknown) => this.setting.host.warn(error))
@@ -204,7 +211,9 @@ export class Campaign {
 
   private updateViews(): void {
     this.refresh()
-    if (this.state && !this.journal.damage) updateViews(this.folder, this.state, this.health)
+    if (!this.state || this.journal.damage) return
+    this.folder.prepare()
+    updateViews(this.folder, this.state, this.health)
   }
 
   private flushSoon(): void {

@@ -11,8 +11,10 @@ import {
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
+import { namesIn, replaceFile } from './files.ts'
+import { JOURNAL } from './line.ts'
+import { SavedFolder } from './saved.ts'
 
-const JOURNAL = 'events.jsonl'
 const LOCK = '.lock'
 const KEPT_IN_PLACE = new Set(['history', '.gitignore', LOCK, JOURNAL])
 
@@ -35,7 +37,8 @@ export class StateFolder {
 
   prepare(): void {
     mkdirSync(this.path, { recursive: true })
-    writeFileSync(join(this.path, '.gitignore'), '*\n')
+    const ignore = join(this.path, '.gitignore')
+    if (!existsSync(ignore) || readFileSync(ignore, 'utf8') !== '*\n') writeFileSync(ignore, '*\n')
   }
 
   /** The real path of the folder that this one is in. */
@@ -45,11 +48,7 @@ export class StateFolder {
 
   /** Replaces a file in one step, so that no reader sees half of it. */
   write(name: string, text: string): void {
-    const target = join(this.path, name)
-    const draft = `${target}.${process.pid}.tmp`
-    mkdirSync(dirname(target), { recursive: true })
-    writeFileSync(draft, text)
-    renameSync(draft, target)
+    replaceFile(join(this.path, name), text)
   }
 
   /** Stores check output and returns its content hash. */
@@ -65,7 +64,7 @@ export class StateFolder {
   }
 
   /** Brings back the evidence that a spare copy of this folder holds. */
-  restoreEvidence(spare: StateFolder): void {
+  restoreEvidence(spare: { path: string }): void {
     const from = join(spare.path, 'evidence')
     if (existsSync(from)) cpSync(from, join(this.path, 'evidence'), { recursive: true })
   }
@@ -92,18 +91,20 @@ export class StateFolder {
   /** Where the newest archived journal is, or would be. */
   lastArchivedJournal(): string {
     const history = join(this.path, 'history')
-    return join(history, (existsSync(history) ? readdirSync(history) : []).toSorted().at(-1) ?? '', JOURNAL)
+    return join(history, namesIn(history).toSorted().at(-1) ?? '', JOURNAL)
   }
 
   /** Moves the campaign to history/ and returns where, relative to the workspace. Call it under the lock. */
   archive(): string {
     const place = `history/${new Date().toISOString().replace(/[:.]/g, '-')}`
     mkdirSync(join(this.path, place), { recursive: true })
+    const saved = SavedFolder.of(this)
     const present = readdirSync(this.path)
     // The journal goes last: until it has moved, a crash leaves a campaign that can be archived again.
     const names = [...present.filter((name) => !KEPT_IN_PLACE.has(name)), ...present.filter((name) => name === JOURNAL)]
     for (const name of names) renameSync(join(this.path, name), join(this.path, place, name))
     this.prepare()
+    if (saved?.isFor(this)) saved.markArchived()
     return `${STATE_FOLDER}/${place}`
   }
 }

@@ -1,26 +1,19 @@
-import {
-  closeSync,
-  copyFileSync,
-  renameSync,
-  constants,
-  existsSync,
-  fdatasync,
-  fstatSync,
-  openSync,
-  statSync,
-  writeFileSync,
-  writeSync,
-} from 'node:fs'
-import type { Stats } from 'node:fs'
+import { closeSync, constants, copyFileSync, existsSync, fdatasync, fstatSync, openSync, renameSync } from 'node:fs'
+import { statSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Event } from '../engine/events.ts'
 import { messageOf, type Refusal } from '../engine/refusal.ts'
+import { clockStepOf, isUnchanged } from '../engine/stamp.ts'
 import type { State } from '../engine/state.ts'
+import { IF_PRESENT } from './files.ts'
 import { encodeLine } from './line.ts'
-import { damaged, Replay, type Custody } from './replay.ts'
+import { copyJournal, Mirror } from './mirror.ts'
+import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
+import { readSnapshot, writeSnapshot } from './snapshot.ts'
 
 const MAX_RACES = 1_000
-const IF_PRESENT = { throwIfNoEntry: false } as const
+/** Folding this much, or checksumming this much, takes about as long as writing a snapshot. */
+const WORTH_A_SNAPSHOT = { folded: 64 << 10, checksummed: 16 << 20 }
 
 /**
  * events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
@@ -28,11 +21,15 @@ const IF_PRESENT = { throwIfNoEntry: false } as const
  */
 export class Journal {
   readonly path: string
-  private replay: Replay | undefined
+  private held: Replay | WeakRef<Replay> | undefined
   private seen: Stats | undefined
   private lost: Refusal | undefined
+  /** It has taken growth for appending, without looking at what came before. */
+  private unchecked = false
+  /** How many bytes the latest snapshot covers. */
+  private snapshotted = 0
   private appendFd: number | undefined
-  private mirror: { path: string; fd: number } | undefined
+  private mirror: Mirror | undefined
   private readonly driverId: string | undefined
 
   /** While the journal names `driverId` as its driver, only this object's own lines count. */
@@ -41,8 +38,15 @@ export class Journal {
     this.driverId = driverId
   }
 
+  /** A journal that has caught up with its file. */
+  static read(path: string): Journal {
+    const journal = new Journal(path)
+    journal.refresh()
+    return journal
+  }
+
   get state(): State | undefined {
-    return this.replay?.state
+    return this.replay?.progress.state
   }
 
   get damage(): Refusal | undefined {
@@ -50,11 +54,23 @@ export class Journal {
   }
 
   get headId(): string | null {
-    return this.replay?.head.id ?? null
+    return this.replay?.progress.head.id ?? null
   }
 
   get skippedLines(): number[] {
-    return [...(this.replay?.skipped ?? [])]
+    return [...(this.replay?.progress.skipped ?? [])]
+  }
+
+  get progress(): Readonly<Progress> | undefined {
+    return this.replay?.progress
+  }
+
+  private get replay(): Replay | undefined {
+    if (this.held instanceof WeakRef && !this.held.deref()) {
+      this.forget()
+      this.refresh()
+    }
+    return this.held instanceof WeakRef ? this.held.deref() : this.held
   }
 
   private get driving(): boolean {
@@ -63,20 +79,27 @@ export class Journal {
 
   /** Catches up with the file, and says whether it had changed. Costs one stat when it has not. */
   refresh(): boolean {
-    if (!this.seen && !this.replay && !existsSync(this.path)) return false
+    if (!this.seen && !this.held && !existsSync(this.path)) return false
     try {
       // By path, since an open descriptor cannot see its file being replaced.
       const stats = statSync(this.path, IF_PRESENT)
-      const { seen } = this
-      if (stats?.ino === seen?.ino && stats?.size === seen?.size && stats?.mtimeMs === seen?.mtimeMs) {
-        if (!this.lost || this.driving) return false
-      }
+      if (isUnchanged(stats, this.seen) && (!this.lost || this.driving)) return false
       this.load(stats)
       if (this.replay?.intruded && !this.damage) this.append([{ type: 'lines-overruled' }])
     } catch (error) {
-      this.lost = damaged(`cannot be used (${messageOf(error)})`)
+      this.lost = unusable(error)
     }
     return true
+  }
+
+  /** Reads every line afresh, whatever a snapshot says, and replaces the snapshot. Not for a driver. */
+  verify(): void {
+    this.forget()
+    try {
+      this.load(statSync(this.path, IF_PRESENT), { afresh: true })
+    } catch (error) {
+      this.lost = unusable(error)
+    }
   }
 
   /** Starts a journal. False if another process has just done so. */
@@ -97,26 +120,33 @@ export class Journal {
   commit(decide: (state: State) => Event[], refresh: () => unknown = () => this.refresh()): Event[] {
     for (let race = 0; race < MAX_RACES; race++) {
       refresh()
+      // A host may be about to vouch for this history, and to copy it over the spare.
+      if (this.unchecked && this.driverId !== undefined) this.load(this.seen)
       if (this.damage) throw this.damage
       if (!this.state) throw damaged('is gone')
       const events = decide(this.state)
       if (events.length === 0 || this.append(events)) return events
     }
-    throw damaged('is being written to without pause by another process')
+    throw damaged('is being written to without pause by another process', 'stop that process')
   }
 
   /** Keeps a second copy at `path`, out of the workspace, until `close`. */
   keepCopy(path: string): void {
-    if (this.mirror) closeSync(this.mirror.fd)
-    this.mirror = undefined
-    copyFileSync(this.path, path)
-    this.mirror = { path, fd: openSync(path, 'a') }
+    this.closeMirror()
+    copyJournal(this.path, path)
+    this.mirror = new Mirror(path)
+  }
+
+  /** Adds what is written from now on to the copy that a driver left at `path`, until `close`. */
+  extendCopy(path: string): void {
+    this.closeMirror()
+    this.mirror = new Mirror(path, this.progress?.size)
   }
 
   /** Puts the copy in the place of a journal that was damaged or deleted. The damaged one is kept beside it. */
   restore(): void {
     if (!this.mirror) return
-    if (existsSync(this.path)) renameSync(this.path, `${this.path}.damaged-${Date.now()}`)
+    if (existsSync(this.path)) renameSync(this.path, damagedCopyPath(this.path))
     copyFileSync(this.mirror.path, this.path)
     this.refresh()
   }
@@ -126,10 +156,25 @@ export class Journal {
     if (this.appendFd !== undefined) await promisify(fdatasync)(this.appendFd)
   }
 
+  /** Spares the next reader the lines since the last snapshot, if there are enough of them. */
+  saveSnapshot(): void {
+    if ((this.progress?.size ?? 0) - this.snapshotted >= WORTH_A_SNAPSHOT.folded) this.snapshot()
+  }
+
   close(): void {
-    if (this.mirror) closeSync(this.mirror.fd)
-    this.mirror = undefined
+    this.closeMirror()
     this.closeFile()
+  }
+
+  /** Drops everything remembered, so that the next refresh takes the folder as it finds it. */
+  forget(): void {
+    this.close()
+    this.held = this.seen = this.lost = undefined
+  }
+
+  private closeMirror(): void {
+    this.mirror?.close()
+    this.mirror = undefined
   }
 
   private closeFile(): void {
@@ -137,78 +182,115 @@ export class Journal {
     this.appendFd = undefined
   }
 
-  /** Drops everything remembered, so that the next refresh takes the folder as it finds it. */
-  forget(): void {
-    this.close()
-    this.replay = this.seen = this.lost = undefined
+  /** A host outlives its campaigns, so it lets the memory of an ended one go, and reads it again if asked. */
+  private hold(replay: Replay): void {
+    const { state } = replay.progress
+    const isOver = this.driverId !== undefined && state?.ended !== undefined && state.driver?.id !== this.driverId
+    this.held = isOver ? new WeakRef(replay) : replay
+  }
+
+  private snapshot(checked?: Stats): void {
+    const { replay } = this
+    if (!replay || this.damage || replay.intruded || replay.disputed) return
+    this.snapshotted = replay.progress.size
+    writeSnapshot(this.path, replay.progress, checked)
   }
 
   private append(events: Event[]): boolean {
-    const { replay, seen } = this
-    if (!replay || !seen) return false
-    const { line, text } = encodeLine(replay.head, events)
+    const { replay } = this
+    if (!replay) return false
+    const { line, text } = encodeLine(replay.progress.head, events)
     // The leading newline keeps a torn write by anyone else from swallowing this line.
     const bytes = Buffer.from(`\n${text}\n`)
     const fd = (this.appendFd ??= openSync(this.path, constants.O_RDWR | constants.O_APPEND))
     const written = writeSync(fd, bytes)
     const stats = fstatSync(fd)
-    if (written === bytes.length && stats.size === seen.size + written && stats.ino === seen.ino) {
-      replay.acceptOwn(line, stats.size)
-      if (this.mirror) writeSync(this.mirror.fd, bytes)
+    if (written === bytes.length && stats.size === replay.progress.size + written && stats.ino === this.seen?.ino) {
+      replay.acceptOwn(line, bytes)
+      this.hold(replay)
+      this.mirror?.add(bytes)
       this.seen = stats
       return true
     }
-    this.load(statSync(this.path, IF_PRESENT), line.id)
+    this.load(statSync(this.path, IF_PRESENT), { own: line.id })
     const accepted = this.replay?.ownAccepted === true && !this.damage
     if (this.replay?.intruded && !this.damage) this.append([{ type: 'lines-overruled' }])
     return accepted
   }
 
-  private load(stats: Stats | undefined, own?: string): void {
+  private load(stats: Stats | undefined, { own, afresh }: { own?: string; afresh?: boolean } = {}): void {
+    if (this.held instanceof WeakRef) this.held = this.held.deref()
     const replaced = stats?.ino !== this.seen?.ino
     if (this.driving && replaced && this.appendFd !== undefined) {
       // An owner on another host ends the campaign and then archives it: the last word is in the file we hold.
-      const last = replayAll(this.appendFd, { anchor: this.replay?.head.id ?? null })
-      if (last.state?.ended) this.replay = last
+      const last = replayAll(this.appendFd, fstatSync(this.appendFd).size, { anchor: this.headId })
+      if (last.progress.state?.ended) this.held = last
     }
     const grown = !replaced && (stats?.size ?? 0) > (this.seen?.size ?? 0)
     if (replaced) this.closeFile()
     this.seen = stats
     this.lost = undefined
-    if (stats) this.read(grown, own)
-    else if (this.driving) this.lost = damaged('was deleted while the campaign ran')
-    else this.replay = undefined
-  }
-
-  private read(grown: boolean, own: string | undefined): void {
+    if (!stats) {
+      if (this.driving) this.lost = damaged('was deleted while the campaign ran')
+      else this.held = undefined
+      return
+    }
     const fd = openSync(this.path, 'r')
     try {
-      if (this.driving) {
-        const replay = replayAll(fd, { anchor: this.replay?.head.id ?? null, own })
-        if (replay.anchorSeen) this.replay = replay
-        else this.lost = replay.damage ?? damaged('lost events while the campaign ran')
-        if (this.mirror && !this.damage) this.keepCopy(this.mirror.path)
-        return
-      }
-      const custody = own === undefined ? undefined : { anchor: null, own }
-      const { replay } = this
-      if (grown && replay && !replay.damage) {
-        const skippedBefore = replay.skipped.size
-        replay.follow(custody)
-        replay.read(fd)
-        if (!replay.damage && !replay.outdated && replay.skipped.size <= skippedBefore) return
-      }
-      this.replay = replayAll(fd, custody)
+      const custody = { anchor: this.driving ? this.headId : null, own }
+      if (this.readOn(fd, stats, custody, grown)) return
+      if (this.driving) this.reread(fd, stats, custody)
+      // Another's snapshot may already hold the line whose fate is in question.
+      else this.open(fd, stats, custody, !afresh && own === undefined)
     } finally {
       closeSync(fd)
     }
   }
+
+  /** Folds only what was appended. False if more than that may have happened. */
+  private readOn(fd: number, { size }: Stats, custody: Custody, grown: boolean): boolean {
+    const { replay } = this
+    if (!replay || replay.damage) return false
+    // A follower sees growth all the time, so it checks the rest only when the new part looks wrong.
+    this.unchecked = grown && !this.driving
+    if (!this.unchecked && !replay.matches(fd, size)) return false
+    const skippedBefore = replay.progress.skipped.size
+    replay.read(fd, size, custody)
+    const looksWrong = replay.damage !== undefined || replay.progress.skipped.size > skippedBefore
+    if (replay.outdated || (this.unchecked && looksWrong && !replay.matches(fd, size))) return false
+    this.hold(replay)
+    if (!replay.damage) this.mirror?.catchUp(fd, size)
+    return true
+  }
+
+  /** The driver's file was rewritten, which is harmless only if all that it vouches for is still there. */
+  private reread(fd: number, { size }: Stats, custody: Custody): void {
+    const replay = replayAll(fd, size, custody)
+    if (replay.anchorSeen) this.hold(replay)
+    else this.lost = replay.damage ?? damaged('lost events while the campaign ran')
+    if (this.mirror && !this.damage) this.keepCopy(this.mirror.path)
+  }
+
+  private open(fd: number, stats: Stats, custody: Custody, fromSnapshot: boolean): void {
+    const { size } = stats
+    // Until the clock has moved on, another write could leave the same stamp.
+    const settled = Date.now() - stats.ctimeMs > clockStepOf(stats)
+    const snapshot = fromSnapshot && size >= WORTH_A_SNAPSHOT.folded ? readSnapshot(this.path) : undefined
+    const untouched = isUnchanged(snapshot?.stamp, stats)
+    const saved = snapshot && new Replay(snapshot.progress)
+    const resumed = untouched || saved?.matches(fd, size) ? saved : undefined
+    const covered = resumed?.progress.size ?? 0
+    resumed?.read(fd, size, custody)
+    const replay = resumed && !resumed.outdated ? resumed : replayAll(fd, size, custody, resumed?.progress.overrules)
+    this.hold(replay)
+    this.closeMirror()
+    this.unchecked = false
+    this.snapshotted = replay === resumed ? covered : 0
+    const worthStamping = settled && !untouched && size >= WORTH_A_SNAPSHOT.checksummed
+    if (worthStamping || size - this.snapshotted >= WORTH_A_SNAPSHOT.folded) this.snapshot(settled ? stats : undefined)
+  }
 }
 
-function replayAll(fd: number, custody: Custody | undefined, overrules?: Replay['overrules']): Replay {
-  const replay = new Replay(custody, overrules)
-  replay.read(fd)
-  if (replay.outdated) return replayAll(fd, custody, replay.overrules)
-  if (!replay.state) replay.damage ??= damaged('has no readable first line (it must be UTF-8 JSON)')
-  return replay
-}
+const unusable = (error: unknown): Refusal => damaged(`cannot be used (${messageOf(error)})`, 'remove that cause')
+
+export const damagedCopyPath = (journalPath: string): string => `${journalPath}.damaged-${Date.now()}`

@@ -4,6 +4,7 @@ import { digest } from '../engine/digest.ts'
 import { eventSchema, type Event } from '../engine/events.ts'
 import { isRecord, parseJson } from '../engine/input.ts'
 
+export const JOURNAL = 'events.jsonl'
 export const FORMAT = 1
 
 export interface Head {
@@ -23,16 +24,38 @@ export type Line = z.infer<typeof lineSchema>
 const ID_FIELD = ',"id":"'
 
 /** A line's id is the digest of its text, `prev` included, so an edit anywhere breaks the chain from there. */
-export function encodeLine(head: Head, events: Event[]): { line: Line; text: string } {
-  const fields = { seq: head.seq + 1, prev: head.id, at: new Date().toISOString(), events }
+export function encodeLine(head: Head, events: Event[], at = new Date().toISOString()): { line: Line; text: string } {
+  const fields = { seq: head.seq + 1, prev: head.id, at, events }
   const body = JSON.stringify(head.id === null ? { format: FORMAT, ...fields } : fields).slice(0, -1)
   const id = digest(body)
   return { line: { ...fields, id }, text: `${body}${ID_FIELD}${id}"}` }
 }
 
-/** The line's fields if it is JSON, and whether its text is still what was written. */
-export function decodeLine(text: string): { fields: Record<string, unknown>; intact: boolean } | undefined {
+export interface Decoded {
+  fields: Record<string, unknown>
+  /** Whether its text is still what was written. */
+  intact: boolean
+}
+
+/** Nothing, unless the line is a JSON object. */
+export function decodeLine(text: string): Decoded | undefined {
   const fields = parseJson(text)
   if (!isRecord(fields)) return undefined
   return { fields, intact: fields.id === digest(text.slice(0, text.lastIndexOf(ID_FIELD))) }
+}
+
+// Compiling the schema costs as much as parsing about this many lines without.
+const LINES_BEFORE_COMPILING = 2_000
+let parser = lineSchema
+let parsed = 0
+
+/** Nothing, unless this version knows every event in it. */
+export function parseLine(fields: unknown): Line | undefined {
+  if (++parsed === LINES_BEFORE_COMPILING) parser = z.compile(lineSchema)
+  return parser.safeParse(fields).data
+}
+
+export function intactLine(text: string): Line | undefined {
+  const decoded = text.length > 1 ? decodeLine(text) : undefined
+  return decoded?.intact ? parseLine(decoded.fields) : undefined
 }

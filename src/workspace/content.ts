@@ -3,6 +3,7 @@ import { rmSync, symlinkSync, writeFileSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import type { Version } from '../engine/events.ts'
+import { clockStepOf, isUnchanged, stampOf, type Stamp } from '../engine/stamp.ts'
 import { lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024
@@ -13,16 +14,6 @@ const LINK = 'link'
 export function isSaved(version: Version): boolean {
   return !version?.startsWith(UNSAVED)
 }
-
-/** For how long after a change a second one can leave the same time. Some file systems count in whole seconds. */
-export function clockStepOf({ ctimeMs }: Stats): number {
-  return ctimeMs % 1_000 === 0 ? 2_000 : 20
-}
-
-type Stamp = Pick<Stats, 'ctimeMs' | 'mtimeMs' | 'size' | 'ino'>
-
-const isSame = (a: Stamp, b: Stamp): boolean =>
-  a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino
 
 /** File content by hash, in a folder that only the user can read. */
 export class ContentStore {
@@ -43,11 +34,10 @@ export class ContentStore {
     const stats = lstatIfPresent(absolute)
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null
     const known = this.known.get(absolute)
-    if (known && isSame(known.stats, stats)) return known.version
+    if (known && isUnchanged(known.stats, stats)) return known.version
     const settled = Date.now() - stats.ctimeMs > clockStepOf(stats)
     const version = this.save(absolute, stats)
-    const { ctimeMs, mtimeMs, size, ino } = stats
-    if (version !== null && settled) this.known.set(absolute, { stats: { ctimeMs, mtimeMs, size, ino }, version })
+    if (version !== null && settled) this.known.set(absolute, { stats: stampOf(stats), version })
     return version
   }
 

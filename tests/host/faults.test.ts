@@ -1,6 +1,6 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { until } from '../../harness/dsh.ts'
 import { bash, read, teamwork, write } from '../../harness/model.ts'
 import { honest, milestone, planning, signal, stage, statuses, unseen } from './stage.ts'
@@ -165,7 +165,7 @@ test('a journal found damaged refuses writes, allows reading, and can be archive
     {
       async *lead() {
         for (const change of [write('a.txt', ''), bash('touch a.txt')])
-          expect(yield change).toMatch(/\[STATE_DAMAGED\].*teamwork-end confirm/)
+          expect(yield change).toMatch(/\[STATE_DAMAGED\].*dsh-teamwork doctor.*teamwork-end confirm/)
         expect(yield bash('cat .teamwork/events.jsonl')).toContain('garbage')
       },
     },
@@ -214,4 +214,30 @@ test('the owner can end a campaign that another host is running', async () => {
   expect((await chat.command('/teamwork-resume')).text).toContain('[DRIVEN_ELSEWHERE]')
   expect((await chat.command('/teamwork-end confirm')).kind).toBe('success')
   expect((await first.exited).code).toBe(1)
+})
+
+test("doctor restores a real campaign's journal, and reports each profile's services and sandbox without a model", async () => {
+  const s = await stage({ lead: () => planning({ milestones: [milestone('m1')] }) })
+  await s.headless()
+  const [status, requests] = [s.status(), s.model.requests.length]
+  s.put(JOURNAL, s.file(JOURNAL)!.replace('work-submitted', 'work-forgotten'))
+  const rows = ['commands', 'command-feedback', 'command-goal', 'command-compact'].map((id) => ({ id, disabled: true }))
+  writeFileSync(join(s.home, 'profiles/headless/cordis.patch.yml'), JSON.stringify(rows))
+  vi.stubEnv('DSH_HOME', s.home)
+  vi.stubEnv('DEEPSEEK_BASE_URL', s.model.url)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { status: code, stdout } = s.cli('doctor', '--json')
+  const sandbox = { mode: 'workspace-write', works: true }
+  expect({ code, ...JSON.parse(stdout) }).toMatchObject({
+    code: 1,
+    journal: { status: 'repaired', restored: 1, lost: 0 },
+    host: {
+      version: '0.1.0-rc.8',
+      profiles: [
+        { name: 'headless', installed: true, missingServices: expect.stringContaining('commands'), sandbox },
+        { name: 'web', installed: true, missingServices: null, sandbox },
+      ],
+    },
+  })
+  expect([s.status(), s.model.requests.length]).toEqual([status, requests])
 })

@@ -1,15 +1,13 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { PROJECT, until } from '../../harness/dsh.ts'
+import { until } from '../../harness/dsh.ts'
+import { growJournal } from '../../harness/journals.ts'
 import { Journal } from '../../src/store/journal.ts'
+import { CLI, cli, recorded, spend } from './records.ts'
 import { folderWith } from './scratch.ts'
 import { World } from './world.ts'
-
-const CLI = join(PROJECT, 'cli.ts')
-const cli = (...args: string[]) => spawnSync(process.execPath, [CLI, ...args], { encoding: 'utf8', timeout: 20_000 })
 
 function campaignFolder() {
   const folder = folderWith({ '.teamwork/.gitignore': '*', 'src/a': '' })
@@ -59,4 +57,41 @@ test('status --watch follows another process until the campaign ends', async () 
   journal.close()
   expect(await once(watcher, 'close')).toEqual([0, null])
   expect(printed).toContain('aborted')
+})
+
+test('logs prints the lines that count from any point of a long journal, and stops quietly for a reader that has left', async () => {
+  const { root, file, driver, rewrite } = recorded()
+  const forger = Journal.read(file)
+  forger.commit(() => spend(123_456))
+  driver.commit(() => [{ type: 'driver-released' }])
+  for (const journal of [forger, driver]) journal.close()
+  growJournal(file, 3_000)
+  rewrite((text) => `\uFEFF${text.replaceAll('\n', '\r\n')}{"seq":`)
+  const logs = (...args: string[]) =>
+    cli('logs', '--json', '--cwd', root, ...args)
+      .stdout.split('\n')
+      .slice(0, -1)
+  const [all, { events, head }] = [logs(), Journal.read(file).progress!]
+  expect(all).toHaveLength(events)
+  expect(all.join()).not.toContain('123456')
+  expect(logs('--since', String(head.seq - 2_000))).toEqual(all.slice(-2_000))
+
+  const reader = spawn(process.execPath, [CLI, 'logs', '--cwd', root], { timeout: 20_000 })
+  reader.stdout.once('data', () => reader.stdout.destroy())
+  expect(await once(reader, 'close')).toEqual([0, null])
+})
+
+test('logs --follow prints each line once', async () => {
+  const { root, driver } = recorded()
+  const follower = spawn(process.execPath, [CLI, 'logs', '--json', '-f', '--cwd', root], { timeout: 20_000 })
+  let printed = ''
+  follower.stdout.on('data', (chunk) => (printed += chunk))
+  for (let fresh = 1; fresh <= 12; fresh++) {
+    driver.commit(() => spend(fresh))
+    await until(() => printed.includes(`"fresh":${fresh},`))
+  }
+  follower.stderr.on('data', (chunk) => (printed += chunk))
+  driver.commit(() => [{ type: 'campaign-ended', ending: 'aborted', reason: 'Stop', by: 'owner' }])
+  expect(await once(follower, 'close')).toEqual([0, null])
+  expect(printed).toBe(cli('logs', '--json', '--cwd', root).stdout)
 })

@@ -1,13 +1,17 @@
 import { execFile } from 'node:child_process'
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { promisify } from 'node:util'
-import { expect, onTestFinished, test } from 'vitest'
-import type { Event } from '../../src/engine/events.ts'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import { beforeEach, expect, onTestFinished, test } from 'vitest'
+import { commitUnderKills } from '../../harness/kills.ts'
 import { Journal } from '../../src/store/journal.ts'
+import { recorded, scratchHome, spend } from './records.ts'
 import { folderWith } from './scratch.ts'
 import { World } from './world.ts'
 
-const spend = (fresh: number): Event[] => [{ type: 'tokens-used', agent: 'lead', fresh, cached: 0 }]
+beforeEach(() => void scratchHome())
 
 function opened(path: string, driverId?: string) {
   const journal = new Journal(path, driverId)
@@ -47,7 +51,7 @@ test.each<[string, (text: string) => string]>([
 })
 
 test.each<[string, (text: string) => string | Buffer, string]>([
-  ['an edited line', (text) => text.replace('"fresh":1,', '"fresh":2,'), 'before line 5'],
+  ['an edited line', (text) => text.replace('"fresh":1,', '"fresh":2,'), 'damaged on line 3'],
   ['a removed line', (text) => text.replace(/.*"fresh":1,.*/, ''), 'before line 5'],
   ['no first line', (text) => text.slice(text.indexOf('\n')), 'lost its first line'],
   ['nothing in it', () => '', 'no readable first line'],
@@ -112,4 +116,31 @@ test('four processes committing at once, among torn writes, lose nothing and cou
   const run = (name: string) => promisify(execFile)(process.execPath, ['--input-type=module', '-e', writer, path, name])
   await Promise.all(['a', 'b', 'c', 'd'].map(run)).finally(() => clearInterval(tearing))
   expect(fresh(opened(path))).toBe(2_011)
+})
+
+test('eight processes committing under random kills lose no acknowledged event', async () => {
+  const { kills, acknowledged, lost } = await commitUnderKills(32, 1)
+  expect({ kills, lost }).toEqual({ kills: 32, lost: 0 })
+  expect(acknowledged).toBeGreaterThan(1_000)
+})
+
+test('a spare copy that is longer than the journal is kept when a host takes over', () => {
+  const { driver, saved, text, rewrite } = recorded()
+  const whole = text()
+  rewrite(() => whole.slice(0, whole.lastIndexOf('\n\n')))
+  driver.keepCopy(saved.spare.journalPath)
+  const copies = readdirSync(saved.spare.path).map((name) => readFileSync(`${saved.spare.path}/${name}`, 'utf8'))
+  expect(copies).toEqual(expect.arrayContaining([whole, text()]))
+})
+
+test("a host lets an ended campaign's state go, and reads it again when asked", async () => {
+  setFlagsFromString('--expose-gc')
+  const { driver } = recorded()
+  const state = new WeakRef(driver.state!)
+  const isHeld = async () => (await setImmediate(), runInNewContext('gc()'), state.deref() !== undefined)
+  driver.commit(() => [{ type: 'campaign-ended', ending: 'aborted', reason: 'Stop', by: 'owner' }])
+  expect(await isHeld()).toBe(true)
+  driver.commit(() => [{ type: 'driver-released' }])
+  expect(await isHeld()).toBe(false)
+  expect(driver.state!.ended!.reason).toBe('Stop')
 })

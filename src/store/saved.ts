@@ -1,0 +1,93 @@
+// A campaign's folder under the DSH home, and the way to it from a workspace.
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { basename, isAbsolute, join, sep } from 'node:path'
+import { parseJson } from '../engine/input.ts'
+import { IF_PRESENT, namesIn, timeOf } from './files.ts'
+import { textsIn } from './history.ts'
+import { savedRoot } from './home.ts'
+import { decodeLine, JOURNAL } from './line.ts'
+
+interface Place {
+  workspace: string
+  journalPath: string
+}
+
+export class SavedFolder {
+  readonly path: string
+  /** Holds a second copy of the journal and the evidence. */
+  readonly spare: { path: string; journalPath: string }
+  private readonly workspaceMark: string
+  private readonly archivedMark: string
+
+  constructor(path: string) {
+    this.path = path
+    this.spare = { path: join(path, 'state'), journalPath: join(path, 'state', JOURNAL) }
+    this.workspaceMark = join(this.spare.path, 'workspace')
+    this.archivedMark = join(this.spare.path, 'archived')
+  }
+
+  static all(): SavedFolder[] {
+    return namesIn(savedRoot()).map((name) => new SavedFolder(join(savedRoot(), name)))
+  }
+
+  /** The one for the campaign in this place, even if its journal is damaged or gone. */
+  static of(place: Place): SavedFolder | undefined {
+    const { campaign = '', saved = '', intact } = openingOf(place.journalPath)
+    // The journal may have come with a cloned repository, so it must name a folder that a host made.
+    const elsewhere = isAbsolute(saved) && !join(saved).startsWith(join(place.workspace, sep))
+    const named = [join(savedRoot(), campaign), ...(elsewhere ? [saved] : [])]
+      .filter((path) => basename(path) === campaign)
+      .map((path) => new SavedFolder(path))
+      .find(({ spare }) => existsSync(spare.journalPath))
+    if (named || intact) return named
+    const [newest] = SavedFolder.all()
+      .filter((each) => each.isFor(place))
+      .toSorted((a, b) => b.lastUsed - a.lastUsed)
+    return newest?.isArchived ? undefined : newest
+  }
+
+  /** Where a host last ran the campaign. */
+  get workspace(): string | undefined {
+    return existsSync(this.workspaceMark) ? readFileSync(this.workspaceMark, 'utf8') : undefined
+  }
+
+  get isArchived(): boolean {
+    return existsSync(this.archivedMark)
+  }
+
+  get lastUsed(): number {
+    return Math.max(timeOf(this.spare.journalPath), timeOf(this.archivedMark))
+  }
+
+  /** False for a copy of the workspace, whose history may have gone another way. */
+  isFor({ workspace }: Place): boolean {
+    return this.workspace === workspace
+  }
+
+  markDrivenIn({ workspace }: Place): void {
+    writeFileSync(this.workspaceMark, workspace)
+    rmSync(this.archivedMark, { force: true })
+  }
+
+  markArchived(): void {
+    try {
+      writeFileSync(this.archivedMark, '')
+    } catch {
+      // The campaign is archived all the same, and its saved content is merely kept.
+    }
+  }
+}
+
+/** What can still be read of a journal's first line. */
+export function openingOf(journalPath: string): { campaign?: string; saved?: string; intact: boolean } {
+  for (const text of statSync(journalPath, IF_PRESENT)?.isFile() ? textsIn(journalPath) : []) {
+    if (text.trim() === '') continue
+    const field = (name: string): string | undefined => {
+      const value = parseJson(new RegExp(String.raw`"${name}":("(?:[^"\\]|\\.)*")`).exec(text)?.[1] ?? '')
+      return typeof value === 'string' ? value : undefined
+    }
+    const { intact = false, fields } = decodeLine(text) ?? {}
+    return { campaign: field('campaign'), saved: field('saved'), intact: intact && fields?.prev === null }
+  }
+  return { intact: false }
+}
