@@ -1,71 +1,167 @@
-// Loads the plugin in the real host with a stopwatch around each of its tool hooks.
-import { writeFileSync } from 'node:fs'
-import { apply as applyTeamwork } from '../index.ts'
-import type { Context, HostEvents, Services, ToolCall } from '../src/host/types.ts'
+// Loads the built plugin in the real host with a stopwatch around each hook, and adds a /bench command to read them.
+import { setTimeout } from 'node:timers/promises'
+import { isRecord } from '../src/engine/input.ts'
+import type { Context, ToolCall, ToolResult } from '../src/host/types.ts'
 
 type Listener = (...args: unknown[]) => unknown
 
-/** Per tool call, in order: microseconds in the hooks up to their hand-over, and in the sweep after the tool has run. */
-export type Samples = { tool: string; micros: number; sweepMicros: number }[]
+export interface Samples {
+  /** Per tool call: microseconds in the hooks up to their hand-over, and in the sweep after the tool has run. */
+  calls: { micros: number; sweepMicros: number }[]
+  /** Microseconds by hook, and by action. */
+  hooks: Record<string, number[]>
+  actions: Record<string, number[]>
+}
 
-export function apply(ctx: Context, { output }: { output: string }): void {
-  const spent = new Map<ToolCall, number>()
-  const swept = new Map<ToolCall, number>()
+const STEP_HOOKS = new Set(['agent/created', 'agent/pre-step', 'agent/turn-stopping', 'system-prompt/assemble'])
+const SOAKED_FILES = 1_000
+const microsSince = (started: number): number => (performance.now() - started) * 1000
 
-  const timedAfter =
-    (listener: HostEvents['tools/execute']): HostEvents['tools/execute'] =>
-    async (call, next) => {
-      let returned = 0
-      const result = await listener(call, () => next().finally(() => (returned = performance.now())))
-      swept.set(call, (performance.now() - returned) * 1000)
-      return result
-    }
+/** The same object with some methods replaced. The host's objects need their own `this`. */
+function overlaid<Target extends object>(target: Target, methods: Record<string, Listener>): Target {
+  return new Proxy(target, {
+    get(_target, key) {
+      const value: unknown = (typeof key === 'string' && methods[key]) || Reflect.get(target, key)
+      return typeof value === 'function' ? value.bind(target) : value
+    },
+  })
+}
 
-  // The hooks do all their work before they call `next`, so the host's share is what follows that call.
-  const timed =
-    (listener: Listener): Listener =>
-    (...args) => {
-      let handedOn: number | undefined
-      const next = args.at(-1)
+export async function apply(ctx: Context, { plugin }: { plugin: string }): Promise<void> {
+  let spent = new Map<ToolCall, Samples['calls'][number]>()
+  let [hooks, actions]: [Samples['hooks'], Samples['actions']] = [{}, {}]
+  const toolHooks = new Map<string, Listener>()
+  let lastWrite: { call: ToolCall; result: ToolResult } | undefined
+
+  const sampleOf = (call: unknown): Samples['calls'][number] => {
+    const sample = spent.get(call as ToolCall) ?? { micros: 0, sweepMicros: 0 }
+    spent.set(call as ToolCall, sample)
+    return sample
+  }
+
+  // Tool hooks do all their work before they call `next`, but for the sweep, which also follows it.
+  const timedToolHook = (name: string, listener: Listener): Listener => {
+    toolHooks.set(name, listener)
+    return (...args) => {
+      const [next, sample] = [args.at(-1), sampleOf(args[0])]
+      let [handedOn, returned]: (number | undefined)[] = []
       const stopAndGoOn = (): unknown => {
         handedOn = performance.now()
-        return (next as Listener)()
+        const rest = (next as Listener)()
+        return name === 'tools/execute' ? Promise.resolve(rest).finally(() => (returned = performance.now())) : rest
       }
       const given = typeof next === 'function' ? [...args.slice(0, -1), stopAndGoOn] : args
       const started = performance.now()
       const result = listener(...given)
-      const elapsed = (handedOn ?? performance.now()) - started
-      const call = args[0] as ToolCall
-      spent.set(call, (spent.get(call) ?? 0) + elapsed * 1000)
+      sample.micros += ((handedOn ?? performance.now()) - started) * 1000
+      if (name !== 'tools/execute') return result
+      return Promise.resolve(result).finally(() => (sample.sweepMicros = microsSince(returned ?? performance.now())))
+    }
+  }
+
+  const timedStepHook =
+    (name: string, listener: Listener): Listener =>
+    (...args) => {
+      const next = args.at(-1)
+      let hostMicros = 0
+      const hostPart = async (): Promise<unknown> => {
+        const handedOn = performance.now()
+        return Promise.resolve((next as Listener)()).finally(() => (hostMicros = microsSince(handedOn)))
+      }
+      const started = performance.now()
+      const result = listener(...(typeof next === 'function' ? [...args.slice(0, -1), hostPart] : args))
+      const stop = (): unknown => (hooks[name] ??= []).push(microsSince(started) - hostMicros)
+      if (result instanceof Promise) return result.finally(stop)
+      stop()
       return result
     }
 
-  const timedTools = (tools: Services['tools']): Services['tools'] => ({
-    register: (tool) => tools.register(tool),
-    get: (name, agent) => tools.get(name, agent),
-    guard: (guard) => tools.guard(timed(guard as Listener) as typeof guard),
-  })
-  const watched: Context = {
-    logger: ctx.logger,
-    get: (name) => ctx.get(name),
-    effect: (setUp) => ctx.effect(setUp),
-    on(name, listener, options) {
-      const inner = name.startsWith('tools/') ? timed(listener as Listener) : listener
-      const outer = name === 'tools/execute' ? timedAfter(inner as HostEvents['tools/execute']) : inner
-      return ctx.on(name, outer as typeof listener, options)
-    },
-    inject: (names, use) =>
-      ctx.inject(names, (scope) =>
-        use(names[0] === 'tools' ? ({ tools: timedTools(Reflect.get(scope, 'tools')) } as Services) : scope),
-      ),
+  const timedService = (name: string, service: object): object => {
+    const call = (method: string, ...args: unknown[]): unknown =>
+      (Reflect.get(service, method) as Listener).apply(service, args)
+    if (name === 'tools')
+      return overlaid(service, { guard: (guard) => call('guard', timedToolHook('guard', guard as Listener)) })
+    if (name !== 'systemPrompt') return service
+    return overlaid(service, {
+      variable: (key, text) => call('variable', key, timedStepHook('charter', text as Listener)),
+    })
   }
-  applyTeamwork(watched, { approval: 'auto' })
-  process.on('exit', () => {
-    const samples: Samples = [...spent].map(([call, micros]) => ({
-      tool: call.name,
-      micros,
-      sweepMicros: swept.get(call) ?? 0,
-    }))
-    writeFileSync(output, JSON.stringify(samples))
+
+  const on = (name: string, listener: Listener, options?: object): unknown => {
+    const timed = name.startsWith('tools/') ? timedToolHook : STEP_HOOKS.has(name) ? timedStepHook : undefined
+    return (ctx.on as Listener)(name, timed?.(name, listener) ?? listener, options)
+  }
+  const inject = (names: string[], use: Listener): unknown =>
+    (ctx.inject as Listener)(names, (scope: object) =>
+      use(
+        new Proxy(scope, {
+          get: (_scope, key) =>
+            typeof key === 'string' && names.includes(key)
+              ? timedService(key, Reflect.get(scope, key))
+              : Reflect.get(scope, key),
+        }),
+      ),
+    )
+  const { apply: applyTeamwork } = (await import(plugin)) as typeof import('../index.ts')
+  applyTeamwork(overlaid(ctx, { on: on as Listener, inject: inject as Listener }), { approval: 'auto' })
+
+  ctx.on('tools/execute', async (call, next) => {
+    const started = performance.now()
+    const result = await next()
+    if (call.name === 'write') lastWrite = { call, result }
+    if (call.name === 'teamwork' && isRecord(call.arguments))
+      (actions[`${String(call.arguments.action)}${result.isError ? ', refused' : ''}`] ??= []).push(
+        microsSince(started),
+      )
+    return result
   })
+
+  /** Plays the last write to the hooks again and again. The host sees none of it, so its own heap stays still. */
+  const soak = async (count: number): Promise<void> => {
+    if (!lastWrite || !isRecord(lastWrite.call.arguments)) throw new Error('Nothing has been written yet.')
+    const { call: model, result } = lastWrite
+    const { file_path: path, content } = lastWrite.call.arguments
+    const hook = (name: string, ...args: unknown[]): unknown => toolHooks.get(name)?.(...args)
+    for (let index = 0; index < count; index++) {
+      const call = {
+        ...model,
+        token: Symbol(),
+        arguments: { file_path: `${String(path)}${index % SOAKED_FILES}`, content },
+      }
+      const refusal = (await hook('tools/pre-execute', call, async () => undefined)) ?? hook('guard', call)
+      if (refusal) throw new Error(JSON.stringify(refusal))
+      await hook('tools/execute', call, async () => result)
+      await hook('tools/post-execute', call, result, async () => ({ kind: 'accept' }))
+      hook('tools/result', call, result)
+      if (index % 1_000 === 0) await setTimeout(1)
+    }
+  }
+
+  const take = (): Samples => {
+    const samples = { calls: [...spent.values()], hooks, actions }
+    ;[spent, hooks, actions] = [new Map(), {}, {}]
+    return samples
+  }
+
+  const heap = async (): Promise<number> => {
+    take()
+    // A timer for the views may still hold what is being measured.
+    await setTimeout(400)
+    if (!globalThis.gc) throw new Error('Start the host with --expose-gc.')
+    globalThis.gc()
+    const { heapUsed, arrayBuffers } = process.memoryUsage()
+    return heapUsed + arrayBuffers
+  }
+
+  ctx.inject(['commands'], ({ commands }) =>
+    commands.register({
+      name: 'bench',
+      description: 'Read the stopwatches',
+      async handler({ rawInput }) {
+        const [verb, count] = rawInput.trim().split(' ')
+        const value = verb === 'take' ? take() : verb === 'soak' ? await soak(Number(count)) : await heap()
+        return { kind: 'success', text: JSON.stringify(value ?? null) }
+      },
+    }),
+  )
 }
