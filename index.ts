@@ -1,3 +1,4 @@
+import { installLive } from './live.ts'
 import { installCommands } from './src/actions/commands.ts'
 import { installTool } from './src/actions/tool.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
@@ -24,6 +25,7 @@ export function apply(ctx: Context, config?: unknown): void {
   installPostExecute(campaigns, watched)
   installTurnStopping(campaigns)
   installCommands(campaigns, tailorTool)
+  installLive(ctx, campaigns)
   host.onUnload(() => campaigns.close())
   host.afterBoot(() => {
     const obstacle = campaigns.setting.obstacle()

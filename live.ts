@@ -1,0 +1,13 @@
+import { liveAnswerer } from './src/actions/live.ts'
+import { folderOfSession, serve, webSideOf } from './src/host/route.ts'
+import type { Context } from './src/host/types.ts'
+import type { Campaigns } from './src/runtime/campaigns.ts'
+
+/** The read-only projection behind the panel. */
+export function installLive(ctx: Context, campaigns: Campaigns): void {
+  const web = webSideOf(ctx)
+  const answer = liveAnswerer((id) =>
+    campaigns.at({ id, header: { cwd: folderOfSession(web, id) }, requestHeader: () => undefined }),
+  )
+  serve(web, '/api/teamwork/live', answer)
+}

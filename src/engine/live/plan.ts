@@ -1,0 +1,109 @@
+// The plan with its evidence, and the grounds for each waiting decision.
+import type { Decision, MilestoneSpec, PlanDecision } from '../events.ts'
+import { criticalPath } from '../plan-graph.ts'
+import { isSettled, milestonesOf, pendingPlan, plannedChecks, type Gate, type Milestone, type State } from '../state.ts'
+import { exactly } from '../text/format.ts'
+import type { Grounds, Live, PlanNode, Proof, Proposal, Spec } from './types.ts'
+
+const LISTED_FILES = 40
+const LISTED_VERDICTS = 8
+
+const shown = (command: string | undefined): string | undefined => command && exactly(command)
+
+function specOf({ id, deliverable, files, blocked_by: after, acceptance, check, command }: MilestoneSpec): Spec {
+  return { id, deliverable, files: files.map(exactly), after, acceptance, check: shown(check), command: shown(command) }
+}
+
+function proofOf(gate: Gate): Proof {
+  const runs = gate.id !== null && gate.commandRun ? [gate.commandRun, ...gate.runs] : gate.runs
+  return {
+    status: gate.status,
+    runs: runs.map(({ command, outcome, exitCode, durationMs, evidence }) => ({
+      command: exactly(command),
+      outcome,
+      exitCode,
+      durationMs,
+      evidence,
+    })),
+    verdicts: gate.verdicts
+      .slice(-LISTED_VERDICTS)
+      .map(({ role, result, reason, hash }) => ({ role, result, reason, current: hash === gate.measured?.hash })),
+    failures: gate.failures.slice(-LISTED_VERDICTS).map(({ cause }) => cause),
+  }
+}
+
+function nodeOf(milestone: Milestone): PlanNode {
+  const changes = milestone.measured?.changes ?? []
+  return {
+    ...specOf(milestone.spec),
+    ...proofOf(milestone),
+    attempts: milestone.attempts,
+    tokens: milestone.tokens,
+    paused: milestone.pausedBy !== undefined,
+    leased: [...milestone.leases].slice(-LISTED_FILES),
+    changed: changes.slice(0, LISTED_FILES).map(({ path }) => path),
+    changedCount: changes.length,
+    claim: milestone.summary,
+  }
+}
+
+const UNSTARTED = { attempts: 0, tokens: 0, paused: false, leased: [], changed: [], changedCount: 0 }
+
+/** The critical path is the longest chain that is left, or once nothing is, the longest of all. */
+export function planOf(state: State): Live['plan'] {
+  if (!state.approved) {
+    const specs = pendingPlan(state)?.plan.milestones ?? []
+    const proof = { status: 'proposed', runs: [], verdicts: [], failures: [] }
+    return {
+      nodes: specs.map((spec) => ({ ...specOf(spec), ...proof, ...UNSTARTED })),
+      criticalPath: criticalPath(specs),
+    }
+  }
+  const all = milestonesOf(state)
+  const left = all.filter((milestone) => !isSettled(milestone))
+  return {
+    nodes: all.map(nodeOf),
+    criticalPath: criticalPath((left.length > 0 ? left : all).map(({ spec }) => spec)),
+    final: proofOf(state.final),
+  }
+}
+
+function proposalOf(state: State, { revision, plan }: PlanDecision): Proposal {
+  const kept = new Set(plan.milestones.map(({ id }) => id))
+  return {
+    revision,
+    milestones: plan.milestones.map(specOf),
+    checks: plannedChecks(plan).map((each) => ({
+      command: exactly(each),
+      baseline: state.baseline?.get(each)?.outcome,
+    })),
+    check: shown(plan.check),
+    budget: plan.budget,
+    boundary: plan.boundary.map(exactly),
+    removed: milestonesOf(state).flatMap(({ id, status }) => (status === 'accepted' || kept.has(id) ? [] : id)),
+  }
+}
+
+export function groundsOf(state: State, decision: Decision): Grounds {
+  const grounds = { id: decision.id, reason: 'reason' in decision ? decision.reason : undefined }
+  switch (decision.kind) {
+    case 'plan':
+      return { ...grounds, proposal: proposalOf(state, decision) }
+    case 'tests':
+      return { ...grounds, findings: decision.findings.map(({ path, what, lines }) => ({ path, what, lines })) }
+    case 'scope': {
+      const need = { ...decision.need, subject: exactly(decision.need.subject) }
+      return { ...grounds, need, claim: decision.why, option: 'once' }
+    }
+    case 'parked': {
+      const waiver = state.milestones.get(decision.milestone)?.strikes.at(-1)?.waiver
+      return { ...grounds, option: waiver === undefined ? undefined : 'waive' }
+    }
+    case 'budget':
+      return { ...grounds, limits: decision.budget }
+    case 'quota':
+      return { ...grounds, limits: { tokens: decision.tokens } }
+    default:
+      return grounds
+  }
+}

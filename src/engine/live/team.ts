@@ -1,0 +1,81 @@
+// Who is doing what, read from the state alone, and what stands between them.
+import { claimsOn } from '../leases.ts'
+import { pathKey } from '../patterns.ts'
+import { mustWait } from '../pausing.ts'
+import { isActive, isHeld, isWaiting, milestonesOf, type Member, type Milestone, type State } from '../state.ts'
+import type { Health } from '../summary.ts'
+import type { Chronicle } from './chronicle.ts'
+import type { Activity, LiveMember, RoleKind, Signal } from './types.ts'
+
+const FINISHED_MEMBERS = 300
+
+const roleOf = (_state: State, name: string): { kind: RoleKind; description: string } => ({
+  kind: name === 'worker' ? 'author' : 'verifier',
+  description: '',
+})
+
+/** An author stays on the team until its milestone is settled, since a failure goes back to it. */
+function activityOf(state: State, { driven }: Health, member: Member, kind: RoleKind): Activity {
+  const gate =
+    kind === 'adviser' ? undefined : member.milestone === null ? state.final : state.milestones.get(member.milestone)
+  const own = gate?.id !== null && gate?.worker === member.id && !gate.takenOver ? gate : undefined
+  const judging = gate?.verifier === member.id && gate.status === 'review'
+  const onDuty = member.duty === 'on' && state.runningMembers.has(member)
+  if (state.ended) return 'done'
+  if (own?.status === 'parked') return 'blocked'
+  if (!onDuty && !judging && !(own && isActive(own))) return 'done'
+  if (!driven) return state.driver ? 'recovering' : 'paused'
+  if (gate && (isHeld(state, gate) || (own && isWaiting(state, own)))) return 'blocked'
+  if (own?.status === 'checking') return 'checking'
+  if (own?.status === 'review') return 'waiting'
+  if (mustWait(state, member)) return 'paused'
+  if (gate?.interruption !== undefined || (state.backoff.waiting && !onDuty)) return 'recovering'
+  return !onDuty ? 'waiting' : kind === 'verifier' ? 'reviewing' : 'working'
+}
+
+export function membersOf(state: State, health: Health, chronicle: Chronicle): LiveMember[] {
+  const helped = [...state.runningHelpers].map((helper) => state.helpers.get(helper))
+  const all = [...state.members.values()].map((member): LiveMember => {
+    const { id, role, milestone } = member
+    const { kind, description: duty } = roleOf(state, role)
+    const { parent = state.lead, tokens = { fresh: 0, cached: 0 }, lastAction } = chronicle.agents.get(id) ?? {}
+    const helpers = helped.filter((principal) => principal === id).length
+    const activity = activityOf(state, health, member, kind)
+    return { id, parent, role, kind, duty, milestone, activity, tokens, helpers, lastAction }
+  })
+  const forgotten = new Set(all.filter(({ activity }) => activity === 'done').slice(0, -FINISHED_MEMBERS))
+  return all.filter((member) => !forgotten.has(member))
+}
+
+/** A signal lasts as long as its cause is current, never for a length of time. */
+export function signalsOf(state: State, members: LiveMember[], chronicle: Chronicle): Signal[] {
+  if (state.ended) return []
+  const holderOf = (path: string, asker: string | null): string | undefined => {
+    const { open, all } = claimsOn(state, pathKey(path, state.foldCase))
+    return [...open, ...all].find(({ id }) => id !== asker)?.id
+  }
+  const live = new Map(members.flatMap((each) => (each.activity === 'done' ? [] : [[each.id, each] as const])))
+
+  const refusals = [...chronicle.agents].flatMap(([id, { refusal, lastAction }]): Signal[] => {
+    const member = live.get(id)
+    if (!refusal || !(member || (!state.members.has(id) && refusal === lastAction))) return []
+    const { code, subject = '', role = '' } = refusal
+    const milestone = member?.milestone ?? null
+    const other = code === 'LEASE_HELD' ? holderOf(subject, milestone) : undefined
+    return [{ kind: 'refusal', role, milestone, member: member?.id, other, code, subject }]
+  })
+
+  const ofMilestone = ({ id, worker, requests, strikes, status }: Milestone): Signal[] => {
+    const author = live.get(worker ?? '')
+    const who = { role: author?.role ?? 'lead', milestone: id, member: author?.id }
+    const [wanted] = requests.values()
+    const [handed, strike] = [chronicle.handovers.get(id), strikes.at(-1)]
+    const signals: (Signal | false | undefined)[] = [
+      wanted !== undefined && { kind: 'request', ...who, other: holderOf(wanted, id), subject: wanted },
+      handed && { kind: 'handover', ...who, other: handed.from ?? holderOf(handed.path, id), subject: handed.path },
+      status === 'working' && strike && { kind: 'rework', ...who, subject: strike.cause },
+    ]
+    return signals.filter((signal) => typeof signal === 'object')
+  }
+  return [...refusals, ...milestonesOf(state).filter(isActive).flatMap(ofMilestone)]
+}

@@ -1,0 +1,149 @@
+// What waits for the owner, with enough to decide it.
+import { useState, type ReactElement } from 'react'
+import type { Grounds, Limits, Live, Proposal } from '../engine/live/types.ts'
+import { Badge, iconOf } from './icon.tsx'
+import { BasisTag, Codes, CommandButton, Fact, SpecFacts } from './parts.tsx'
+import { useScene } from './scene.ts'
+import type { Words } from './words.ts'
+
+const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']): string =>
+  [
+    spawns !== undefined && `${t('spawns')} ${spawns}`,
+    parallel !== undefined && `${t('parallel')} ${parallel}`,
+    `${t('tokens')} ${tokens?.toLocaleString('en') ?? t('unlimited')}`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+
+function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string }): ReactElement {
+  const { t, named } = useScene()
+  const { milestones, checks, budget, boundary, removed, check } = proposal
+  const baselineOf = (command: string | undefined): ReactElement | undefined => {
+    const outcome = checks.find((each) => each.command === command)?.baseline
+    if (outcome === undefined) return undefined
+    return (
+      <span className="dtw-state" data-state={iconOf(outcome)}>
+        {named('baseline', outcome)}
+      </span>
+    )
+  }
+  return (
+    <>
+      <dl className="dtw-facts">
+        <Fact name={t('budget')}>{limitsLine(budget, t)}</Fact>
+        <Fact name={t('baseline')}>
+          {checks.some(({ baseline }) => baseline === undefined) && t('baseline.unknown')}
+        </Fact>
+        <Fact name={t('plan.check')}>
+          {check && (
+            <>
+              <code>{check}</code> {baselineOf(check)}
+            </>
+          )}
+        </Fact>
+        <Fact name={t('plan.boundary')}>{boundary.length > 0 && <Codes items={boundary} />}</Fact>
+        <Fact name={t('plan.removed')}>{removed.join(', ')}</Fact>
+      </dl>
+      {milestones.map((spec) => (
+        <div key={spec.id} className="dtw-spec">
+          <p>
+            <b>{spec.id}</b> {spec.deliverable}
+          </p>
+          <dl className="dtw-facts">
+            <SpecFacts spec={spec} afterCheck={baselineOf(spec.check)} />
+          </dl>
+        </div>
+      ))}
+      <details>
+        <summary>{t('plan.whole')}</summary>
+        <p className="dtw-terms">{terms}</p>
+      </details>
+    </>
+  )
+}
+
+function Decision({ decision, grounds }: { decision: Live['decisions'][number]; grounds: Grounds }): ReactElement {
+  const { t, named, isLost } = useScene()
+  const [why, setWhy] = useState('')
+  const { id, kind, milestone, text, detail } = decision
+  const { proposal, findings, need, reason, claim, limits, option } = grounds
+  const who = milestone ?? t(kind === 'scope' ? 'role.lead' : 'final')
+  const title = named('decision', kind, text, { id: who, revision: proposal?.revision ?? '' })
+  const effect = named('effect', kind, '')
+  return (
+    <div className="dtw-decision" role="group" aria-label={title} data-decision={kind}>
+      <h3>
+        <Badge name="blocked" />
+        <span className="dtw-clamp">{title}</span>
+        <span className="dtw-muted">
+          {proposal && `${t('plan.size', { n: proposal.milestones.length })} · `}#{id}
+        </span>
+      </h3>
+      <div className="dtw-grounds" tabIndex={0}>
+        {proposal && <ProposedPlan proposal={proposal} terms={detail} />}
+        {reason && <p>{reason}</p>}
+        {need && (
+          <p>
+            <b>{named('need', need.domain)}</b> <code>{need.subject}</code>
+          </p>
+        )}
+        {claim && (
+          <p>
+            <BasisTag basis="claim" named={named} /> <q>{claim}</q>
+          </p>
+        )}
+        {limits && <b>{limitsLine(limits, t)}</b>}
+        {findings?.map(({ path, what, lines }, index) => (
+          <div key={index}>
+            {what}: <code>{path}</code>
+            <div className="dtw-diff">
+              {lines.map((line, row) => (
+                <div key={row} data-sign={line[0]}>
+                  {line}
+                </div>
+              ))}
+            </div>
+          </div>
+        ))}
+        {!proposal && !findings && detail && <p className="dtw-terms">{detail}</p>}
+        {effect && <p className="dtw-muted">{effect}</p>}
+      </div>
+      {`${text}${detail}`.includes('[redacted]') && <p className="dtw-note">{t('masked')}</p>}
+      <div className="dtw-actions">
+        <CommandButton className="dtw-button dtw-primary" line={`/teamwork-approve ${id}`} disabled={isLost}>
+          {t('approve')}
+        </CommandButton>
+        {option && (
+          <CommandButton line={`/teamwork-approve ${id} ${option}`} disabled={isLost}>
+            {t(`approve.${option}`)}
+          </CommandButton>
+        )}
+        <CommandButton line={`/teamwork-reject ${id} ${why}`.trim()} disabled={isLost}>
+          {t('reject')}
+        </CommandButton>
+        <input
+          aria-label={t('why')}
+          placeholder={t('why')}
+          value={why}
+          onChange={({ target }) => setWhy(target.value)}
+        />
+      </div>
+    </div>
+  )
+}
+
+export function Decisions(): ReactElement | null {
+  const { t, live } = useScene()
+  if (live.decisions.length === 0) return null
+  return (
+    <div className="dtw-decisions" role="group" aria-label={t('decisions')}>
+      {live.decisions.map((decision) => (
+        <Decision
+          key={decision.id}
+          decision={decision}
+          grounds={live.grounds.find(({ id }) => id === decision.id) ?? { id: decision.id }}
+        />
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,52 @@
+import type { ReactElement } from 'react'
+import { CommandCard, ToolCard } from './cards.tsx'
+import { rootSession, shownSession, type ClientContext, type SessionList, type Translate } from './host.ts'
+import { Overlay } from './overlay.tsx'
+import base from './styles/base.css'
+import frame from './styles/frame.css'
+import marks from './styles/marks.css'
+import pages from './styles/pages.css'
+import plan from './styles/plan.css'
+import team from './styles/team.css'
+import { DICTIONARIES, wordsOf } from './words.ts'
+
+const NAMESPACE = 'dsh-teamwork'
+const COMMANDS = ['', '-status', '-approve', '-reject', '-pause', '-resume', '-budget', '-say', '-undo', '-end']
+
+interface SlotProps {
+  t: Translate
+  useSessions<Value>(select: (list: SessionList) => Value): Value
+}
+
+export function install(ctx: ClientContext): void {
+  ctx.effect(() => {
+    const style = Object.assign(document.createElement('style'), {
+      textContent: [base, marks, frame, team, pages, plan].join(''),
+    })
+    document.head.append(style)
+    return () => style.remove()
+  })
+  ctx.effect(() => ctx.locale.register(NAMESPACE, DICTIONARIES))
+
+  function Entry({ t, useSessions }: SlotProps): ReactElement {
+    const session = useSessions(rootSession) ?? ''
+    const shown = useSessions(shownSession) ?? ''
+    const isBlank = useSessions(({ byId }) => byId[session]?.blank === true)
+    return (
+      <Overlay
+        key={session}
+        ctx={ctx}
+        words={wordsOf(t)}
+        session={session}
+        isBlank={isBlank}
+        isInTranscript={shown !== session}
+      />
+    )
+  }
+
+  const fill = (name: string, options: { id?: string; key?: string }, view: unknown): void =>
+    ctx.slots.inject(name, () => ctx.slots.register({ name, locale: NAMESPACE, ...options }, view))
+  fill('shell.overlay', { id: NAMESPACE }, Entry)
+  fill('tool.call.toolview', { key: 'teamwork' }, ToolCard)
+  for (const verb of COMMANDS) fill('conversation.chat.commandview', { key: `teamwork${verb}` }, CommandCard)
+}

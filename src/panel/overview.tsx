@@ -1,0 +1,87 @@
+// The part of the panel that never scrolls away: the objective, progress and budgets.
+import type { ReactElement } from 'react'
+import { amount, percent } from './format.ts'
+import { Icon } from './icon.tsx'
+import { CommandButton } from './parts.tsx'
+import { useScene } from './scene.ts'
+
+const NEARLY_SPENT = 0.85
+
+function Meter({
+  name,
+  used,
+  limit,
+  warns,
+}: {
+  name: string
+  used: number
+  limit: number | null
+  warns?: boolean
+}): ReactElement {
+  const { t } = useScene()
+  const value = `${amount(used)} / ${limit === null ? '∞' : amount(limit)}`
+  const range = { 'aria-valuenow': Math.min(used, limit ?? used), 'aria-valuemin': 0, 'aria-valuemax': limit ?? used }
+  return (
+    <div
+      className="dtw-meter"
+      role="meter"
+      aria-label={name}
+      aria-valuetext={`${used} / ${limit ?? t('unlimited')}`}
+      {...range}
+    >
+      <span className="dtw-muted">{name}</span>
+      <b>{value}</b>
+      <span className="dtw-bar" data-high={warns && limit !== null && used >= limit * NEARLY_SPENT}>
+        <i style={{ width: percent(used, limit ?? 0) }} />
+      </span>
+    </div>
+  )
+}
+
+export function Overview(): ReactElement {
+  const { t, live } = useScene()
+  const { objective, progress, spawns, running, tokens, tokenLimit } = live
+  const words = progress.total > 0 ? t('progress', progress) : t('progress.none')
+  return (
+    <div className="dtw-overview">
+      <p className="dtw-objective dtw-clamp" title={objective ?? undefined}>
+        {objective}
+      </p>
+      <div className="dtw-progress">
+        <span
+          className="dtw-bar"
+          role="progressbar"
+          aria-label={words}
+          aria-valuenow={progress.accepted}
+          aria-valuemin={0}
+          aria-valuemax={progress.total}
+        >
+          <i style={{ width: percent(progress.accepted, progress.total) }} />
+        </span>
+        <b>{words}</b>
+      </div>
+      <div className="dtw-meters">
+        <Meter name={t('spawns')} {...spawns} warns />
+        <Meter name={t('parallel')} {...running} />
+        <Meter name={t('tokens')} used={tokens.fresh} limit={tokenLimit} warns />
+      </div>
+    </div>
+  )
+}
+
+/** The host's Stop button does not stop members, so this is there whether the panel is open or not. */
+export function PauseButton({ round }: { round?: boolean }): ReactElement | null {
+  const { t, live } = useScene()
+  if (!live.campaign || live.campaign.ended) return null
+  const verb = live.halt ? 'resume' : 'pause'
+  return (
+    <CommandButton
+      line={`/teamwork-${verb}`}
+      className={round ? 'dtw-round' : undefined}
+      label={round ? t(verb) : undefined}
+    >
+      <Icon name={live.halt ? 'resume' : 'paused'} />
+      {!round && t(verb)}
+    </CommandButton>
+  )
+}
