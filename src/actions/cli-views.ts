@@ -1,4 +1,5 @@
 // The command line's views of a campaign. They work whether or not a host is running it.
+import type { DriverIdentity } from '../engine/events.ts'
 import { criticalPath } from '../engine/plan-graph.ts'
 import { noCampaign, Refusal } from '../engine/refusal.ts'
 import { isSettled, milestonesOf, pendingPlan, type State } from '../engine/state.ts'
@@ -10,6 +11,7 @@ import { followJournal } from '../store/follow.ts'
 import { Journal } from '../store/journal.ts'
 import type { Line } from '../store/line.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { updateViews } from '../store/views.ts'
 
 export interface Request {
   folder: StateFolder
@@ -17,6 +19,13 @@ export interface Request {
   follow: boolean
   /** Whether a line of the journal is recent enough to show, unless all are. */
   isWanted: ((line: Line) => boolean) | undefined
+}
+
+export interface Status {
+  text: string
+  /** The host of an open campaign, and whether it was running. */
+  driver: DriverIdentity | undefined
+  driven: boolean
 }
 
 export function read(journal: Journal): { state: State | undefined; health: Health } {
@@ -50,19 +59,23 @@ export async function watch({ folder, follow }: Request, show: (journal: Journal
   }
 }
 
-function status(request: Request): Promise<void> {
-  const { json } = request
+export function statusOf({ folder, json }: Request, journal = new Journal(folder.journalPath)): Status {
+  const { state, health } = read(journal)
+  const asText = (): string => (state ? statusText(state, health) : NO_CAMPAIGN_TEXT)
+  const text = json ? JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN) : asText()
+  return { text, driver: state?.ended ? undefined : state?.driver, driven: health.driven }
+}
+
+export function watchStatus(request: Request): Promise<void> {
   let shown: string | undefined
   return watch(request, (journal) => {
-    const { state, health } = read(journal)
-    const asText = (): string => (state ? statusText(state, health) : NO_CAMPAIGN_TEXT)
-    const text = json ? JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN) : asText()
-    if (text !== shown) console.log(shown === undefined || json ? text : `\n${text}`)
+    const { text } = statusOf(request, journal)
+    if (text !== shown) console.log(shown === undefined || request.json ? text : `\n${text}`)
     shown = text
   })
 }
 
-async function report({ folder, json }: Request): Promise<void> {
+export async function report({ folder, json }: Request): Promise<void> {
   const { state, health } = read(new Journal(folder.journalPath))
   if (!state) return console.log(json ? JSON.stringify({ ...NO_CAMPAIGN, statements: [] }) : NO_CAMPAIGN_TEXT)
   const { changedSinceAudit } = await import('../runtime/measure.ts')
@@ -75,7 +88,7 @@ async function report({ folder, json }: Request): Promise<void> {
   )
 }
 
-async function dag({ folder, json }: Request): Promise<void> {
+export async function dag({ folder, json }: Request): Promise<void> {
   const { state } = readCampaign(new Journal(folder.journalPath))
   const all = state.approved
     ? milestonesOf(state)
@@ -102,8 +115,7 @@ async function dag({ folder, json }: Request): Promise<void> {
 }
 
 /** Throws if the journal is damaged. */
-export async function rebuildViews(folder: StateFolder, journal: Journal): Promise<{ state: State; health: Health }> {
-  const { updateViews } = await import('../store/views.ts')
+export function rebuildViews(folder: StateFolder, journal: Journal): Promise<{ state: State; health: Health }> {
   return folder.locked(() => {
     const campaign = readCampaign(journal)
     folder.prepare()
@@ -112,7 +124,7 @@ export async function rebuildViews(folder: StateFolder, journal: Journal): Promi
   })
 }
 
-async function replay({ folder, json }: Request): Promise<void> {
+export async function replay({ folder, json }: Request): Promise<void> {
   const journal = new Journal(folder.journalPath)
   journal.verify()
   readCampaign(journal)
@@ -132,5 +144,3 @@ async function replay({ folder, json }: Request): Promise<void> {
       : `The journal is whole, with ${counted(events, 'event')}, and the views are rebuilt. ${progressLine(state)}`,
   )
 }
-
-export const VIEWS = { status, report, dag, replay }

@@ -3,11 +3,14 @@ import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { asRefusal, messageOf } from '../engine/refusal.ts'
 import { StateFolder } from '../store/folder.ts'
-import { VIEWS, type Request } from './cli-views.ts'
+import type { Request } from './cli-views.ts'
 
-/** The larger ones are loaded only when asked for, which keeps `status` quick. */
+/** Each is loaded only when it is asked for, which keeps `status` quick. */
 const COMMANDS = new Map<string, (request: Request) => Promise<boolean | void>>([
-  ...Object.entries(VIEWS),
+  ['status', async (request) => (await import('./cli-status.ts')).status(request)],
+  ['report', async (request) => (await import('./cli-views.ts')).report(request)],
+  ['dag', async (request) => (await import('./cli-views.ts')).dag(request)],
+  ['replay', async (request) => (await import('./cli-views.ts')).replay(request)],
   ['logs', async (request) => (await import('./cli-logs.ts')).logs(request)],
   ['doctor', async (request) => (await import('./cli-doctor.ts')).doctor(request)],
 ])

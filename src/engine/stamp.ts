@@ -17,3 +17,6 @@ export const isUnchanged = (a: Stamp | undefined, b: Stamp | undefined): boolean
 export function clockStepOf({ ctimeMs }: Stamp): number {
   return ctimeMs % 1_000 === 0 ? 2_000 : 20
 }
+
+/** Whether the clock has moved on, so that any further write must change the stamp. */
+export const isSettledStamp = (stamp: Stamp, now: number): boolean => now - stamp.ctimeMs > clockStepOf(stamp)

@@ -4,7 +4,7 @@ import type { Suspect, Version } from '../engine/events.ts'
 import { isShared } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { covers } from '../engine/scope.ts'
-import { clockStepOf } from '../engine/stamp.ts'
+import { clockStepOf, isSettledStamp } from '../engine/stamp.ts'
 import { isSettled, milestonesOf, type State } from '../engine/state.ts'
 import { isSaved } from '../workspace/content.ts'
 import { breathe, eachPaced } from '../workspace/pace.ts'
@@ -240,7 +240,7 @@ export class Sweeper {
   private async relist(state: State): Promise<void> {
     const timeOf = (folder: string): number => {
       const stats = lstatIfPresent(`${this.tree.root}/${folder}`)
-      return stats && Date.now() - stats.ctimeMs <= clockStepOf(stats) ? NaN : (stats?.ctimeMs ?? 0)
+      return stats && !isSettledStamp(stats, Date.now()) ? NaN : (stats?.ctimeMs ?? 0)
     }
     if (this.listedFor === state.declared && [...this.folders].every(([folder, time]) => timeOf(folder) === time))
       return

@@ -1,9 +1,10 @@
 // Reading a file too large to hold, and writing one so that no reader sees half of it.
-import { existsSync, mkdirSync, readdirSync, readSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, renameSync } from 'node:fs'
+import { rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { crc32 } from 'node:zlib'
 
 const CHUNK_BYTES = 1 << 18
+const BYTE_ORDER_MARK = '\uFEFF'
 export const NEWLINE = 0x0a
 export const IF_PRESENT = { throwIfNoEntry: false } as const
 
@@ -36,11 +37,22 @@ export function* stretchesOf(fd: number, from: number, to: number): Generator<Bu
   if (pending.length > 0) yield Buffer.concat(pending)
 }
 
-const utf8 = new TextDecoder()
+const textOf = (bytes: Buffer, start: number, end: number): string => {
+  const text = start === end ? '' : bytes.toString('utf8', start, end)
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text
+}
 
-/** A byte-order mark is dropped. */
-export const textsOf = (stretch: Buffer): string[] =>
-  utf8.decode(stretch.at(-1) === NEWLINE ? stretch.subarray(0, -1) : stretch).split('\n')
+/** Decoded one by one, since a single wide character would make every line of the stretch slower to parse. */
+export function textsOf(stretch: Buffer): string[] {
+  const texts: string[] = []
+  for (let start = 0; start < stretch.length;) {
+    const newline = stretch[start] === NEWLINE ? start : stretch.indexOf(NEWLINE, start)
+    const end = newline === -1 ? stretch.length : newline
+    texts.push(textOf(stretch, start, end))
+    start = end + 1
+  }
+  return texts
+}
 
 /** Each line with the place where it begins, last line first. */
 export function* textsBackwards(fd: number, size: number): Generator<{ text: string; offset: number }> {
@@ -49,16 +61,25 @@ export function* textsBackwards(fd: number, size: number): Generator<{ text: str
     const start = Math.max(0, end - CHUNK_BYTES)
     rest = Buffer.concat([...chunksOf(fd, start, end), rest])
     for (let newline; (newline = rest.lastIndexOf(NEWLINE)) !== -1; rest = rest.subarray(0, newline))
-      yield { text: utf8.decode(rest.subarray(newline + 1)), offset: start + newline + 1 }
+      yield { text: textOf(rest, newline + 1, rest.length), offset: start + newline + 1 }
   }
-  yield { text: utf8.decode(rest), offset: 0 }
+  yield { text: textOf(rest, 0, rest.length), offset: 0 }
 }
 
-export function checksumOf(fd: number, size: number): number {
-  let checksum = 0
-  for (const chunk of chunksOf(fd, 0, size)) checksum = crc32(chunk, checksum)
-  return checksum
+export function* reading<Item>(path: string, items: (fd: number, size: number) => Iterable<Item>): Generator<Item> {
+  const fd = openSync(path, 'r')
+  try {
+    yield* items(fd, fstatSync(fd).size)
+  } finally {
+    closeSync(fd)
+  }
 }
+
+/** Every line of text, whether or not it counts. */
+export const textsIn = (path: string): Generator<string> =>
+  reading(path, function* (fd, size) {
+    for (const stretch of stretchesOf(fd, 0, size)) yield* textsOf(stretch)
+  })
 
 /** `content` may be a function that writes the draft. */
 export function replaceFile(path: string, content: string | Uint8Array | ((draft: string) => void)): void {

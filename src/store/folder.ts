@@ -11,8 +11,8 @@ import {
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
+import { JOURNAL } from './chain.ts'
 import { namesIn, replaceFile } from './files.ts'
-import { JOURNAL } from './line.ts'
 import { SavedFolder } from './saved.ts'
 
 const LOCK = '.lock'

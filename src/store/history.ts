@@ -1,23 +1,7 @@
 // A journal's lines, for readers that want the events themselves and cannot hold them all.
-import { closeSync, fstatSync, openSync } from 'node:fs'
-import { stretchesOf, textsBackwards, textsOf } from './files.ts'
+import { reading, stretchesOf, textsBackwards, textsOf } from './files.ts'
 import { intactLine, type Head, type Line } from './line.ts'
 import { isVoid, type Progress } from './replay.ts'
-
-export function* reading<Item>(path: string, items: (fd: number, size: number) => Iterable<Item>): Generator<Item> {
-  const fd = openSync(path, 'r')
-  try {
-    yield* items(fd, fstatSync(fd).size)
-  } finally {
-    closeSync(fd)
-  }
-}
-
-/** Every line of text, whether or not it counts. */
-export const textsIn = (path: string): Generator<string> =>
-  reading(path, function* (fd, size) {
-    for (const stretch of stretchesOf(fd, 0, size)) yield* textsOf(stretch)
-  })
 
 export function lastLineIn(path: string): Line | undefined {
   for (const { text } of reading(path, textsBackwards)) {

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import module from 'node:module'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 
@@ -7,7 +9,13 @@ export function dshHome(): string {
   return resolve(named.replace(/^~(?=$|[/\\])/, () => homedir()))
 }
 
-/** Holds a folder for each campaign, and the snapshots. */
+/** Holds a folder for each campaign. */
 export const savedRoot = (): string => join(dshHome(), 'teamwork')
 
-export const SNAPSHOTS = 'snapshots'
+/** Anything in here can be deleted at any time. */
+export const cacheFolder = (): string => join(savedRoot(), 'snapshots')
+
+/** Speeds up later starts, where Node can. Its default place would be the temporary folder, which agents can write. */
+export function keepCompiledCode(): void {
+  if (existsSync(savedRoot())) module.enableCompileCache?.(join(cacheFolder(), 'code'))
+}

@@ -3,7 +3,7 @@ import { statSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Event } from '../engine/events.ts'
 import { messageOf, type Refusal } from '../engine/refusal.ts'
-import { clockStepOf, isUnchanged } from '../engine/stamp.ts'
+import { isSettledStamp, isUnchanged, stampOf } from '../engine/stamp.ts'
 import type { State } from '../engine/state.ts'
 import { IF_PRESENT } from './files.ts'
 import { encodeLine } from './line.ts'
@@ -193,7 +193,7 @@ export class Journal {
     const { replay } = this
     if (!replay || this.damage || replay.intruded || replay.disputed) return
     this.snapshotted = replay.progress.size
-    writeSnapshot(this.path, replay.progress, checked)
+    writeSnapshot(this.path, { progress: replay.progress, stamp: checked && stampOf(checked) })
   }
 
   private append(events: Event[]): boolean {
@@ -273,8 +273,7 @@ export class Journal {
 
   private open(fd: number, stats: Stats, custody: Custody, fromSnapshot: boolean): void {
     const { size } = stats
-    // Until the clock has moved on, another write could leave the same stamp.
-    const settled = Date.now() - stats.ctimeMs > clockStepOf(stats)
+    const settled = isSettledStamp(stats, Date.now())
     const snapshot = fromSnapshot && size >= WORTH_A_SNAPSHOT.folded ? readSnapshot(this.path) : undefined
     const untouched = isUnchanged(snapshot?.stamp, stats)
     const saved = snapshot && new Replay(snapshot.progress)

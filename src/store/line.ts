@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { digest } from '../engine/digest.ts'
 import { eventSchema, type Event } from '../engine/events.ts'
 import { isRecord, parseJson } from '../engine/input.ts'
+import { ID_FIELD, idOf } from './chain.ts'
 
-export const JOURNAL = 'events.jsonl'
 export const FORMAT = 1
 
 export interface Head {
@@ -21,9 +21,6 @@ export const lineSchema = z.object({
 })
 export type Line = z.infer<typeof lineSchema>
 
-const ID_FIELD = ',"id":"'
-
-/** A line's id is the digest of its text, `prev` included, so an edit anywhere breaks the chain from there. */
 export function encodeLine(head: Head, events: Event[], at = new Date().toISOString()): { line: Line; text: string } {
   const fields = { seq: head.seq + 1, prev: head.id, at, events }
   const body = JSON.stringify(head.id === null ? { format: FORMAT, ...fields } : fields).slice(0, -1)
@@ -41,7 +38,7 @@ export interface Decoded {
 export function decodeLine(text: string): Decoded | undefined {
   const fields = parseJson(text)
   if (!isRecord(fields)) return undefined
-  return { fields, intact: fields.id === digest(text.slice(0, text.lastIndexOf(ID_FIELD))) }
+  return { fields, intact: fields.id === idOf(text) }
 }
 
 // Compiling the schema costs as much as parsing about this many lines without.

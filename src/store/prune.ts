@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { namesIn, timeOf } from './files.ts'
 import { StateFolder } from './folder.ts'
-import { savedRoot, SNAPSHOTS } from './home.ts'
+import { cacheFolder } from './home.ts'
 import { Journal } from './journal.ts'
 import { openingOf, SavedFolder } from './saved.ts'
 
@@ -35,7 +35,7 @@ async function prune({ path, spare }: SavedFolder): Promise<void> {
 /** Returns the ids of the campaigns that it pruned. */
 export async function pruneSaved(): Promise<string[]> {
   const since = Date.now() - KEPT_DAYS * DAY_MS
-  const snapshots = join(savedRoot(), SNAPSHOTS)
+  const snapshots = cacheFolder()
   for (const path of namesIn(snapshots).map((name) => join(snapshots, name)))
     if (timeOf(path) < since) await remove(path)
   const pruned: string[] = []

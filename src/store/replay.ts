@@ -3,7 +3,7 @@ import { fold } from '../engine/fold.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
 import { messageOf, Refusal } from '../engine/refusal.ts'
 import type { State } from '../engine/state.ts'
-import { checksumOf, NEWLINE, stretchesOf, textsOf } from './files.ts'
+import { chunksOf, NEWLINE, stretchesOf, textsOf } from './files.ts'
 import { decodeLine, FORMAT, parseLine, type Decoded, type Head, type Line } from './line.ts'
 
 /** All the code that decides what a journal folds to is imported from here. */
@@ -69,7 +69,10 @@ export class Replay {
 
   /** Whether the file still begins with the bytes that were read. Far cheaper than folding them again. */
   matches(fd: number, size: number): boolean {
-    return size >= this.progress.size && checksumOf(fd, this.progress.size) === this.progress.checksum
+    if (size < this.progress.size) return false
+    let checksum = 0
+    for (const chunk of chunksOf(fd, 0, this.progress.size)) checksum = crc32(chunk, checksum)
+    return checksum === this.progress.checksum
   }
 
   /** Reads on from where it stopped. An unfinished last line is read again next time. */

@@ -1,11 +1,11 @@
 // A campaign's folder under the DSH home, and the way to it from a workspace.
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, isAbsolute, join, sep } from 'node:path'
-import { parseJson } from '../engine/input.ts'
-import { IF_PRESENT, namesIn, timeOf } from './files.ts'
-import { textsIn } from './history.ts'
+import { idOf, JOURNAL } from './chain.ts'
+import { IF_PRESENT, namesIn, textsIn, timeOf } from './files.ts'
 import { savedRoot } from './home.ts'
-import { decodeLine, JOURNAL } from './line.ts'
+
+const JSON_STRING = String.raw`"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[\da-f]{4})*"`
 
 interface Place {
   workspace: string
@@ -83,11 +83,11 @@ export function openingOf(journalPath: string): { campaign?: string; saved?: str
   for (const text of statSync(journalPath, IF_PRESENT)?.isFile() ? textsIn(journalPath) : []) {
     if (text.trim() === '') continue
     const field = (name: string): string | undefined => {
-      const value = parseJson(new RegExp(String.raw`"${name}":("(?:[^"\\]|\\.)*")`).exec(text)?.[1] ?? '')
-      return typeof value === 'string' ? value : undefined
+      const [, value] = new RegExp(`"${name}":(${JSON_STRING})`).exec(text) ?? []
+      return value === undefined ? undefined : String(JSON.parse(value))
     }
-    const { intact = false, fields } = decodeLine(text) ?? {}
-    return { campaign: field('campaign'), saved: field('saved'), intact: intact && fields?.prev === null }
+    const [campaign, saved] = [field('campaign'), field('saved')]
+    return { campaign, saved, intact: saved !== undefined && text.trimEnd().endsWith(`"${idOf(text)}"}`) }
   }
   return { intact: false }
 }

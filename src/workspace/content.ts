@@ -3,7 +3,7 @@ import { rmSync, symlinkSync, writeFileSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import type { Version } from '../engine/events.ts'
-import { clockStepOf, isUnchanged, stampOf, type Stamp } from '../engine/stamp.ts'
+import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../engine/stamp.ts'
 import { lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024
@@ -35,7 +35,7 @@ export class ContentStore {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return null
     const known = this.known.get(absolute)
     if (known && isUnchanged(known.stats, stats)) return known.version
-    const settled = Date.now() - stats.ctimeMs > clockStepOf(stats)
+    const settled = isSettledStamp(stats, Date.now())
     const version = this.save(absolute, stats)
     if (version !== null && settled) this.known.set(absolute, { stats: stampOf(stats), version })
     return version

@@ -1,11 +1,13 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
 import { expect, test, vi } from 'vitest'
 import { growJournal } from '../../harness/journals.ts'
 import { fold } from '../../src/engine/fold.ts'
+import { Cache } from '../../src/store/cache.ts'
 import { Journal } from '../../src/store/journal.ts'
-import { digestOfCode, readSnapshot, snapshotPath } from '../../src/store/snapshot.ts'
+import { readSnapshot, snapshotPath } from '../../src/store/snapshot.ts'
 import { lineOf, recorded, spend } from './records.ts'
 import { folderWith } from './scratch.ts'
 
@@ -119,15 +121,17 @@ test('a home that cannot be written to changes nothing', async () => {
   expect(Journal.read(file).progress).toStrictEqual(progress)
 })
 
-test("the code's digest follows imports, in sources and in bundles", () => {
+test('a cache is void once any code that its module imports has changed, in sources or in a bundle', () => {
   const { path, put } = folderWith({
     'store/a.ts': "import { b } from '../engine/b.ts'",
     'engine/b.ts': 'import{c}from"./c.js";import"./missing.js"',
-    'engine/c.js': '1',
+    'engine/c.js': 'await import("./d.js")',
+    'engine/d.js': '1',
   })
-  const before = digestOfCode(path('store/a.ts'))
+  const loaded = () => new Cache(pathToFileURL(path('store/a.ts')).href)
+  loaded().write(path('cache'), new Set([1]))
   put('engine/unused.js', '2')
-  expect(digestOfCode(path('store/a.ts'))).toBe(before)
-  put('engine/c.js', '2')
-  expect(digestOfCode(path('store/a.ts'))).not.toBe(before)
+  expect(loaded().read(path('cache'))).toEqual(new Set([1]))
+  put('engine/d.js', '2')
+  expect(loaded().read(path('cache'))).toBeUndefined()
 })
