@@ -1,83 +1,74 @@
+// The one table of actions, from which the tool schema, help, the command line and the docs derive.
 import { z } from 'zod'
+import type { Role } from '../engine/events.ts'
+import { wordsOf } from '../engine/roles.ts'
 import type { ToolSchema } from '../host/types.ts'
 import type { Action, Audience } from './action.ts'
+import { adviserActions, dispatch } from './advice.ts'
+import { boardActions } from './board.ts'
 import { advance, approve, cancel, init, plan, reopen, resume } from './lead.ts'
 import { canWrite, claim, release, request, restore } from './leases.ts'
-import { final, submit, verifyActions } from './member.ts'
+import { final, submit, verify, VERDICT_WORDS } from './member.ts'
+import { playbookActions } from './playbook.ts'
 import { check, isolation, report } from './proof.ts'
-import { briefingActions, healthActions, pause, send } from './steering.ts'
-import { help, status } from './views.ts'
+import { healthActions, pause, send } from './steering.ts'
+import { campaignViews, help, status } from './views.ts'
 
 const TOOL_NAME = 'teamwork'
-
-export const ACTIONS: readonly Action[] = [
-  init,
-  plan,
-  approve,
-  advance,
-  cancel,
-  pause,
-  resume,
-  reopen,
-  submit,
-  ...verifyActions,
-  final,
-  claim,
-  release,
-  canWrite,
-  request,
-  restore,
-  isolation,
-  check,
-  report,
-  send,
-  ...healthActions,
-  ...briefingActions,
-  status,
-  help,
+const LIMITS = [
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minimum',
+  'maximum',
+  'additionalProperties',
+  'propertyNames',
 ]
 
-export function actionsFor(audience: Audience): Action[] {
-  return ACTIONS.filter(({ callers, unlistedFor }) => callers.includes(audience) && unlistedFor !== audience)
-}
+export const ACTIONS: readonly Action[] = [
+  [init, plan, approve, advance, cancel, pause, resume, reopen, dispatch],
+  [submit, verify, final, ...adviserActions],
+  [claim, release, canWrite, request, restore, isolation, check, report, send],
+  [...boardActions, ...playbookActions, ...healthActions, ...campaignViews, status, help],
+].flat()
+
+export const actionsFor = (audience: Audience): Action[] => ACTIONS.filter(({ callers }) => callers.includes(audience))
+
+const jsonSchemas = new WeakMap<z.ZodObject, z.core.JSONSchema.JSONSchema>()
 
 /** Limits are enforced on the call; repeating them in every request would only cost tokens. */
-export function jsonSchemaOf({ input }: Action): z.core.JSONSchema.JSONSchema {
-  return z.toJSONSchema(input, {
-    override({ jsonSchema }) {
-      for (const limit of [
-        'minLength',
-        'maxLength',
-        'minItems',
-        'maxItems',
-        'minimum',
-        'maximum',
-        'additionalProperties',
-      ]) {
-        delete jsonSchema[limit]
-      }
-    },
-  })
+export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.JSONSchema {
+  const schema =
+    jsonSchemas.get(input) ??
+    z.toJSONSchema(input, {
+      io: 'input',
+      override({ jsonSchema }) {
+        for (const limit of LIMITS) delete jsonSchema[limit]
+      },
+    })
+  jsonSchemas.set(input, schema)
+  return schema
 }
 
-const schemas = new Map<Audience, ToolSchema>()
-
 /** The tool as one kind of caller is shown it. A visitor's is in every request of every chat, so it stays tiny. */
-export function toolSchemaFor(audience: Audience): ToolSchema {
-  let schema = schemas.get(audience)
-  if (!schema) {
-    const actions = actionsFor(audience)
-    const fields = actions.flatMap((each) => Object.entries(jsonSchemaOf(each).properties ?? {}))
-    const properties = {
-      action: { type: 'string', enum: actions.map(({ name }) => name) },
-      ...Object.fromEntries(fields),
-    }
-    const description =
-      audience === 'visitor'
-        ? 'Run a big job with a team of agents whose work is checked and reviewed. Use only when the user asks for a team; begin with init.'
-        : actions.map(({ name, summary }) => `${name}: ${summary}`).join('\n')
-    schema = { name: TOOL_NAME, description, parameters: { type: 'object', properties, required: ['action'] } }
-    schemas.set(audience, schema)
+export function toolSchemaFor(audience: Audience, role?: Role): ToolSchema {
+  const actions = actionsFor(audience).filter(
+    ({ listedFor }) => listedFor?.includes(audience) ?? audience !== 'visitor',
+  )
+  const fields = actions.flatMap(({ input }) => Object.entries(jsonSchemaOf(input).properties ?? {}))
+  const shown = audience === 'visitor' ? fields.filter(([name]) => name === 'objective') : fields
+  // Where actions share a field, the first describes it.
+  const properties = { action: { type: 'string', enum: actions.map(({ name }) => name) } }
+  for (const [name, schema] of shown) if (!(name in properties)) Object.assign(properties, { [name]: schema })
+  const description =
+    audience === 'visitor'
+      ? 'Run a big job with a team of agents whose work is checked and reviewed. Use only when the user asks for a team; begin with init.'
+      : actions.map(({ name, summary }) => `${name}: ${summary}`).join('\n')
+  const parameters = JSON.stringify({ type: 'object', properties, required: ['action'] })
+  return {
+    name: TOOL_NAME,
+    description,
+    parameters: JSON.parse(parameters.replace(VERDICT_WORDS, role ? wordsOf(role).join(' | ') : '')) as object,
   }
-  return schema
 }

@@ -5,20 +5,25 @@ import { answerDecision } from '../engine/campaign-rules.ts'
 import type { FileChange } from '../engine/events.ts'
 import { sendMessage } from '../engine/mail.ts'
 import { milestoneOfMember, pause as pauseWork, unpause } from '../engine/pausing.ts'
-import { prose } from '../engine/plan.ts'
+import { prose } from '../engine/plan-input.ts'
+import { TIERS } from '../engine/presets.ts'
+import { failMilestone, reassign } from '../engine/reassignment.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
+import { estimateOf, looksTrivial, recommendTier, suggestPattern } from '../engine/routing.ts'
 import { isActive, milestonesOf } from '../engine/state.ts'
 import { decisionDetail, decisionLine } from '../engine/text/decisions.ts'
-import { counted, fenced, lines, listed, paragraphs } from '../engine/text/format.ts'
+import { counted, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
 import { budgetText, progressLine } from '../engine/text/status.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { decide, end, requireNoOtherDriver, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { OPENING, ownerRequests } from '../runtime/owner-words.ts'
+import { readSkill, SKILLS } from '../runtime/playbook/load.ts'
+import { modelName } from '../runtime/playbook/role-file.ts'
 import { previewUndo, undoMilestone } from '../runtime/undo.ts'
 import { redact } from '../store/redact.ts'
 import { answeredText, readAnswer } from './answers.ts'
-import { ownerRequests } from './lead.ts'
 import { statusOf } from './views.ts'
 
 interface Invocation {
@@ -64,11 +69,19 @@ export const COMMANDS: readonly Command[] = [
     run: budget,
   },
   { name: 'teamwork-say', description: 'Leave a member a message', hint: '<member> <text>', run: say },
+  {
+    name: 'teamwork-reassign',
+    description: 'Hand a milestone to a fresh worker, or another model',
+    hint: '<id> [model]',
+    run: handOver,
+  },
+  { name: 'teamwork-fail', description: 'Give a milestone up and shelve its edits', hint: '<id> [why]', run: giveUp },
   { name: 'teamwork-undo', description: 'Reverse an accepted milestone', hint: '<id> [confirm]', run: undo },
   { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
 ]
 
 export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
+  for (const skill of SKILLS) campaigns.setting.host.registerSkill(readSkill(skill))
   campaigns.setting.host.use('commands', (commands) => {
     for (const { name, description, hint, run } of COMMANDS) {
       commands.register({
@@ -105,12 +118,58 @@ function begin({ campaign, agent, input }: Invocation): string {
   }
   requireVacant(campaign)
   ownerRequests.set(agent, objective)
-  const steps = 'Use the teamwork tool: init with this objective, then plan, then approve. Workers do the building.'
-  campaign.setting.host.prompt(
-    agent,
-    paragraphs('Run a Teamwork campaign for this objective:', fenced(objective), steps),
+  const [{ tier, reason }, { pattern }] = [recommendTier(objective), suggestPattern(objective)]
+  const estimate = `It looks like a job for ${estimateOf(tier)} (tier ${tier}, ${TIERS[tier].name}, since ${reason}; pattern ${pattern}).`
+  const trivial =
+    looksTrivial(objective) &&
+    'It also looks trivial: a campaign costs many times more than asking for it in the chat, so that is the better way.'
+  const hint = lines(`A guess from its words alone, which the owner has seen too: ${estimate}`, trivial)
+  campaign.setting.host.prompt(agent, paragraphs(OPENING, fenced(objective), hint, readSkill('teamwork').content))
+  return lines(
+    'The lead will ask what it needs and draft a plan. Nothing is built until you approve it.',
+    estimate,
+    trivial,
   )
-  return 'The lead is drafting a plan. Nothing is built until you approve it.'
+}
+
+function milestoneAndRest({ input }: Invocation, example: string): [string, string | undefined] {
+  const [, id, rest] = /^(\S+)(?:\s+(.+))?$/s.exec(input) ?? []
+  if (id === undefined)
+    throw new Refusal('BAD_INPUT', 'Name a milestone.', `For example: ${example}. /teamwork-status lists them.`)
+  return [id, rest]
+}
+
+async function handOver(invocation: Invocation): Promise<string> {
+  const { campaign, agent } = invocation
+  const [id, model] = milestoneAndRest(invocation, '/teamwork-reassign api')
+  const { models } = campaign.setting.ceiling?.roles ?? {}
+  if (!modelName.optional().safeParse(model).success)
+    throw new Refusal(
+      'BAD_INPUT',
+      "A model is named by one word, its id at the lead's provider.",
+      `For example: /teamwork-reassign ${oneLine(id, 64)} deepseek-v4-pro`,
+    )
+  if (model !== undefined && models && !models.includes(model))
+    throw new Refusal(
+      'PERMISSION_DENIED',
+      `This DSH's operator does not allow ${model}.`,
+      `Leave the model out${models.map((each) => `, or name ${each}`).join('')}.`,
+    )
+  reassign(campaign.current(), OWNER, id, model)
+  await confirmIfInDoubt(invocation, `Hand ${id} to a fresh worker?`, model ?? 'On the same model.')
+  await takeOver(campaign, agent)
+  campaign.commit((state) => reassign(state, OWNER, id, model))
+  return `The next work on ${id} goes to a fresh worker${model ? ` on ${model}` : ''}. The edits stay, and no attempt is spent.`
+}
+
+async function giveUp(invocation: Invocation): Promise<string> {
+  const { campaign, agent } = invocation
+  const [id, why] = milestoneAndRest(invocation, '/teamwork-fail api We no longer need it')
+  failMilestone(campaign.current(), OWNER, id)
+  await confirmIfInDoubt(invocation, `Give ${id} up?`, 'Its edits are shelved, and what waits for it is skipped.')
+  await takeOver(campaign, agent)
+  campaign.commit((state) => failMilestone(state, OWNER, id, why && redact(oneLine(why, 2_000))))
+  return `${id} is given up. Its edits are shelved, and what waits for it is skipped.`
 }
 
 async function answer(invocation: Invocation, approved: boolean): Promise<string> {

@@ -7,91 +7,99 @@ import {
   proposePlan,
   requirePhaseReached,
 } from '../engine/campaign-rules.ts'
-import { mode, type PlanDecision } from '../engine/events.ts'
+import type { Event, PlanDecision } from '../engine/events.ts'
+import { isRecord, parseJson } from '../engine/input.ts'
 import { correctedExample } from '../engine/plan-example.ts'
-import { planInput, prose, readPlan, unfinishedPlan } from '../engine/plan.ts'
+import { planInput, presetsInput, prose, shortName } from '../engine/plan-input.ts'
+import { unfinishedPlan, wantsVetting } from '../engine/plan.ts'
+import { namedRole } from '../engine/playbook.ts'
 import { Refusal } from '../engine/refusal.ts'
-import { pendingPlan, phaseOf, PHASES, plannedChecks } from '../engine/state.ts'
+import { SENTINEL } from '../engine/roles.ts'
+import { pendingPlan, phaseOf, PHASES } from '../engine/state.ts'
 import { planText } from '../engine/text/decisions.ts'
-import { lines, oneLine, paragraphs } from '../engine/text/format.ts'
+import { lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
 import type { OwnerReply } from '../host/host.ts'
-import type { Agent } from '../host/types.ts'
-import { decide, open, requireNoOtherDriver, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
+import { decide, open, requireNoOtherDriver, requireVacant, resume as carryOn } from '../runtime/lifecycle.ts'
+import { latestWords, ownerRequests } from '../runtime/owner-words.ts'
+import { readSkill } from '../runtime/playbook/load.ts'
 import { Journal } from '../store/journal.ts'
 import { redact } from '../store/redact.ts'
-import { locateInWorkspace } from '../workspace/paths.ts'
 import { action, type Action, type ActionCall } from './action.ts'
-
-/** What the owner typed after /teamwork, kept until that session calls `init`. */
-export const ownerRequests = new WeakMap<Agent, string>()
+import { adviceText, consult, queuedText } from './advice.ts'
+import { checkedPlan, requireDriving } from './planning.ts'
+import { mistakesText } from './playbook.ts'
 
 const RUNNING = 'The engine is running the plan. End your turn; you are woken with the report.'
-
-const PLANNING_GUIDE = lines(
-  'Read enough of the project to plan, then send the smallest plan that does the job.',
-  'Each milestone gets its own worker, who sees only its deliverable, acceptance and files, so write them in full.',
-  'Milestones with separate files run at once. Give each a check that fails until it is done.',
-  `For example: ${correctedExample()}`,
-)
-
-/** Before approval nothing runs, so a lead that is back after a restart needs no `resume`. */
-async function requireDriving({ campaign, agent }: ActionCall): Promise<void> {
-  requireOpen(campaign.current())
-  if (campaign.standing) throw campaign.standing
-  await takeOver(campaign, agent)
-}
 
 export const init = action({
   name: 'init',
   summary: 'Open a campaign and become its lead.',
   callers: ['visitor', 'lead'],
-  input: z.object({ objective: prose.describe('The whole job, in the words of the user'), mode: mode.optional() }),
+  listedFor: ['visitor', 'lead'],
+  input: z.object({ objective: prose.describe('The whole job, in the words of the user'), ...presetsInput.shape }),
   example: '{"action":"init","objective":"Add two-factor login"}',
-  async run(input, call) {
+  async run({ objective: written, ...presets }, call) {
     const { campaign, agent, audience } = call
-    const objective = redact(input.objective)
-    if (audience === 'lead' && phaseOf(campaign.current()) === 'scoping') {
+    const [objective, request] = [redact(written), ownerRequests.get(agent)]
+    const chosen: Event[] = Object.keys(presets).length > 0 ? [{ type: 'presets-chosen', presets }] : []
+    const isRestated = audience === 'lead' && phaseOf(campaign.current()) === 'scoping'
+    if (isRestated) {
       await requireDriving(call)
-      campaign.commit(() => [{ type: 'objective-restated', objective }])
+      campaign.commit(() => [{ type: 'objective-restated', objective }, ...chosen])
     } else {
-      await open(campaign, agent, {
+      const said = latestWords.get(agent)
+      const words: Event[] = said === undefined || said === written ? [] : [{ type: 'owner-spoke', text: redact(said) }]
+      const opening = {
         objective,
-        request: redact(ownerRequests.get(agent) ?? objective),
-        mode: input.mode,
-      }).catch((error: unknown) => {
+        request: redact(request ?? objective),
+        relayed: request === undefined && said !== written,
+      }
+      await open(campaign, agent, opening, [...chosen, ...words]).catch((error: unknown) => {
         const abandoned = error instanceof Refusal && error.code === 'CAMPAIGN_EXISTS' && !campaign.health.driven
         if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG' || error.code === 'DISABLED'))
           campaign.turnedAway.set(agent, error)
         throw error
       })
     }
-    ownerRequests.delete(agent)
-    return lines('The campaign is open, and you are its lead.', PLANNING_GUIDE)
+    for (const kept of [ownerRequests, latestWords]) kept.delete(agent)
+    // /teamwork has sent the skill already.
+    const guide =
+      request === undefined && !isRestated ? readSkill('teamwork').content : 'Go on with the steps that you were given.'
+    return paragraphs('The campaign is open, and you are its lead.', guide)
   },
 })
+
+/** An orchestrator's draft, as the input that it gave. */
+function draftNamed(key: unknown, { campaign }: ActionCall): Record<string, unknown> {
+  const drafts = [...campaign.current().blackboard.values()].filter(({ category }) => category === 'draft')
+  const draft = parseJson(drafts.find((entry) => entry.key === key)?.value ?? '')
+  if (isRecord(draft)) return draft
+  const nextStep =
+    drafts.length > 0
+      ? `The drafts are ${listed(drafts.map((entry) => entry.key))}.`
+      : 'Send milestones, or ask for drafts: {"action":"dispatch","role":"orchestrator","count":2}'
+  throw new Refusal('BAD_INPUT', `There is no draft ${oneLine(JSON.stringify(key), 80)}.`, nextStep)
+}
 
 export const plan: Action = {
   name: 'plan',
   summary: 'Propose the milestones. It replaces any earlier plan once approved; accepted work stays.',
   callers: ['lead'],
-  input: planInput,
+  input: planInput
+    .partial({ milestones: true })
+    .extend({ draft: shortName.optional().describe("An orchestrator's draft to start from") }),
   example: correctedExample(),
-  async run(input, call) {
+  async run({ draft, ...fields }, call) {
     const { campaign, agent } = call
-    const proposed = readPlan(input, campaign.current(), (path) => locateInWorkspace(campaign.root, path))
-    // A check must be stored as it will run, so a secret in it cannot be masked.
-    const commands = [...plannedChecks(proposed), ...proposed.milestones.flatMap(({ command }) => command ?? [])]
-    if (commands.some((command) => redact(command) !== command)) {
-      throw new Refusal(
-        'BAD_PLAN',
-        'A check holds a secret, and plans are stored as they are.',
-        'Have the check read it from a file, and send the plan again.',
-      )
-    }
+    const input = draft === undefined ? fields : { ...draftNamed(draft, call), ...fields }
+    const { plan: proposed, playbook } = checkedPlan(input, call)
     await requireDriving(call)
+    if (wantsVetting(input, campaign.current(), proposed)) {
+      const advice = await consult(call, [{ role: namedRole(playbook, SENTINEL), task: '' }], proposed)
+      return lines(...advice.map((each) => adviceText(campaign.current(), each)), mistakesText(playbook))
+    }
     campaign.commit((state) => proposePlan(state, campaign.actorOf(agent, state), proposed))
-    const { revisions, decisionCount } = campaign.current()
-    return `Plan revision ${revisions} is queued as decision ${decisionCount}. Show it to the owner: {"action":"approve"}.`
+    return lines(queuedText(campaign.current()), mistakesText(playbook))
   },
 }
 
@@ -171,7 +179,6 @@ export const reopen = action({
   name: 'reopen',
   summary: 'Open a campaign whose plan is what the last one left unfinished.',
   callers: ['visitor', 'lead'],
-  unlistedFor: 'visitor',
   input: z.object({}),
   example: '{"action":"reopen"}',
   async run(_input, call) {
@@ -187,7 +194,12 @@ export const reopen = action({
         'No earlier campaign here has unfinished milestones.',
         `Start anew: ${init.example}`,
       )
-    await open(campaign, agent, { objective: state.objective, request: state.request })
+    await open(
+      campaign,
+      agent,
+      { objective: state.objective, request: state.request, relayed: state.relayed },
+      state.ownerWords.map((text) => ({ type: 'owner-spoke', text })),
+    )
     return plan.run(left, call)
   },
 })
@@ -227,7 +239,8 @@ export const resume = action({
   name: 'resume',
   summary: 'Carry on with a campaign after a restart or a pause.',
   callers: ['visitor', 'lead'],
-  input: z.object({ member: z.string().optional() }),
+  listedFor: ['visitor', 'lead'],
+  input: z.object({ member: z.string().optional().describe('Named by its milestone') }),
   example: '{"action":"resume"}',
   async run({ member }, { campaign, agent }) {
     requireOpen(campaign.current())

@@ -16,11 +16,11 @@ import {
   MAX_COMMAND_CHARACTERS,
   type Asked,
 } from '../engine/permissions.ts'
-import { prose } from '../engine/plan.ts'
+import { prose } from '../engine/plan-input.ts'
 import { Refusal } from '../engine/refusal.ts'
-import { ROLE_NAMES } from '../engine/roles.ts'
 import { milestoneOf } from '../engine/state.ts'
 import { lines, listed } from '../engine/text/format.ts'
+import { isCandidate } from '../runtime/candidates.ts'
 import type { Driver } from '../runtime/driver.ts'
 import { take } from '../runtime/guard.ts'
 import { commandNeeds, resolveFor } from '../runtime/intent.ts'
@@ -31,7 +31,7 @@ import { isSaved } from '../workspace/content.ts'
 import { lstatIfPresent } from '../workspace/paths.ts'
 import { applyChanges } from '../workspace/shelf.ts'
 import type { Tree } from '../workspace/tree.ts'
-import { action, type ActionCall } from './action.ts'
+import { action, EVERYONE, VERIFIERS, type ActionCall } from './action.ts'
 
 const file = z.string().min(1).max(1_000)
 const subject = z.string().trim().min(1).max(500).optional()
@@ -69,11 +69,12 @@ function oneFile(call: ActionCall, written: string | undefined, name: string): W
 export const canWrite = action({
   name: 'can-write',
   summary: 'Ask whether you may write a file. Changes nothing.',
-  callers: ['lead', 'helper', ...ROLE_NAMES, 'visitor'],
-  unlistedFor: 'visitor',
+  callers: EVERYONE,
+  listedFor: ['lead', 'helper', 'author'],
   input: z.object({ file }),
   example: '{"action":"can-write","file":"src/a.js"}',
   run(input, call) {
+    if (!call.campaign.state && !call.campaign.journal.damage) return 'Yes: there is no campaign, so no file is leased.'
     const target = targetFor(call, input.file)
     const ruling = call.campaign.standing ?? rulingOn(call.campaign, call.campaign.actorOf(call.agent), target)
     if (ruling instanceof Refusal) return `No. ${ruling.message}`
@@ -84,7 +85,7 @@ export const canWrite = action({
 export const claim = action({
   name: 'claim',
   summary: 'Worker: lease a free file before you need it. Lead: take a milestone over and write it yourself.',
-  callers: ['lead', 'worker'],
+  callers: ['lead', 'author'],
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
   example: '{"action":"claim","file":"src/a.js"}',
   async run(input, call) {
@@ -115,7 +116,7 @@ export const claim = action({
 export const release = action({
   name: 'release',
   summary: 'Worker: give up a file that you have not changed. Lead: hand a milestone back to its worker.',
-  callers: ['lead', 'worker'],
+  callers: ['lead', 'author'],
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
   example: '{"action":"release","file":"src/a.js"}',
   async run(input, call) {
@@ -186,7 +187,7 @@ function needIn(input: z.infer<typeof requestInput>, call: ActionCall): Asked {
 export const request = action({
   name: 'request',
   summary: "Ask for what was refused: another milestone's file is queued for, and the rest goes to the owner.",
-  callers: ['lead', 'worker', 'helper'],
+  callers: ['lead', 'author', 'helper'],
   input: requestInput,
   example: '{"action":"request","file":"src/b.js","reason":"The import there must change"}',
   run(input, call): string {
@@ -198,6 +199,7 @@ export const request = action({
     const ruling = target ? rulingOn(campaign, actor, target) : judgeNeed(state, holder, need, ceiling)
     if (!(ruling instanceof Refusal)) return `${describeNeed(need)} is allowed already. Go ahead.`
 
+    if (target && holder && isCandidate(milestoneOf(state, holder))) throw ruling
     if (ruling.code === 'LEASE_HELD' && holder) {
       campaign.commit((latest) => requestFile(latest, milestoneOf(latest, holder), need.subject))
       campaign.driver?.advanceNow()
@@ -234,8 +236,7 @@ function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' 
 export const restore = action({
   name: 'restore',
   summary: 'Put back what a file, or the files in a folder, held before a breach.',
-  callers: ['lead', 'helper', ...ROLE_NAMES, 'visitor'],
-  unlistedFor: 'visitor',
+  callers: ['lead', 'helper', 'author', ...VERIFIERS, 'visitor'],
   input: z.object({ file }),
   example: '{"action":"restore","file":"src/b.js"}',
   async run(input, call) {

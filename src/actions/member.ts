@@ -2,37 +2,45 @@ import { z } from 'zod'
 import { offDuty } from '../engine/actors.ts'
 import type { Measurement } from '../engine/events.ts'
 import { authoredBy, requireDuty, submitWork } from '../engine/gate-rules.ts'
-import { prose } from '../engine/plan.ts'
+import { prose } from '../engine/plan-input.ts'
+import { isCode } from '../engine/proof/test-files.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { giveVerdict, type Judgement } from '../engine/review.ts'
-import { REVIEWERS, ROLES, type Role } from '../engine/roles.ts'
 import { gateOf, type Breach, type Gate } from '../engine/state.ts'
-import { measure } from '../runtime/measure.ts'
+import { listed } from '../engine/text/format.ts'
+import { changesInCopy, isCandidate, measureGate } from '../runtime/candidates.ts'
 import { redact } from '../store/redact.ts'
-import { action, type Action, type ActionCall } from './action.ts'
+import { action, type Action, type ActionCall, type Audience } from './action.ts'
 
 /** A gate's content as it is on disk at this moment. */
 async function measureNow({ campaign }: ActionCall, gate: Gate, summary?: string): Promise<Measurement> {
   const { driver, standing } = campaign
   if (standing || !driver) throw standing ?? offDuty()
   await driver.sweeper.sweep(summary !== undefined)
-  return measure(driver.tree, campaign.current(), gate, summary)
+  return measureGate(driver.tree, campaign.current(), gate, summary)
 }
 
 export const submit = action({
   name: 'submit',
   summary: 'Hand in a milestone that you wrote. The engine measures the change and runs the check. Ends your turn.',
-  callers: ['worker', 'lead'],
+  callers: ['author', 'lead'],
   input: z.object({
     summary: z.string().trim().max(200_000).optional().describe('What changed and why'),
     milestone: z.string().optional(),
   }),
-  example: ROLES.worker.closingCall,
+  example: '{"action":"submit","summary":"what changed and why"}',
   async run(input, call) {
     const { campaign, agent } = call
     const summary = redact(input.summary ?? '')
     const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
     const measured = await measureNow(call, own, summary)
+    const copy =
+      isCandidate(own) && campaign.driver && (await changesInCopy(campaign.driver.tree, campaign.current(), own))
+    const strays = copy ? copy.strays.filter(isCode) : []
+    if (strays.length > 0) {
+      const cause = `${listed(strays)} changed in your copy, but only ${listed(own.spec.files)} can be checked and applied.`
+      throw new Refusal('OUTSIDE_BOUNDARY', cause, 'Put those back as they were or remove them, then submit again.')
+    }
     // After handing in, it would have no chance to restore a breach that it has not heard of.
     const unheard = campaign.takeNotices(agent)
     const concerns = ({ ambiguous, holder, suspects }: Breach): boolean =>
@@ -45,27 +53,36 @@ export const submit = action({
   },
 })
 
-function verdictAction(name: string, role: Role, subject: string): Action {
-  const verdict = z.object({
-    role: z.string().optional(),
-    result: z.string().describe(ROLES[role].verdicts.join(' | ')),
-    reason: prose.optional().describe('What you found; for a failure, what must change'),
-  })
+/** Stands for a role's own words in the tool schema. */
+export const VERDICT_WORDS = 'One of your verdict words'
+
+const verdict = z.object({
+  role: z.string().optional(),
+  result: z.string().describe(VERDICT_WORDS),
+  reason: prose.optional().describe('What you found; for a failure, what must change'),
+})
+export const verdictInput = z.object({ milestone: z.string().optional(), verdicts: z.array(verdict).length(1) })
+
+export function judgementOf({ milestone, verdicts: [given] }: z.infer<typeof verdictInput>): Judgement {
+  return {
+    milestone: milestone === '-' ? undefined : milestone,
+    role: given?.role,
+    result: given?.result ?? '',
+    reason: given?.reason && redact(given.reason),
+  }
+}
+
+function verdictAction(name: string, caller: Audience, subject: string, result: string): Action {
   return action({
     name,
     summary: `Give your one verdict on ${subject}. Ends your turn.`,
-    callers: [role],
-    input: z.object({ milestone: z.string().optional(), verdicts: z.array(verdict).length(1) }),
-    example: ROLES[role].closingCall,
-    async run({ milestone, verdicts: [given] }, call) {
+    callers: [caller],
+    input: verdictInput,
+    example: JSON.stringify({ action: name, verdicts: [{ result, reason: 'what you found' }] }),
+    async run(input, call) {
       const { campaign, agent } = call
-      const judgement: Judgement = {
-        milestone: milestone === '-' ? undefined : milestone,
-        role: given?.role,
-        result: given?.result ?? '',
-        reason: given?.reason && redact(given.reason),
-      }
-      const member = requireDuty(campaign.actorOf(agent), [role])
+      const judgement = judgementOf(input)
+      const member = requireDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
       const measured = await measureNow(call, gateOf(campaign.current(), member.milestone))
       const [event] = campaign.commit((state) =>
         giveVerdict(state, campaign.actorOf(agent, state), judgement, measured),
@@ -83,6 +100,5 @@ function verdictAction(name: string, role: Role, subject: string): Action {
   })
 }
 
-/** One for each role, so that each is shown only its own verdict words. */
-export const verifyActions = REVIEWERS.map((role) => verdictAction('verify', role, 'your milestone'))
-export const final = verdictAction('final', 'success-auditor', 'the whole change')
+export const verify = verdictAction('verify', 'verifier', 'your milestone', 'SOUND')
+export const final = verdictAction('final', 'final-auditor', 'the whole change', 'ACHIEVED')

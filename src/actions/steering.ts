@@ -2,10 +2,10 @@
 import { z } from 'zod'
 import { sendMessage } from '../engine/mail.ts'
 import { pause as pauseWork } from '../engine/pausing.ts'
-import { prose } from '../engine/plan.ts'
-import { briefingText } from '../engine/text/briefing.ts'
+import { prose } from '../engine/plan-input.ts'
 import { lines, listed } from '../engine/text/format.ts'
 import { warningsOf } from '../engine/summary.ts'
+import { NO_CAMPAIGN_TEXT } from '../engine/text/status.ts'
 import { requireNoOtherDriver } from '../runtime/lifecycle.ts'
 import type { Finding } from '../runtime/watchdog.ts'
 import { redact } from '../store/redact.ts'
@@ -29,7 +29,7 @@ export const pause = action({
 export const send = action({
   name: 'send',
   summary: "Leave a message for a milestone's worker, the lead or all. It grants nothing.",
-  callers: ['lead', 'worker'],
+  callers: ['lead', 'author'],
   input: z.object({ to: z.string().describe('A milestone, "lead" or "all"'), text: prose }),
   example: '{"action":"send","to":"all","text":"parseDate now returns UTC"}',
   run({ to, text }, { campaign, agent }) {
@@ -53,10 +53,10 @@ function healthAction(name: string, summary: string, shows: (finding: Finding) =
     name,
     summary,
     callers: ['visitor', 'lead'],
-    unlistedFor: 'visitor',
     input: z.object({}),
     example: JSON.stringify({ action: name }),
     run(_input, { campaign }) {
+      if (!campaign.state && !campaign.journal.damage) return NO_CAMPAIGN_TEXT
       const warnings = warningsOf(campaign.current(), campaign.health)
       const describe = ({ member, condition, quietMs }: Finding): string =>
         `The ${member.role} of ${member.milestone ?? 'the campaign'} (${member.id}) ${CONDITIONS[condition]}; last seen ${Math.round(quietMs / 1000)} s ago.`
@@ -76,18 +76,3 @@ export const healthActions = [
     ({ condition }) => condition === 'silent' || condition === 'looping',
   ),
 ]
-
-export const briefingActions = ['briefing', 'handoff', 'succession'].map((name) =>
-  action({
-    name,
-    summary:
-      name === 'briefing'
-        ? 'All that a lead needs to carry on.'
-        : 'The briefing, for another session to take over with.',
-    callers: ['visitor', 'lead'],
-    unlistedFor: 'visitor',
-    input: z.object({}),
-    example: JSON.stringify({ action: name }),
-    run: (_input, { campaign }) => briefingText(campaign.current(), campaign.health),
-  }),
-)

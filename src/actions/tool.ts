@@ -1,16 +1,21 @@
-import { isRecord, tidy } from '../engine/input.ts'
+import { memberBehind } from '../engine/actors.ts'
+import type { Role } from '../engine/events.ts'
+import { isRecord } from '../engine/input.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
+import { findRole, seatOf } from '../engine/roles.ts'
+import { didYouMean } from '../engine/suggest.ts'
 import { oneLine } from '../engine/text/format.ts'
 import { blocks } from '../host/messages.ts'
 import type { Agent, ToolCall, ToolDefinition } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import type { Action, Audience } from './action.ts'
-import { ACTIONS, actionsFor, jsonSchemaOf, toolSchemaFor } from './catalogue.ts'
+import { callersText, type Audience } from './action.ts'
+import { ACTIONS, actionsFor, toolSchemaFor } from './catalogue.ts'
+import { fieldsFor } from './fields.ts'
 
 function audienceOf(campaign: Campaign, agent: Agent): Audience {
   const actor = campaign.state && campaign.actorOf(agent, campaign.state)
-  if (actor?.kind === 'member') return actor.member.role
+  if (campaign.state && actor?.kind === 'member') return seatOf(campaign.state, actor.member)
   if (actor?.kind === 'lead') return 'lead'
   return campaign.setting.host.isRoot(agent) ? 'visitor' : 'helper'
 }
@@ -20,8 +25,8 @@ export function installTool(campaigns: Campaigns): (agent: Agent) => void {
   const { host } = campaigns.setting
   const shown = new Map<Agent, { audience: Audience; hide(): void }>()
 
-  const toolFor = (audience: Audience): ToolDefinition => ({
-    ...toolSchemaFor(audience),
+  const toolFor = (audience: Audience, role?: Role): ToolDefinition => ({
+    ...toolSchemaFor(audience, role),
     output: { schema: { type: 'string' }, render: (_input, text) => blocks(text) },
     async execute(input, call) {
       try {
@@ -44,15 +49,14 @@ export function installTool(campaigns: Campaigns): (agent: Agent) => void {
     const audience = takesPart ? audienceOf(campaign, agent) : undefined
     if (shown.get(agent)?.audience === audience) return
     hide(agent)
-    if (audience) shown.set(agent, { audience, hide: host.offerTool(agent, toolFor(audience)) })
+    const role = campaign?.state && findRole(campaign.state, campaign.state.members.get(agent.id)?.role ?? '')
+    if (audience) shown.set(agent, { audience, hide: host.offerTool(agent, toolFor(audience, role)) })
   }
 
   host.use('tools', (tools) => tools.register(toolFor('visitor')))
   host.on('agent/created', ({ agent }) => void (campaigns.of(agent) && tailor(agent)))
   host.on('agent/disposed', ({ agent }) => void shown.delete(agent))
   host.onUnload(async () => [...shown.keys()].forEach(hide))
-  // A member answers to the engine; the host's own way to report to a parent would reach nobody.
-  host.hideTools((agent) => (campaigns.at(agent.session)?.state?.members.has(agent.id) ? ['report'] : []))
   return tailor
 }
 
@@ -61,10 +65,18 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
   const audience = audienceOf(campaign, agent)
   const actions = actionsFor(audience)
   const yours = `Your actions are ${actions.map(({ name }) => name).join(', ')}; {"action":"help"} shows how to call them.`
-  const name = typeof input.action === 'string' ? input.action.trim().toLowerCase() : ''
+  const name = typeof input.action === 'string' ? input.action.trim().toLowerCase().replaceAll('_', '-') : ''
   const named = ACTIONS.filter((each) => each.name === name)
   const chosen = named.find(({ callers }) => callers.includes(audience)) ?? named[0]
-  if (!chosen) throw new Refusal('UNKNOWN_ACTION', `There is no action ${JSON.stringify(oneLine(name, 40))}.`, yours)
+  if (!chosen)
+    throw new Refusal(
+      'UNKNOWN_ACTION',
+      `There is no action ${JSON.stringify(oneLine(name, 40))}${didYouMean(
+        name,
+        [...actions, ...ACTIONS].map((each) => each.name),
+      )}.`,
+      yours,
+    )
   if (!chosen.callers.includes(audience)) {
     // With no campaign, or a damaged one, that is the more useful thing to hear.
     campaign.current()
@@ -72,19 +84,19 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
     const nextStep = idle ? 'No host is running this campaign; take it over with {"action":"resume"}.' : yours
     throw new Refusal(
       'NOT_ALLOWED',
-      `Only the ${named.flatMap(({ callers }) => callers).join(' or a ')} may call ${name}.`,
+      `Only ${callersText(named.flatMap(({ callers }) => callers))} may call ${name}.`,
       nextStep,
     )
   }
   const endTurn = (): void => call.concludeTurn()
-  return chosen.run(fieldsFor(chosen, input), { campaign, agent, audience, actions, signal: call.signal, endTurn })
-}
-
-/** All actions share one tool schema, so a field meant for another is dropped rather than refused. */
-function fieldsFor(chosen: Action, input: Record<string, unknown>): Record<string, unknown> {
-  const isForeign = (field: string): boolean =>
-    field === 'action' || (!(field in chosen.input.shape) && ACTIONS.some((other) => field in other.input.shape))
-  const own = Object.fromEntries(Object.entries(input).filter(([field]) => !isForeign(field)))
-  const tidied = tidy(own, jsonSchemaOf(chosen))
-  return isRecord(tidied) ? tidied : {}
+  const member = campaign.state && memberBehind(campaign.actorOf(agent, campaign.state))
+  return chosen.run(fieldsFor(chosen, input), {
+    campaign,
+    agent,
+    audience,
+    member,
+    actions,
+    signal: call.signal,
+    endTurn,
+  })
 }

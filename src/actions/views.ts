@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { judges } from '../engine/actors.ts'
-import { ROLE_NAMES } from '../engine/roles.ts'
+import { seesClaims } from '../engine/actors.ts'
+import { closingCall } from '../engine/roles.ts'
+import { briefingText } from '../engine/text/briefing.ts'
 import { lines } from '../engine/text/format.ts'
+import { dashboardText, scheduleText } from '../engine/text/overview.ts'
 import { NO_CAMPAIGN_TEXT, statusText } from '../engine/text/status.ts'
 import type { Campaign } from '../runtime/campaign.ts'
-import { action, type Audience } from './action.ts'
-
-const EVERYONE: Audience[] = ['visitor', 'lead', 'helper', ...ROLE_NAMES]
+import { action, EVERYONE, ofCampaign, ROOTS, view } from './action.ts'
 
 export function statusOf(campaign: Campaign, withClaims = true): string {
   if (campaign.state || campaign.journal.damage) return statusText(campaign.current(), campaign.health, withClaims)
@@ -17,18 +17,43 @@ export const status = action({
   name: 'status',
   summary: 'Show the phase, waiting decisions, milestones and spending.',
   callers: EVERYONE,
+  listedFor: EVERYONE,
   input: z.object({}),
   example: '{"action":"status"}',
-  run: (_input, { campaign, agent }) =>
-    statusOf(campaign, !campaign.state || !judges(campaign.actorOf(agent, campaign.state))),
+  run: (_input, { campaign, member }) => statusOf(campaign, !campaign.state || seesClaims(campaign.state, member)),
 })
 
 export const help = action({
   name: 'help',
-  summary: 'List your actions, each with an example.',
+  summary: 'List all your actions, each with an example.',
   callers: EVERYONE,
+  listedFor: EVERYONE,
   input: z.object({}),
   example: '{"action":"help"}',
-  run: (_input, { actions }) =>
-    lines(...actions.map(({ name, summary, example }) => `${name}: ${summary}\n  ${example}`)),
+  run: (_input, { actions, campaign, member }) =>
+    lines(
+      ...actions.map(({ name, summary, example }) => {
+        const judging = member && (name === 'verify' || name === 'final')
+        return `${name}: ${summary}\n  ${judging ? closingCall(campaign.current(), member) : example}`
+      }),
+    ),
 })
+
+const VIEWS = [
+  ['schedule', 'Show what can run together, and the critical path.', scheduleText],
+  ['dashboard', 'Show the campaign as Markdown, with a Mermaid graph.', dashboardText],
+  ['briefing', 'Show all that a lead needs to carry on.', briefingText],
+  ['handoff', 'The briefing, for another session to take over with.', briefingText],
+  ['succession', 'The same.', briefingText],
+] as const
+
+export const campaignViews = VIEWS.map(([name, summary, print]) =>
+  view({
+    name,
+    summary,
+    callers: ROOTS,
+    input: z.object({}),
+    example: JSON.stringify({ action: name }),
+    show: ofCampaign((_input, { state, health }) => print(state, health)),
+  }),
+)

@@ -57,5 +57,13 @@ export function requireKind(actor: Actor, kinds: readonly Actor['kind'][], deed:
 
 /** Whether it is a verifier, or helps one. */
 export function judges(actor: AgentActor): boolean {
-  return (memberBehind(actor)?.role ?? 'worker') !== 'worker'
+  return memberBehind(actor)?.kind === 'verifier'
+}
+
+/** A verifier judges the work and not what is said of it, and an author must not see the derivation that it is held to. */
+export function seesClaims({ milestones }: State, member: Member | undefined): boolean {
+  const dependencies = milestones.get(member?.milestone ?? '')?.spec.blocked_by ?? []
+  return (
+    member?.kind !== 'verifier' && !dependencies.some((id) => milestones.get(id)?.spec.derives === member?.milestone)
+  )
 }

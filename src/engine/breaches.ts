@@ -2,10 +2,11 @@
 import { memberBehind, type AgentActor } from './actors.ts'
 import type { Event, FileChange, Suspect } from './events.ts'
 import { isJudged } from './gate-rules.ts'
-import { answersFor, claimsOn, holderOf, isInBoundary, isShared } from './leases.ts'
+import { answersFor, claimsOn, holderOf, isInBoundary, isShared, mayAuthor } from './leases.ts'
 import { notify, notifyAuthor } from './notices.ts'
 import { isWithin, pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
+import { findRole } from './roles.ts'
 import { isActive, type Breach, type State } from './state.ts'
 import { listed } from './text/format.ts'
 
@@ -44,10 +45,12 @@ function explains(state: State, { role, milestone: id }: Suspect, { path, before
     return claimsOn(state, key).open.some(({ takenOver }) => takenOver) || (unclaimed && !state.checkpoints.has(path))
   const milestone = id === null ? undefined : state.milestones.get(id)
   if (role === 'check' && !milestone) return true
+  const rules = findRole(state, role)
+  const mayWrite = role === 'check' || (rules?.kind === 'author' && mayAuthor(rules, path))
   // Running tests leaves new files behind, and that takes nothing from anyone.
   const own = milestone !== undefined && answersFor(state, milestone, key)
   if (before === null && (unclaimed || own)) return true
-  return (role === 'worker' || role === 'check') && (own || (unclaimed && !precious && isInBoundary(state, key)))
+  return mayWrite && (own || (unclaimed && !precious && isInBoundary(state, key, milestone)))
 }
 
 const nameOf = ({ role, milestone, tool }: Suspect): string =>

@@ -1,10 +1,10 @@
 // The owner changes limits while the campaign runs.
 import { z } from 'zod'
 import { requireKind, requireOpen, type Actor } from './actors.ts'
-import { spawnsReserved, spawnsUsed, withQuota } from './budget.ts'
+import { spawnsFree, withQuota } from './budget.ts'
 import type { Event } from './events.ts'
 import { describeIssues } from './input.ts'
-import { budgetInput, tokenCount } from './plan.ts'
+import { budgetInput, tokenCount } from './plan-input.ts'
 import { Refusal } from './refusal.ts'
 import type { State } from './state.ts'
 import { oneLine } from './text/format.ts'
@@ -31,10 +31,10 @@ export function changeBudget(state: State, actor: Actor, settings: string): Even
     const [written = '', text = ''] = words.slice(index)
     const name = written.toLowerCase()
     const isLimit = Object.hasOwn(budgetInput.shape, name)
-    if (!isLimit && !state.milestones.has(written))
+    if (!isLimit && !state.milestones.has(written) && !state.approved?.territories.has(written))
       throw new Refusal(
         'BAD_INPUT',
-        `${JSON.stringify(oneLine(written, 40))} is neither a limit nor a milestone.`,
+        `${JSON.stringify(oneLine(written, 40))} is not a limit, a milestone or a territory.`,
         EXAMPLE,
       )
     const lifts = text.toLowerCase() === 'none' && (!isLimit || LIFTABLE.has(name))
@@ -45,7 +45,7 @@ export function changeBudget(state: State, actor: Actor, settings: string): Even
     const amount = lifts ? undefined : Number(amountOf(text))
     budget = isLimit ? { ...budget, [name]: amount } : withQuota(budget, written, amount)
   }
-  const least = spawnsUsed(state) + (state.approved ? spawnsReserved(state, state.milestones.values()) : 0)
+  const least = state.budget.spawns - spawnsFree(state)
   if (budget.spawns !== state.budget.spawns && budget.spawns < least) {
     throw new Refusal('BAD_INPUT', `${budget.spawns} spawns cannot finish the plan.`, `Give at least spawns=${least}.`)
   }

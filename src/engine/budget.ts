@@ -1,11 +1,15 @@
 import type { AgentActor } from './actors.ts'
-import type { Budget, Event, Mode } from './events.ts'
-import { panelFor } from './panel.ts'
+import type { Budget, Event } from './events.ts'
+import { panelOf } from './panel.ts'
 import { Refusal } from './refusal.ts'
-import { isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
+import { candidatesOf, isAbandoned, isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
 import { outOfTokens, reserveOf } from './tokens.ts'
 
 export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
+
+export const MEMBER_PREFIX = 'teamwork-'
+
+export const nextMemberId = (state: State): string => `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
 
 export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
 export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size
@@ -16,20 +20,27 @@ export function withQuota(budget: Budget, milestone: string, tokens: number | un
 }
 
 /** The session that can carry on this gate's current step without a new spawn. */
-export function revivable(state: State, gate: Gate, seat: 'worker' | 'verifier'): string | undefined {
-  const id = seat === 'worker' && gate.id !== null ? gate.worker : gate.verifier
+export function revivable(state: State, gate: Gate, seat: 'author' | 'verifier'): string | undefined {
+  const id = seat === 'author' && gate.id !== null ? gate.worker : gate.verifier
   return id !== undefined && state.members.get(id)?.revivable ? id : undefined
+}
+
+function needsNewAuthor(state: State, milestone: Milestone): boolean {
+  const mayBeWon = milestone.winner === undefined && candidatesOf(state, milestone).some((each) => !isAbandoned(each))
+  return (
+    !revivable(state, milestone, 'author') && !milestone.takenOver && milestone.spec.command === undefined && !mayBeWon
+  )
 }
 
 /** The spawns that a milestone still needs if nothing more goes wrong. */
 export function spawnsOwed(state: State, milestone: Milestone): number {
-  const reviews = panelFor(state.approved?.plan.mode ?? state.mode, milestone.measured?.changes.length ?? 1).length
+  const reviews = panelOf(state, milestone).length
   const { command, files } = milestone.spec
   if (command !== undefined && files.length === 0 && milestone.status !== 'review') return 0
   switch (milestone.status) {
     case 'pending':
     case 'working':
-      return reviews + (revivable(state, milestone, 'worker') || milestone.takenOver || command !== undefined ? 0 : 1)
+      return reviews + (needsNewAuthor(state, milestone) ? 1 : 0)
     case 'checking':
       return reviews
     case 'review':
@@ -46,9 +57,11 @@ export function spawnsReserved(state: State, milestones: Iterable<Milestone>): n
   return reserved
 }
 
-/** Room for a worker and three reviews per milestone, plus repairs, audits and a few helpers. */
-export function defaultSpawns(used: number, openMilestones: number, mode: Mode): number {
-  return Math.max(SCOPING_BUDGET.spawns, used + (mode === 'strict' ? 12 : 4) * openMilestones + 8)
+/** The spawns that neither the past nor the approved plan has a claim on. */
+export function spawnsFree(state: State): number {
+  return (
+    state.budget.spawns - spawnsUsed(state) - (state.approved ? spawnsReserved(state, state.milestones.values()) : 0)
+  )
 }
 
 /** The limits to propose when work cannot go on under the present ones. */
@@ -58,15 +71,16 @@ export function raisedBudget(state: State, spawnsShort: boolean): Budget {
   return {
     ...budget,
     ...(spawnsShort && { spawns: Math.max(budget.spawns, needed) }),
-    ...(outOfTokens(state, 'worker') && { tokens: Math.ceil((tokens.fresh * 1.5) / (1 - reserveOf(state))) }),
+    ...(outOfTokens(state, 'author') && { tokens: Math.ceil((tokens.fresh * 1.5) / (1 - reserveOf(state))) }),
   }
 }
 
 /** Why no helper may start now. One that is merely revived was paid for already. */
 export function helperRefusal(state: State, revived = false): Refusal | undefined {
   const { spawns, parallel } = state.budget
-  const reserved = state.approved ? spawnsReserved(state, state.milestones.values()) : 0
-  if (!revived && spawnsUsed(state) + reserved >= spawns) {
+  const free = spawnsFree(state)
+  if (!revived && free <= 0) {
+    const reserved = spawns - spawnsUsed(state) - free
     const cause = `${spawnsUsed(state)} of ${spawns} spawns are used and ${reserved} are reserved for the plan.`
     return new Refusal('SPAWN_BUDGET', cause, 'Do this part yourself, without a subagent.')
   }

@@ -3,7 +3,8 @@ import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { AnswerChannel, Event, Plan } from './events.ts'
 import { weakenedFailure } from './check-rules.ts'
 import { queueDecision } from './decisions.ts'
-import { fail } from './gate-rules.ts'
+import { fail, park } from './gate-rules.ts'
+import { rolesHash } from './playbook.ts'
 import { finish, passSeat } from './review.ts'
 import { sameSpec } from './fold-roster.ts'
 import { notifyAuthor } from './notices.ts'
@@ -74,10 +75,7 @@ export function answerDecision(state: State, actor: Actor, answer: Answer, treeM
     return [answered, ...fail(state, gate, failure)]
   }
   if (decision.kind === 'quota' && !answer.approved)
-    return [
-      answered,
-      { type: 'parking-started', milestone: decision.milestone, reason: 'It has used its token quota.' },
-    ]
+    return [answered, ...park(milestoneOf(state, decision.milestone), 'It has used its token quota.')]
   if (decision.kind === 'scope') {
     const outcome = !answer.approved
       ? 'is refused; do without it'
@@ -97,6 +95,10 @@ export function overridesOwner(state: State, plan: Plan): boolean {
   const { permissions: limits, sign_off: signOff } = state.approved?.plan ?? {}
   const [limit, next] = [state.budget, plan.budget].map(({ tokens }) => tokens ?? Infinity)
   if (state.approved && (next ?? 0) > (limit ?? 0)) return true
+  // An agent can write a role file, and so choose how its own work is judged.
+  if (rolesHash(plan.roles) !== (state.approved ? rolesHash(state.approved.plan.roles) : state.projectRoles))
+    return true
+  if (state.approved?.plan.pattern === 'research' && plan.pattern !== 'research') return true
   if (signOff && !plan.sign_off) return true
   if (limits && JSON.stringify(limits) !== JSON.stringify(plan.permissions)) return true
   return [...state.decisions.values()].some((decision) => {
@@ -104,7 +106,7 @@ export function overridesOwner(state: State, plan: Plan): boolean {
       return false
     if (decision.kind === 'quota' || !('milestone' in decision) || decision.milestone === null) return true
     const spec = plan.milestones.find(({ id }) => id === decision.milestone)
-    return !spec || !sameSpec(spec, milestoneOf(state, decision.milestone).spec)
+    return !sameSpec(spec, milestoneOf(state, decision.milestone).spec)
   })
 }
 

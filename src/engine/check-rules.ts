@@ -1,11 +1,13 @@
 // What follows once the engine has run a gate's checks and looked the change over.
 import { queueDecision } from './decisions.ts'
-import type { CheckRun, Event, Failure, Measurement, Weakening } from './events.ts'
+import type { CheckRun, Event, Failure, Measurement, Standing, Weakening } from './events.ts'
 import { drift, fail, inconclusive, isAuthored, type Ticket } from './gate-rules.ts'
 import { pathKey } from './patterns.ts'
-import { panelFor } from './panel.ts'
+import { panelOf } from './panel.ts'
+import { brokenCause } from './proof/citations.ts'
 import { passSeat } from './review.ts'
-import { checksOf, isAbandoned, isAuditedByCritic, milestonesOf, type Gate, type State } from './state.ts'
+import { FINAL_AUDITOR } from './roles.ts'
+import { checksOf, deliveriesOf, isAbandoned, isAuditedByCritic, milestonesOf, type Gate, type State } from './state.ts'
 import { weakeningLines } from './text/decisions.ts'
 import { listed } from './text/format.ts'
 
@@ -17,6 +19,8 @@ export interface CheckResults {
   weakenings: Weakening[]
   /** Files that the change leaves as placeholders. */
   stubs: string[]
+  citations?: { sound: number; broken: string[] }
+  standing?: Standing
 }
 
 /** Of the files that moved while checks ran, those that no agent wrote and no plan names are the checks' own output. */
@@ -27,10 +31,17 @@ export function byproductsAmong(state: State, paths: string[]): string[] {
 export function concludeChecks(state: State, ticket: Ticket, results: CheckResults): Event[] {
   const gate = ticket.milestone === null ? state.final : state.milestones.get(ticket.milestone)
   if (state.ended || gate?.step !== ticket.step || gate.status !== 'checking') return []
-  const { runs, before, after } = results
+  const { runs, before, after, citations, standing } = results
   const moved = drift(state, before, after)
   const byproducts = byproductsAmong(state, moved)
-  const ran: Event = { type: 'checks-ran', milestone: gate.id, runs: runs.map(({ run }) => run), byproducts }
+  const ran: Event = {
+    type: 'checks-ran',
+    milestone: gate.id,
+    runs: runs.map(({ run }) => run),
+    byproducts,
+    cited: citations?.sound,
+    standing,
+  }
 
   for (const command of checksOf(state, gate)) {
     const result = runs.find(({ run }) => run.command === command)
@@ -49,7 +60,7 @@ export function concludeChecks(state: State, ticket: Ticket, results: CheckResul
 function isExcused(state: State, gate: Gate, { command, noWorse }: CheckRun): boolean {
   if (noWorse && state.waived.has(command)) return true
   // The plan-wide check may need what the owner dropped; repairing it would undo that decision.
-  const milestones = milestonesOf(state)
+  const milestones = deliveriesOf(state)
   const vouchedFor = milestones.some(({ status, spec }) => status === 'accepted' && spec.check === command)
   return gate.id === null && milestones.some(isAbandoned) && !vouchedFor
 }
@@ -68,10 +79,16 @@ function hollowness(state: State, gate: Gate, { before, stubs }: CheckResults): 
   return cause === undefined || state.waived.has(waiver) ? undefined : { cause, detail: '', signature: cause, waiver }
 }
 
+function miscitation({ citations: { broken } = { sound: 0, broken: [] } }: CheckResults): Failure | undefined {
+  const detail = broken.slice(0, 50).join('\n')
+  return broken.length === 0 ? undefined : { cause: brokenCause(broken), detail, signature: detail }
+}
+
 function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] {
   const { after: measured, weakenings } = results
   const refused = weakenings.filter(({ key }) => state.testRulings.get(key)?.approved === false)
-  const failure = refused.length > 0 ? weakenedFailure(refused) : hollowness(state, gate, results)
+  const failure =
+    refused.length > 0 ? weakenedFailure(refused) : (hollowness(state, gate, results) ?? miscitation(results))
   const findings = weakenings.filter(({ key }) => !state.testRulings.has(key))
   if (findings.length > 0 && refused.length === 0)
     return [queueDecision(state, { kind: 'tests', milestone: gate.id, findings })]
@@ -79,9 +96,8 @@ function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] 
 
   if (gate.id !== null && gate.spec.command !== undefined && measured.changes.length === 0)
     return [{ type: 'milestone-accepted', milestone: gate.id }]
-  const mode = state.approved?.plan.mode ?? 'standard'
-  const panel = gate.id === null ? (['success-auditor'] as const) : panelFor(mode, measured.changes.length)
-  const opened: Event = { type: 'review-opened', milestone: gate.id, measured, panel: [...panel] }
+  const panel = gate.id === null ? [FINAL_AUDITOR] : panelOf(state, gate, measured.changes)
+  const opened: Event = { type: 'review-opened', milestone: gate.id, measured, panel }
   // In a quick campaign of one milestone its critic was asked about the whole request, if this is all that it saw.
   const [only] = milestonesOf(state)
   const verdict =

@@ -1,10 +1,9 @@
 import { z } from 'zod'
-import { ROLE_NAMES } from './roles.ts'
 
 const text = z.string()
 const count = z.number()
 const texts = z.array(text)
-const role = z.enum(ROLE_NAMES)
+const role = text
 /** A milestone's id, or null for the campaign's final run and audit. */
 const gate = text.nullable()
 /** `<mode>:<hash>` of a file's content, or null where there is no file. */
@@ -22,6 +21,15 @@ const milestoneSpec = z.object({
   when: condition.optional(),
   /** Run in place of a worker. */
   command: text.optional(),
+  owner_role: role.optional(),
+  verified_by: texts.optional(),
+  territory: text.optional(),
+  routes: texts.optional(),
+  /** The milestone that it competes for, and the approach that it was given. */
+  candidate_of: text.optional(),
+  route: text.optional(),
+  /** The milestone whose results it works out independently. */
+  derives: text.optional(),
 })
 const budget = z.object({
   spawns: count,
@@ -29,10 +37,15 @@ const budget = z.object({
   tokens: count.optional(),
   warn: count.optional(),
   reserve: count.optional(),
+  /** `milestone` may name a territory. */
   quotas: z.array(z.object({ milestone: text, tokens: count })).optional(),
 })
 const rules = z.object({ allow: texts.optional(), deny: texts.optional() }).optional()
+export const right = z.enum(['read', 'run', 'write', 'web', 'spawn'])
+/** The most that a project's own role may have. */
+const roleCeiling = z.object({ rights: z.array(right), steps: count, models: texts }).partial()
 const permissions = z.object({
+  roles: roleCeiling.optional(),
   files: z.object({ deny_read: texts.optional(), deny_write: texts.optional() }).optional(),
   commands: rules,
   network: rules,
@@ -41,13 +54,65 @@ const permissions = z.object({
 const need = z.object({ domain: z.enum(['read', 'write', 'command', 'host', 'variable']), subject: text })
 const suspect = z.object({
   agent: text,
-  role: z.enum([...ROLE_NAMES, 'lead', 'bystander', 'check']),
+  /** A member's role, or lead, bystander or check. */
+  role,
   milestone: gate,
   tool: text,
 })
 export const mode = z.enum(['standard', 'quick', 'strict'])
+export const tier = z.enum(['L1', 'L2', 'L3'])
+export const integrity = z.enum(['development', 'demo', 'benchmark'])
+export const pattern = z.enum([
+  'distributed-coding',
+  'iterative-coding',
+  'document-review',
+  'math-proof',
+  'self-verification',
+  'research',
+  'tournament',
+])
+const presets = z.object({ mode, tier, integrity, pattern }).partial()
+export const roleKind = z.enum(['adviser', 'author', 'verifier'])
+export const verdictEffect = z.enum(['pass', 'rework', 'replan', 'ask'])
+const roleRules = z.object({
+  name: text,
+  kind: roleKind,
+  description: text,
+  rights: z.array(right),
+  /** Narrows an author's files: patterns, or `tests`. */
+  writes: texts.optional(),
+  verdicts: z.array(z.object({ word: text, effect: verdictEffect })),
+  steps: count,
+  model: text.optional(),
+  /** A project's own prompt is stored, so that the one approved is the one that runs. */
+  project: z.object({ file: text, prompt: text }).optional(),
+})
+const territory = z.object({ name: text, boundary: texts, verified_by: texts.optional(), parallel: count.optional() })
+/** `neutral` notes come from neither an author nor a verifier. */
+const signed = { author: text, neutral: z.boolean() }
+const entry = z.object({ key: text, value: text, category: text, milestone: gate, ...signed })
+const pitfall = z.object({
+  round: count,
+  candidate: text,
+  milestone: text.optional(),
+  verdict: text,
+  reason: text,
+  highlights: text.optional(),
+  evidence: text.optional(),
+  ...signed,
+})
+/** What candidates are ranked by. */
+const standing = z.object({ weakened: count, score: count.optional(), lines: count })
 const plan = z.object({
+  ...presets.shape,
   mode,
+  verified_by: texts.optional(),
+  rounds: count.optional(),
+  territories: z.array(territory).optional(),
+  /** The project's own roles, as they were when the plan was made. */
+  roles: z.array(roleRules).optional(),
+  /** The project's role and template files that did not load. */
+  mistakes: texts.optional(),
   sign_off: z.boolean(),
   on_failure: failurePolicy.optional(),
   /** Seconds. */
@@ -91,17 +156,18 @@ const failure = z.object({
 const verdict = z.object({ member: text, role, result: text, reason: text.optional(), hash: text })
 const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(['owner', 'auto']) })
 const decision = z.discriminatedUnion('kind', [
-  z.object({ id: count, kind: z.literal('plan'), revision: count, plan }),
+  z.object({ id: count, kind: z.literal('plan'), revision: count, plan, vetting: text.optional() }),
   z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text, replan: z.boolean().optional() }),
   z.object({ id: count, kind: z.literal('tests'), milestone: gate, findings: z.array(weakening) }),
   z.object({ id: count, kind: z.literal('verdict'), milestone: gate, reason: text }),
   z.object({ id: count, kind: z.literal('sign-off'), milestone: z.null() }),
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
-  z.object({ id: count, kind: z.literal('quota'), milestone: text, tokens: count }),
+  z.object({ id: count, kind: z.literal('quota'), milestone: text, tokens: count, territory: text.optional() }),
   z.object({ id: count, kind: z.literal('final'), reason: text }),
 ])
 const answerChannel = z.enum(['command', 'dialog', 'auto'])
+const adviceOutcome = z.enum(['given', 'sent-back', 'failed'])
 const ending = z.enum(['complete', 'partial', 'aborted'])
 
 function event<const Type extends string, Fields extends z.ZodRawShape>(
@@ -118,11 +184,25 @@ export const eventSchema = z.discriminatedUnion('type', [
     objective: text,
     request: text,
     foldCase: z.boolean(),
-    mode: mode.optional(),
+    /** The hash of the project's own roles, if it has any. */
+    projectRoles: text.optional(),
+    /** The request is the lead's wording, as the owner did not use /teamwork. */
+    relayed: z.boolean().optional(),
     /** Where file content is saved. */
     saved: text,
   }),
   event('objective-restated', { objective: text }),
+  event('owner-spoke', { text }),
+  event('roles-loaded', { roles: z.array(roleRules) }),
+  event('presets-chosen', { presets }),
+  event('advice-asked', { advice: count, role, task: text, plan: plan.optional() }),
+  event('advice-concluded', { advice: count, outcome: adviceOutcome, reason: text.optional() }),
+  event('entries-posted', { entries: z.array(entry), by: text.optional() }),
+  event('pitfall-recorded', { pitfall }),
+  event('candidate-eliminated', { milestone: text }),
+  event('winner-chosen', { milestone: text, winner: text }),
+  event('milestone-reassigned', { milestone: text, model: text.optional() }),
+  event('milestone-failed', { milestone: text, reason: text }),
   event('driver-elected', { driver, lead: text }),
   event('driver-released', {}),
   event('campaign-paused', { reason: text, by: z.enum(['owner', 'lead', 'provider', 'engine']) }),
@@ -167,13 +247,19 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('notice-posted', { to: text, text }),
   event('notices-delivered', { inboxes: texts, agent: text }),
   event('member-waiting', { member: text }),
-  event('member-dispatched', { member: text, role, milestone: gate }),
+  event('member-dispatched', { member: text, role, milestone: gate, advice: count.optional() }),
   event('member-nudged', { member: text }),
   event('member-stopped', { member: text, lost: z.boolean() }),
   event('helper-started', { agent: text, principal: text }),
   event('helper-stopped', { agent: text }),
   event('work-submitted', { milestone: text, member: text, summary: text, measured: measurement }),
-  event('checks-ran', { milestone: gate, runs: z.array(checkRun), byproducts: texts }),
+  event('checks-ran', {
+    milestone: gate,
+    runs: z.array(checkRun),
+    byproducts: texts,
+    cited: count.optional(),
+    standing: standing.optional(),
+  }),
   event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),
   event('review-opened', { milestone: gate, measured: measurement, panel: z.array(role) }),
   event('seat-passed', { milestone: gate }),
@@ -227,3 +313,15 @@ export type Decision = z.infer<typeof decision>
 export type PlanDecision = Extract<Decision, { kind: 'plan' }>
 export type AnswerChannel = z.infer<typeof answerChannel>
 export type Ending = z.infer<typeof ending>
+export type Tier = z.infer<typeof tier>
+export type Integrity = z.infer<typeof integrity>
+export type Pattern = z.infer<typeof pattern>
+export type Presets = z.infer<typeof presets>
+export type Role = z.infer<typeof roleRules>
+export type RoleKind = z.infer<typeof roleKind>
+export type Right = z.infer<typeof right>
+export type VerdictEffect = z.infer<typeof verdictEffect>
+export type Entry = z.infer<typeof entry>
+export type Pitfall = z.infer<typeof pitfall>
+export type Standing = z.infer<typeof standing>
+export type RoleCeiling = z.infer<typeof roleCeiling>

@@ -11,6 +11,7 @@ export function answered(
   const decision = decisionOf(state, id)
   state.decisions.delete(id)
   state.stirrings++
+  if (why !== undefined) state.ownerWords.push(why)
   switch (decision.kind) {
     case 'plan':
       if (approved) return adoptPlan(state, decision, via === 'auto')
@@ -44,7 +45,11 @@ export function answered(
       if (approved) state.budget = decision.budget
       return
     case 'quota':
-      if (approved) state.budget = withQuota(state.budget, decision.milestone, decision.tokens)
+      if (!approved) return
+      state.budget = withQuota(state.budget, decision.territory ?? decision.milestone, decision.tokens)
+      for (const other of state.decisions.values())
+        if (other.kind === 'quota' && decision.territory !== undefined && other.territory === decision.territory)
+          state.decisions.delete(other.id)
       return
     case 'final':
       if (!approved) return

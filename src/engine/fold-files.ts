@@ -67,7 +67,7 @@ export const FILE_HANDLERS = {
   },
   'tool-used'(state: State, { outcome, path, writes = [], agent }: EventOf<'tool-used'>): void {
     if (outcome === 'refused') state.refusals++
-    else if ((state.members.get(state.helpers.get(agent) ?? agent)?.role ?? 'worker') === 'worker') state.stirrings++
+    else if ((state.members.get(state.helpers.get(agent) ?? agent)?.kind ?? 'author') === 'author') state.stirrings++
     if (outcome !== 'ok') return
     const byLead = state.approved !== undefined && (state.helpers.get(agent) ?? agent) === state.lead
     for (const written of path === undefined ? writes : [path]) {

@@ -1,7 +1,17 @@
 // The part of the fold that adds, moves and replaces milestones.
 import type { MilestoneSpec, PlanDecision } from './events.ts'
 import { extendScope, scopeOf } from './scope.ts'
-import { checkpointOf, dependentsOf, holds, isAbandoned, isActive, milestonesOf, readinessOf } from './state.ts'
+import {
+  checkpointOf,
+  deliveriesOf,
+  dependentsOf,
+  holds,
+  isAbandoned,
+  isActive,
+  milestonesOf,
+  readinessOf,
+  serves,
+} from './state.ts'
 import type { Gate, Member, Milestone, State, Status } from './state.ts'
 
 export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'panel' | 'runs' | 'verdicts' | 'failures'> {
@@ -11,7 +21,7 @@ export function freshGate(): Pick<Gate, 'status' | 'step' | 'repeats' | 'panel' 
 /** Every move ends the duty of whoever worked on the step before. */
 export function moveTo(state: State, gate: Gate, status: Status): void {
   for (const member of state.runningMembers) {
-    if (member.milestone === gate.id && member.duty === 'on') member.duty = 'done'
+    if (serves(member, gate.id) && member.duty === 'on') member.duty = 'done'
   }
   if (gate.id !== null && status !== 'working') dropRequests(state, gate)
   for (const decision of state.decisions.values()) if (holds(decision, gate)) state.decisions.delete(decision.id)
@@ -59,11 +69,11 @@ export function addMilestone(state: State, spec: MilestoneSpec): Milestone {
   }
   state.milestones.set(spec.id, milestone)
   state.removed.delete(spec.id)
-  extendScope(state.declared, spec.files, state.foldCase, spec.id)
+  if (spec.candidate_of === undefined) extendScope(state.declared, spec.files, state.foldCase, spec.id)
   return milestone
 }
 
-export function sameSpec(a: MilestoneSpec, b: MilestoneSpec): boolean {
+export function sameSpec(a: MilestoneSpec | undefined, b: MilestoneSpec): boolean {
   const essence = (spec: MilestoneSpec): string =>
     JSON.stringify([
       spec.deliverable,
@@ -71,21 +81,40 @@ export function sameSpec(a: MilestoneSpec, b: MilestoneSpec): boolean {
       spec.check,
       spec.command,
       spec.when,
+      spec.owner_role,
+      spec.verified_by,
+      spec.territory,
+      spec.route,
+      spec.routes,
       spec.files.toSorted(),
       spec.blocked_by.toSorted(),
     ])
-  return essence(a) === essence(b)
+  return a !== undefined && essence(a) === essence(b)
 }
 
 export function adoptPlan(state: State, { revision, plan }: PlanDecision, automatic: boolean): void {
   const [boundary, shared] = [scopeOf(plan.boundary, state.foldCase), scopeOf(plan.shared, state.foldCase)]
-  state.approved = { revision, plan, automatic, boundary, shared }
+  const territories = new Map(plan.territories?.map((each) => [each.name, scopeOf(each.boundary, state.foldCase)]))
+  state.approved = { revision, plan, automatic, boundary, shared, territories }
+  // Members outlive the plan that brought their role.
+  for (const role of plan.roles ?? []) if (!state.roles.has(role.name)) state.roles.set(role.name, role)
   state.budget = plan.budget
   const specs = new Map(plan.milestones.map((spec) => [spec.id, spec]))
+  const reopening = new Set(
+    milestonesOf(state).flatMap((each) =>
+      isAbandoned(each) || !sameSpec(specs.get(each.id), each.spec) ? each.id : [],
+    ),
+  )
   for (const milestone of milestonesOf(state)) {
     const spec = specs.get(milestone.id)
-    const unchanged = spec !== undefined && sameSpec(spec, milestone.spec)
-    if (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone))) continue
+    const unchanged = sameSpec(spec, milestone.spec)
+    const prize = state.milestones.get(milestone.spec.candidate_of ?? '')
+    // A candidate's defeat stands for as long as the contest is the same one.
+    const stays = prize
+      ? prize.status === 'accepted' || (unchanged && !reopening.has(prize.id))
+      : milestone.spec.candidate_of === undefined &&
+        (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone)))
+    if (stays) continue
     if (isActive(milestone)) withdraw(state, milestone)
     else revise(state, milestone, spec)
   }
@@ -107,7 +136,7 @@ function withdraw(state: State, milestone: Milestone): void {
 }
 
 function reopenFinal(state: State): void {
-  dismissMembers(state, (member) => member.milestone === null)
+  dismissMembers(state, (member) => serves(member, null))
   moveTo(state, state.final, 'pending')
   Object.assign(state.final, { unrepaired: undefined, measured: undefined })
   for (const { id, kind } of state.decisions.values()) if (kind === 'final') state.decisions.delete(id)
@@ -131,7 +160,7 @@ export function unaccept(state: State, undone: Milestone): void {
     })
   }
   // A milestone's step stops changing when it is accepted.
-  const accepted = milestonesOf(state)
+  const accepted = deliveriesOf(state)
     .filter(({ status }) => status === 'accepted')
     .toSorted((a, b) => a.step - b.step)
   state.checkpoints = new Map(
@@ -149,11 +178,19 @@ export function reviseOne(state: State, milestone: Milestone): void {
 
 function revise(state: State, milestone: Milestone, spec: MilestoneSpec | undefined): void {
   if (!spec) {
-    state.removed.set(milestone.id, milestone.spec.deliverable)
+    if (milestone.spec.candidate_of === undefined) state.removed.set(milestone.id, milestone.spec.deliverable)
     return void state.milestones.delete(milestone.id)
   }
   moveTo(state, milestone, 'pending')
-  Object.assign(milestone, { spec, scope: scopeOf(spec.files, state.foldCase), strikes: [], worker: undefined })
+  Object.assign(milestone, {
+    spec,
+    scope: scopeOf(spec.files, state.foldCase),
+    strikes: [],
+    worker: undefined,
+    winner: undefined,
+  })
+  if (spec.candidate_of !== undefined)
+    Object.assign(milestone, { prepared: false, origins: new Map(), measured: undefined })
 }
 
 /** Gives a milestone up, and with it everything that waits for it. */
@@ -172,5 +209,5 @@ export function abandon(state: State, milestone: Milestone, status: 'dropped' | 
 
 function reindex(state: State): void {
   state.declared = new Map()
-  for (const { id, spec } of state.milestones.values()) extendScope(state.declared, spec.files, state.foldCase, id)
+  for (const { id, spec } of deliveriesOf(state)) extendScope(state.declared, spec.files, state.foldCase, id)
 }

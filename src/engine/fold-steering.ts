@@ -52,9 +52,9 @@ export const STEERING_HANDLERS = {
     state.tokens.fresh += fresh
     state.tokens.cached += cached
     const member = state.members.get(state.helpers.get(agent) ?? agent)
-    const milestone = member?.role === 'worker' ? state.milestones.get(member.milestone ?? '') : undefined
+    const milestone = member?.kind === 'author' ? state.milestones.get(member.milestone ?? '') : undefined
     if (milestone) milestone.tokens += fresh
-    else if (member && member.role !== 'worker') state.verifierTokens += fresh
+    else if (member?.kind === 'verifier') state.verifierTokens += fresh
     if (!state.backoff.waiting) state.backoff.count = 0
     for (const letter of state.unread.get(agent) ?? []) letter.receipt = 'read'
     state.unread.delete(agent)
@@ -63,6 +63,7 @@ export const STEERING_HANDLERS = {
     post(state, to, text)
   },
   'message-sent'(state: State, event: EventOf<'message-sent'>): void {
+    if (event.from === 'the owner' && state.ownerWords.at(-1) !== event.text) state.ownerWords.push(event.text)
     state.mail.push({ ...event, receipt: 'queued' })
     post(state, event.inbox, letterOf(event))
   },

@@ -1,11 +1,21 @@
 import { SCOPING_BUDGET } from './budget.ts'
 import type { Event, EventOf } from './events.ts'
-import { addMilestone, dismissMembers, freshGate, moveTo, releaseLeases, reviseOne, unaccept } from './fold-roster.ts'
+import { PLAYBOOK_HANDLERS, withdrawPlans } from './fold-playbook.ts'
+import {
+  abandon,
+  addMilestone,
+  dismissMembers,
+  freshGate,
+  moveTo,
+  releaseLeases,
+  reviseOne,
+  unaccept,
+} from './fold-roster.ts'
 import { answered } from './fold-decisions.ts'
 import { FILE_HANDLERS } from './fold-files.ts'
 import { forwardMail, liftPause, STEERING_HANDLERS } from './fold-steering.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
-import { gateOf, memberOf, milestoneOf, pendingPlan, type State } from './state.ts'
+import { gateOf, known, memberOf, milestoneOf, type Member, type State } from './state.ts'
 
 const REPAIRS = 2
 
@@ -30,7 +40,8 @@ function opened({
   request,
   foldCase,
   saved,
-  mode = 'standard',
+  projectRoles,
+  relayed,
 }: EventOf<'campaign-opened'>): State {
   return {
     id: campaign,
@@ -39,7 +50,15 @@ function opened({
     request,
     foldCase,
     saved,
-    mode,
+    projectRoles,
+    relayed,
+    ownerWords: [],
+    presets: {},
+    roles: new Map(),
+    advice: new Map(),
+    sendBacks: 0,
+    blackboard: new Map(),
+    pitfalls: new Map(),
     waived: new Set(),
     waivedRuns: new Map(),
     testRulings: new Map(),
@@ -85,6 +104,7 @@ function apply<Type extends keyof Handlers>(state: State, type: Type, event: Eve
 const handlers: Handlers = {
   ...FILE_HANDLERS,
   ...STEERING_HANDLERS,
+  ...PLAYBOOK_HANDLERS,
   'objective-restated'(state, { objective }) {
     state.objective = objective
   },
@@ -111,9 +131,8 @@ const handlers: Handlers = {
   },
   'decision-queued'(state, { decision }) {
     if (decision.kind === 'plan') {
-      const superseded = pendingPlan(state)
-      if (superseded) state.decisions.delete(superseded.id)
-      Object.assign(state, { revisions: decision.revision, rejection: undefined })
+      withdrawPlans(state)
+      Object.assign(state, { revisions: decision.revision, rejection: undefined, sendBacks: 0 })
     } else state.unreported = true
     state.decisions.set(decision.id, decision)
     state.decisionCount = decision.id
@@ -134,13 +153,18 @@ const handlers: Handlers = {
       conflicts,
     })
   },
-  'member-dispatched'(state, { member: id, role, milestone }) {
-    const member = state.members.get(id) ?? { id, role, milestone, duty: 'on', shifts: 0, nudges: 0, revivable: true }
+  'member-dispatched'(state, { member: id, role, milestone, advice }) {
+    const gate = gateOf(state, milestone)
+    const kind = advice !== undefined ? 'adviser' : gate.id === null || gate.status === 'review' ? 'verifier' : 'author'
+    const fresh: Member = { id, role, kind, milestone, advice, duty: 'on', shifts: 0, nudges: 0, revivable: true }
+    const member = state.members.get(id) ?? fresh
     Object.assign(member, { duty: 'on', shifts: member.shifts + 1, nudges: 0 })
     state.members.set(id, member)
     state.runningMembers.add(member)
-    const gate = gateOf(state, milestone)
-    if (role === 'worker' && gate.id !== null) gate.worker = id
+    if (advice !== undefined) {
+      const asked = known(state.advice, advice, 'advice')
+      Object.assign(asked, { member: id, tries: asked.tries + 1 })
+    } else if (kind === 'author' && gate.id !== null) gate.worker = id
     else gate.verifier = id
   },
   'member-nudged'(state, { member }) {
@@ -164,8 +188,8 @@ const handlers: Handlers = {
     moveTo(state, milestone, 'checking')
     Object.assign(milestone, { summary, measured, repeats: 0, interruption: undefined })
   },
-  'checks-ran'(state, { milestone, runs, byproducts }) {
-    gateOf(state, milestone).runs = runs
+  'checks-ran'(state, { milestone, runs, byproducts, cited, standing }) {
+    Object.assign(gateOf(state, milestone), { runs }, milestone !== null && { cited, standing })
     noteByproducts(state, byproducts)
   },
   'command-ran'(state, { milestone, run }) {
@@ -198,6 +222,7 @@ const handlers: Handlers = {
   'milestone-accepted'(state, event) {
     const milestone = milestoneOf(state, event.milestone)
     moveTo(state, milestone, 'accepted')
+    if (milestone.spec.candidate_of !== undefined) return
     for (const { path, after } of milestone.measured?.changes ?? []) state.checkpoints.set(path, after)
     for (const run of milestone.runs) if (state.waived.has(run.command)) state.waivedRuns.set(run.command, run)
     milestone.entangled = [...milestone.sharedEdits].flatMap(([key, alone]) => (alone ? [] : key))
@@ -224,16 +249,18 @@ const handlers: Handlers = {
   },
   'parking-started'(state, { milestone, reason, replan }) {
     const gate = gateOf(state, milestone)
-    moveTo(state, gate, gate.id === null ? 'parked' : gate.status)
+    // Only an active milestone is shelved, and a quota can stop one that is yet to start.
+    moveTo(state, gate, gate.id === null ? 'parked' : gate.status === 'pending' ? 'working' : gate.status)
     if (gate.id !== null) gate.leaving = { to: 'parked', reason, replan }
   },
   'edits-shelved'(state, event) {
     const milestone = milestoneOf(state, event.milestone)
-    const replanned = milestone.leaving?.to === 'replanned'
+    const destination = milestone.leaving?.to
     releaseLeases(state, milestone)
     moveTo(state, milestone, 'parked')
     Object.assign(milestone, { shelved: event, leaving: undefined, prepared: false, origins: new Map() })
-    if (replanned) reviseOne(state, milestone)
+    if (destination === 'replanned') reviseOne(state, milestone)
+    if (destination === 'dropped') abandon(state, milestone, 'dropped')
   },
   'verification-started'(state) {
     moveTo(state, state.final, 'checking')

@@ -1,18 +1,20 @@
 // Rules that move a milestone, or the final audit, through its gates.
 import { offDuty, requireKind, type Actor, type AgentActor } from './actors.ts'
+import { adviceFails } from './advice.ts'
 import { queueDecision } from './decisions.ts'
-import type { Event, EventOf, Failure, Measurement } from './events.ts'
+import type { Event, EventOf, Failure, Measurement, RoleKind } from './events.ts'
 import { isInCommonUse, isShared } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
 import { mustWait, providerFails, type ProviderFault } from './pausing.ts'
 import { isCode } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
-import { ROLES, type Role } from './roles.ts'
+import { closingCall, roleOf } from './roles.ts'
 import { names } from './scope.ts'
-import { gateOf, isWaiting, memberOf, milestoneOf, milestonesOf } from './state.ts'
+import { gateOf, isWaiting, known, memberOf, milestoneOf, milestonesOf } from './state.ts'
 import type { Gate, Member, Milestone, State } from './state.ts'
-import { fenced, lines } from './text/format.ts'
+import { counted, fenced, lines, oneLine } from './text/format.ts'
+import { eliminate } from './tournament.ts'
 
 export const MAX_ATTEMPTS = 3
 export const MAX_REPEATS = 3
@@ -24,18 +26,18 @@ export interface Ticket {
   step: number
 }
 
-/** The calling member, if it has one of these roles and is on duty. */
-export function requireDuty(actor: Actor, roles: readonly Role[]): Member {
+/** The calling member, if it is of this kind and is on duty. */
+export function requireDuty(state: State, actor: Actor, kind: RoleKind): Member {
   requireKind(actor, ['member'], 'submit or judge work')
   if (actor.kind !== 'member' || actor.member.duty !== 'on') throw offDuty()
-  const { role } = actor.member
-  if (roles.includes(role)) return actor.member
-  throw new Refusal('NOT_ALLOWED', `That is not a ${role}'s action.`, `Yours is ${ROLES[role].closingCall}.`)
+  const { member } = actor
+  if (member.kind === kind) return member
+  throw new Refusal('NOT_ALLOWED', `That is not a ${member.role}'s action.`, `Yours is ${closingCall(state, member)}.`)
 }
 
 /** The milestone that the caller is writing: a worker's own, or one that the lead has taken over. */
 export function authoredBy(state: State, actor: Actor, named?: string): Milestone {
-  if (actor.kind !== 'lead') return milestoneOf(state, requireDuty(actor, ['worker']).milestone ?? '')
+  if (actor.kind !== 'lead') return milestoneOf(state, requireDuty(state, actor, 'author').milestone ?? '')
   const taken = milestonesOf(state).filter(
     ({ id, takenOver, status, leaving }) => takenOver && status === 'working' && !leaving && (named ?? id) === id,
   )
@@ -101,12 +103,36 @@ export function memberPauses(state: State, member: Member): Event[] {
   ) {
     return [{ type: 'member-waiting', member: member.id }]
   }
+  const advice = state.advice.get(member.advice ?? 0)
+  if (advice && !advice.plan && advice.posts.length > 0)
+    return [{ type: 'advice-concluded', advice: advice.id, outcome: 'given' }]
   if (member.nudges < MAX_NUDGES) return [{ type: 'member-nudged', member: member.id }]
-  // A silent verifier says nothing about the work, so the author does not pay for it.
-  if (member.role !== 'worker') return inconclusive(state, gate, `The ${member.role} stopped without a verdict.`)
-  const cause = 'The worker stopped without submitting.'
-  return fail(state, gate, { cause, detail: '', signature: cause })
+  return fallsShort(
+    state,
+    member,
+    `The ${member.role} stopped without ${member.kind === 'verifier' ? 'a verdict' : 'submitting'}.`,
+  )
 }
+
+export function outOfSteps(state: State, member: Member): Event[] {
+  if (member.duty !== 'on') return []
+  const cause = `The ${member.role} used its ${roleOf(state, member.role).steps} steps without finishing.`
+  const replaced: Event[] = member.kind === 'verifier' ? [{ type: 'member-replaced', member: member.id }] : []
+  return [...replaced, ...fallsShort(state, member, cause)]
+}
+
+function fallsShort(state: State, { kind, milestone, advice = 0 }: Member, cause: string): Event[] {
+  if (kind === 'adviser') return adviceFails(state, known(state.advice, advice, 'advice'), cause)
+  const gate = gateOf(state, milestone)
+  // A silent verifier says nothing about the work, so the author does not pay for it.
+  return kind === 'verifier'
+    ? inconclusive(state, gate, cause)
+    : fail(state, gate, { cause, detail: '', signature: cause })
+}
+
+/** The scheduler counts an adviser's tries itself. */
+const cutOff = (state: State, { kind, milestone }: Member, reason: string): Event[] =>
+  kind === 'adviser' ? [] : inconclusive(state, gateOf(state, milestone), reason)
 
 /** A member's session has gone quiet. `lost` means that it could not be started or revived. */
 export function memberStops(
@@ -120,15 +146,13 @@ export function memberStops(
   if (ending.fault && member.duty === 'on') return [stopped, ...providerFails(state, ending.fault, ending.reason)]
   const replaceable = ending.lost && member.shifts > 1
   if (member.duty !== 'on' || replaceable || mustWait(state, member) || state.paused !== undefined) return [stopped]
-  return [stopped, ...inconclusive(state, gateOf(state, member.milestone), ending.reason)]
+  return [stopped, ...cutOff(state, member, ending.reason)]
 }
 
 /** Its work so far stays, and no attempt is spent. */
 export function replaceMember(state: State, id: string, reason: string): Event[] {
   const member = memberOf(state, id)
-  return member.duty === 'on'
-    ? [{ type: 'member-replaced', member: id }, ...inconclusive(state, gateOf(state, member.milestone), reason)]
-    : []
+  return member.duty === 'on' ? [{ type: 'member-replaced', member: id }, ...cutOff(state, member, reason)] : []
 }
 
 export function finishShelving(state: State, shelved: EventOf<'edits-shelved'>): Event[] {
@@ -144,18 +168,27 @@ export function fail(state: State, gate: Gate, failure: Failure): Event[] {
   const failed: Event = { type: 'attempt-failed', milestone: gate.id, failure }
   if (gate.id === null) return [failed]
   const repeated = gate.strikes.some(({ signature }) => signature === failure.signature)
-  if (!repeated && gate.strikes.length + 1 < MAX_ATTEMPTS) {
+  const why = `${failure.cause} ${oneLine(failure.detail, 600)}`.trim()
+  if (gate.spec.candidate_of !== undefined) return [failed, ...eliminate(gate, 'FAILED', why)]
+  const { rounds = MAX_ATTEMPTS, pattern } = state.approved?.plan ?? {}
+  if (!repeated && gate.strikes.length + 1 < rounds) {
+    const lesson = { round: gate.attempts, candidate: gate.id, milestone: gate.id, verdict: 'FAILED', reason: why }
+    const lessons: Event[] =
+      pattern === 'iterative-coding'
+        ? [{ type: 'pitfall-recorded', pitfall: { ...lesson, author: 'the engine', neutral: true } }]
+        : []
     const findings = lines(
       `${gate.id} was not accepted. ${failure.cause}`,
       failure.detail !== '' && fenced(failure.detail),
     )
     return [
       failed,
+      ...lessons,
       { type: 'attempt-started', milestone: gate.id },
       ...(gate.takenOver ? [notify(state.lead, findings)] : []),
     ]
   }
-  const reason = `${repeated ? 'It failed twice in the same way' : `It failed ${MAX_ATTEMPTS} attempts`}. ${failure.cause}`
+  const reason = `${repeated ? 'It failed twice in the same way' : `It failed ${counted(rounds, 'attempt')}`}. ${failure.cause}`
   return [failed, { type: 'parking-started', milestone: gate.id, reason }]
 }
 
@@ -163,6 +196,12 @@ export function inconclusive(state: State, gate: Gate, reason: string, recheck?:
   const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, recheck }
   if (gate.repeats < MAX_REPEATS) return [noted]
   const summary = `${MAX_REPEATS + 1} tries were inconclusive. ${reason}`
-  const parked: Event = { type: 'parking-started', milestone: gate.id, reason: summary }
-  return gate.id === null ? [noted, parked, queueDecision(state, { kind: 'final', reason: summary })] : [noted, parked]
+  const asked = gate.id === null ? [queueDecision(state, { kind: 'final', reason: summary })] : []
+  return [noted, ...park(gate, summary), ...asked]
+}
+
+/** A candidate that cannot go on is simply out: the owner need not decide on what its rivals may deliver. */
+export function park(gate: Gate, reason: string): Event[] {
+  if (gate.id !== null && gate.spec.candidate_of !== undefined) return eliminate(gate, 'FAILED', reason)
+  return [{ type: 'parking-started', milestone: gate.id, reason }]
 }

@@ -1,19 +1,39 @@
 import { z } from 'zod'
+import { didYouMean } from './suggest.ts'
 
 type JsonSchema = z.core.JSONSchema.JSONSchema
 
-/** One line per problem, each naming the field. */
-export function describeIssues(schema: z.ZodType, input: unknown): string[] {
+export interface Problem {
+  /** Down to the field at fault. */
+  path: PropertyKey[]
+  text: string
+}
+
+export function problemsWith(schema: z.ZodType, input: unknown): Problem[] {
   const issues = schema.safeParse(input, { reportInput: true }).error?.issues ?? []
   return issues.map((issue) => {
-    const where = z.core.toDotPath(issue.path) || 'input'
-    if (issue.code === 'invalid_type' && issue.input === undefined) return `${where}: missing (${issue.expected})`
-    if (issue.code !== 'unrecognized_keys') return `${where}: ${issue.message.replace('Invalid input: ', '')}`
-    const holder = issue.path.reduce<JsonSchema | undefined>(childSchema, z.toJSONSchema(schema))
-    const fields = Object.keys(holder?.properties ?? {}).join(', ')
-    return `${where}: unknown field ${issue.keys.map((key) => JSON.stringify(key)).join(', ')}; the fields are ${fields}`
+    const { path } = issue
+    const where = z.core.toDotPath(path) || 'input'
+    if (issue.code === 'invalid_type' && issue.input === undefined)
+      return { path, text: `${where}: missing (${issue.expected})` }
+    if (issue.code !== 'unrecognized_keys') {
+      const hint =
+        issue.code === 'invalid_value' && typeof issue.input === 'string'
+          ? didYouMean(issue.input, issue.values.map(String))
+          : ''
+      return { path, text: `${where}: ${issue.message.replace(/^Invalid (input|option): /, '')}${hint}` }
+    }
+    const holder = path.reduce<JsonSchema | undefined>(childSchema, z.toJSONSchema(schema, { io: 'input' }))
+    const fields = Object.keys(holder?.properties ?? {})
+    const unknown = issue.keys.slice(0, 10).map((key) => JSON.stringify(key.slice(0, 64)) + didYouMean(key, fields))
+    const text = `${where}: unknown field ${unknown.join(', ')}; the fields are ${fields.join(', ')}`
+    return { path: [...path, ...issue.keys.slice(0, 1)], text }
   })
 }
+
+/** One line per problem, each naming the field. */
+export const describeIssues = (schema: z.ZodType, input: unknown): string[] =>
+  problemsWith(schema, input).map(({ text }) => text)
 
 function childSchema(schema: JsonSchema | undefined, key: PropertyKey): JsonSchema | undefined {
   const child = typeof key === 'number' ? schema?.items : schema?.properties?.[String(key)]
@@ -27,8 +47,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Undoes two habits of models: arrays and objects sent as JSON strings, and null or "" for a field left out. */
 export function tidy(value: unknown, schema: JsonSchema | undefined): unknown {
   if (!schema) return value
-  const structured = schema.type === 'array' || schema.type === 'object'
-  const parsed = structured && typeof value === 'string' ? parseJson(value, value) : value
+  const structured = [schema, ...(schema.anyOf ?? [])].some(({ type }) => type === 'array' || type === 'object')
+  const keepsText = schema.anyOf !== undefined && typeof value === 'string' && !/^\s*[[{]/.test(value)
+  const parsed = structured && !keepsText && typeof value === 'string' ? parseJson(value, value) : value
   if (Array.isArray(parsed)) return parsed.map((item) => tidy(item, childSchema(schema, 0)))
   if (!isRecord(parsed)) return parsed
   const given = Object.entries(parsed).filter(([, field]) => field !== null && field !== '')

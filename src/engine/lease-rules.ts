@@ -8,6 +8,7 @@ import { pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
 import { canStart } from './scheduler.ts'
 import { isActive, milestonesOf, type Milestone, type State } from './state.ts'
+import { didYouMean } from './suggest.ts'
 
 /** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {
@@ -33,7 +34,11 @@ export function requestRight(state: State, actor: AgentActor, need: Need, why: s
 export function namedMilestone(state: State, id: string): Milestone {
   const milestone = state.milestones.get(id)
   if (milestone) return milestone
-  throw new Refusal('BAD_INPUT', `There is no milestone ${JSON.stringify(id)}.`, 'See them all: {"action":"status"}.')
+  throw new Refusal(
+    'BAD_INPUT',
+    `There is no milestone ${JSON.stringify(id)}${didYouMean(id, state.milestones.keys())}.`,
+    'See them all: {"action":"status"}.',
+  )
 }
 
 /** The lead becomes the milestone's author, and its worker is stopped. */
@@ -42,6 +47,8 @@ export function takeOverMilestone(state: State, actor: Actor, id: string): Event
   requireOpen(state)
   const milestone = namedMilestone(state, id)
   const taken: Event = { type: 'milestone-taken-over', milestone: id }
+  if (milestone.spec.candidate_of !== undefined)
+    throw new Refusal('NOT_ALLOWED', `${id} is a candidate, and works in a copy.`, 'Let the tournament finish.')
   if (milestone.status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
   if (canStart(state, milestone, milestonesOf(state).filter(isActive)))
     return [{ type: 'attempt-started', milestone: id }, taken]

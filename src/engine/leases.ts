@@ -1,12 +1,13 @@
 // Who may write which file.
 import { memberBehind, offDuty, type AgentActor } from './actors.ts'
-import type { Event, Permissions } from './events.ts'
-import { pathKey, STATE_FOLDER } from './patterns.ts'
-import { grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
+import type { Event, Permissions, Role } from './events.ts'
+import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
+import { coversPath, grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
+import { isTestMaterial } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
-import { ROLES } from './roles.ts'
+import { closingCall, findRole } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
-import { isActive, isSettled, milestoneOf, milestonesOf, type Milestone, type State } from './state.ts'
+import { isActive, isSettled, milestoneOf, milestonesOf, type Member, type Milestone, type State } from './state.ts'
 
 /** Where a write would really land. `path` is workspace-relative in the workspace, and absolute elsewhere. */
 export type WriteTarget =
@@ -15,6 +16,8 @@ export type WriteTarget =
 
 export interface WriteFacts {
   scratchFolder: string
+  /** Where a candidate's copy is, as a scratch path is spelled. */
+  copyOf?(candidate: string): string
   ceiling?: Permissions
   isIgnored(path: string): boolean
   /** It was there, and ignored, at approval, so no version of it is saved. */
@@ -38,8 +41,18 @@ export function isShared(state: State, key: string): boolean {
   return state.approved !== undefined && covers(state.approved.shared, key)
 }
 
-export function isInBoundary(state: State, key: string): boolean {
-  return state.approved !== undefined && covers(state.approved.boundary, key) && !GIT.test(key)
+/** A milestone in a territory is held to that boundary too. */
+export function isInBoundary({ approved }: State, key: string, milestone?: Milestone): boolean {
+  const territory = approved?.territories.get(milestone?.spec.territory ?? '')
+  return (
+    approved !== undefined && covers(approved.boundary, key) && !GIT.test(key) && (!territory || covers(territory, key))
+  )
+}
+
+/** Whether an author's role lets it write this file at all. */
+export function mayAuthor({ rights, writes }: Role, path: string): boolean {
+  if (!rights.includes('write')) return false
+  return !writes || (writes.includes('tests') && isTestMaterial(path)) || coversPath(writes, path)
 }
 
 /** The milestones with a claim on a file. `open` holds those whose claim still binds, running ones first. */
@@ -54,13 +67,14 @@ export function claimsOn(state: State, key: string): { all: Milestone[]; open: M
 
 /** Whether a change to this file counts as this running milestone's. */
 export function answersFor(state: State, milestone: Milestone, key: string): boolean {
+  if (milestone.spec.candidate_of !== undefined) return false
   const lessee = state.leases.get(key)
   return lessee === undefined ? covers(milestone.scope, key) && !milestone.released.has(key) : lessee === milestone.id
 }
 
 export function holderOf(actor: AgentActor): Holder {
   const member = memberBehind(actor)
-  return !member ? null : member.role === 'worker' ? member.milestone : undefined
+  return !member ? null : member.kind === 'author' ? member.milestone : undefined
 }
 
 export function judgeWrite(state: State, actor: AgentActor, target: WriteTarget, facts: WriteFacts): Refusal | Permit {
@@ -70,22 +84,57 @@ export function judgeWrite(state: State, actor: AgentActor, target: WriteTarget,
   }
   const member = memberBehind(actor)
   if (member && member.duty !== 'on') return offDuty()
-  if (!state.approved || state.ended || target.zone === 'scratch') return FREELY
+  const barred = member && barredByRole(state, member, target, facts)
+  if (barred) return barred
+  if (!state.approved || state.ended) return FREELY
+  if (target.zone === 'scratch') return judgeScratch(state, actor, target.path, facts)
   const holder = holderOf(actor)
-  if (member && holder === undefined && !isDisposable(state, target, facts)) {
-    const nextStep = `Put what you found in your verdict: ${ROLES[member.role].closingCall}. Temporary files go in ${facts.scratchFolder}, and {"action":"isolation"} gives you a copy to change.`
-    return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not change ${target.path}.`, nextStep)
-  }
   const limited = actor.kind !== 'bystander' && target.zone === 'workspace'
   const grant = limited ? judgeNeed(state, holder, { domain: 'write', subject: target.path }, facts.ceiling) : undefined
   if (grant instanceof Refusal) return grant
   const ruling = holder
     ? judgeWorker(state, milestoneOf(state, holder), target, facts)
-    : judgeOutsider(state, actor, target)
+    : judgeOutsider(state, actor, target, facts)
   return ruling instanceof Refusal || grant === undefined ? ruling : { ...ruling, grant }
 }
 
-function judgeOutsider(state: State, actor: AgentActor, target: WriteTarget): Refusal | Permit {
+function barredByRole(state: State, member: Member, target: WriteTarget, facts: WriteFacts): Refusal | undefined {
+  const { role, kind, milestone } = member
+  const refusal = (nextStep: string): Refusal =>
+    new Refusal('READ_ONLY_ROLE', `A ${role} may not change ${target.path}.`, nextStep)
+  if (kind === 'adviser') return refusal(`Say what should change, and finish with ${closingCall(state, member)}.`)
+  if (target.zone === 'scratch') return undefined
+  const rules = findRole(state, role)
+  const isCandidate = state.milestones.get(milestone ?? '')?.spec.candidate_of !== undefined
+  const mayWrite = kind === 'author' && !isCandidate && (!rules || mayAuthor(rules, target.path))
+  if (mayWrite || isDisposable(state, target, facts)) return undefined
+  if (kind === 'verifier')
+    return refusal(
+      `Put what you found in your verdict: ${closingCall(state, member)}. Temporary files go in ${facts.scratchFolder}, and {"action":"isolation"} gives you a copy to change.`,
+    )
+  if (!isCandidate)
+    return refusal(`It writes only ${rules?.writes?.join(', ') ?? 'text'}. Say in your summary what that file needs.`)
+  const copy = facts.copyOf?.(milestone ?? '')
+  const instead = target.zone === 'workspace' ? `Write ${copy}/${target.path} instead` : `Work in ${copy}`
+  return new Refusal(
+    'OUTSIDE_BOUNDARY',
+    `${milestone} is a candidate, and works in a copy.`,
+    `${instead}, and run commands there.`,
+  )
+}
+
+/** Scratch space is anyone's, but for the candidates' copies. */
+function judgeScratch(state: State, actor: AgentActor, path: string, { copyOf }: WriteFacts): Refusal | Permit {
+  if (!copyOf || !path.includes(state.id)) return FREELY
+  const owner = milestonesOf(state).find(
+    (each) =>
+      each.spec.candidate_of !== undefined && !isSettled(each) && isWithin(copyOf(each.id), path.replaceAll('\\', '/')),
+  )
+  if (!owner || holderOf(actor) === owner.id) return FREELY
+  return held(path, owner, 'Only its author writes there. {"action":"isolation"} gives you a copy to change.')
+}
+
+function judgeOutsider(state: State, actor: AgentActor, target: WriteTarget, facts: WriteFacts): Refusal | Permit {
   if (target.zone !== 'workspace' || isShared(state, target.key)) return FREELY
   const { open, all } = claimsOn(state, target.key)
   const [holder] = open
@@ -95,6 +144,14 @@ function judgeOutsider(state: State, actor: AgentActor, target: WriteTarget): Re
     const mayTake = !holder.takenOver && (holder.status === 'working' || holder.status === 'pending') && state.driver
     const takeOver = `Leave it to its worker, or take the milestone over: {"action":"claim","milestone":"${holder.id}"}`
     return held(target.path, holder, mayTake ? takeOver : waitFor(state, holder))
+  }
+  if (
+    actor.kind !== 'bystander' &&
+    state.approved?.plan.pattern === 'research' &&
+    !isDisposable(state, target, facts)
+  ) {
+    const cause = `This campaign is research, so the source is read-only, ${target.path} included.`
+    return new Refusal('OUTSIDE_BOUNDARY', cause, 'Tell the owner what should change; another campaign can change it.')
   }
   // Whatever the lead wrote there would pass as reviewed work.
   const accepted = all.find(({ status, isRepair }) => status === 'accepted' && !isRepair)
@@ -135,7 +192,12 @@ function judgeWorker(state: State, own: Milestone, target: WriteTarget, facts: W
       : FREELY
   const permit = leased && own.origins.has(path) ? FREELY : { lease: own.id }
   const planned = (leased || own.released.has(key)) && covers(state.declared, key)
-  return planned || isInBoundary(state, key) ? permit : beyond("outside the plan's boundary", permit)
+  if (planned || isInBoundary(state, key, own)) return permit
+  if (state.approved?.plan.pattern === 'research') return beyond('read-only, since this campaign is research', permit)
+  return beyond(
+    isInBoundary(state, key) ? `outside territory ${own.spec.territory}` : "outside the plan's boundary",
+    permit,
+  )
 }
 
 function holdsSecrets(state: State, path: string, facts: WriteFacts): boolean {

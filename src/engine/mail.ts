@@ -29,9 +29,9 @@ function recipientsOf(state: State, to: string, actor: Actor): { name: string; i
     inbox: state.milestones.get(id)?.takenOver ? state.lead : inboxOf(id),
   })
   const member = state.members.get(to)
-  if (member && member.role !== 'worker') {
+  if (member && member.kind !== 'author') {
     // An author who could brief its verifier would be judging its own work.
-    requireKind(actor, ['owner'], 'write to a verifier')
+    if (member.kind === 'verifier') requireKind(actor, ['owner'], 'write to a verifier')
     if (member.duty === 'on') return [{ name: to, inbox: to }]
     throw new Refusal('BAD_INPUT', `That ${member.role} has finished.`, 'Write to a milestone that is open.')
   }

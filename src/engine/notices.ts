@@ -18,7 +18,7 @@ export function notifyAuthor(state: State, milestone: string | null, text: strin
 
 export function waitingNotices(state: State, actor: AgentActor): { inboxes: string[]; texts: string[] } {
   const worksOn =
-    actor.kind === 'member' && actor.member.role === 'worker' && actor.member.duty === 'on'
+    actor.kind === 'member' && actor.member.kind === 'author' && actor.member.duty === 'on'
       ? actor.member.milestone
       : null
   const inboxes = [actor.id, ...(worksOn === null ? [] : [inboxOf(worksOn)])].filter((inbox) =>

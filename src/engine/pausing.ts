@@ -3,8 +3,9 @@ import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { Event } from './events.ts'
 import { Refusal } from './refusal.ts'
 import { isSettled, milestonesOf, type Member, type Milestone, type State } from './state.ts'
+import { didYouMean } from './suggest.ts'
 import { listed, oneLine } from './text/format.ts'
-import { outOfTokens, overQuota } from './tokens.ts'
+import { outOfTokens, spentQuota } from './tokens.ts'
 
 /** `busy` passes by itself, `down` may, and `blocked` needs a person. */
 export type ProviderFault = 'busy' | 'down' | 'blocked'
@@ -16,11 +17,13 @@ export function stoppedByFailure(state: State): boolean {
 }
 
 /** Whether a member, and its helpers, must stop before their next request. */
-export function mustWait(state: State, { role, milestone: id }: Member): boolean {
+export function mustWait(state: State, { kind, milestone: id }: Member): boolean {
   const milestone = id === null ? undefined : state.milestones.get(id)
-  if (milestone && (milestone.pausedBy || (role === 'worker' && overQuota(state, milestone)))) return true
+  if (milestone && (milestone.pausedBy || (kind === 'author' && spentQuota(state, milestone)))) return true
   return (
-    (state.paused !== undefined && state.pausedBy !== 'engine') || outOfTokens(state, role) || stoppedByFailure(state)
+    (state.paused !== undefined && state.pausedBy !== 'engine') ||
+    outOfTokens(state, kind) ||
+    (kind !== 'adviser' && stoppedByFailure(state))
   )
 }
 
@@ -44,7 +47,7 @@ export function milestoneOfMember(state: State, name: string): Milestone {
   const open = milestonesOf(state).flatMap((each) => (isSettled(each) ? [] : each.id))
   const cause = milestone
     ? `${milestone.id} is ${milestone.status}, so nobody works on it.`
-    : `There is no member ${JSON.stringify(oneLine(name, 60))}.`
+    : `There is no member ${JSON.stringify(oneLine(name, 60))}${didYouMean(name, open)}.`
   throw new Refusal(
     'BAD_INPUT',
     cause,
@@ -55,7 +58,7 @@ export function milestoneOfMember(state: State, name: string): Milestone {
 export function pause(state: State, actor: Actor, name?: string): Event[] {
   requireKind(actor, ['lead', 'owner'], 'pause')
   requireOpen(state)
-  if (!state.approved)
+  if (!state.approved && state.runningMembers.size === 0)
     throw new Refusal(
       'GATE_CLOSED',
       'Nothing runs before a plan is approved.',

@@ -67,7 +67,7 @@ export type Asked = Need & { words?: string[] }
 
 const scopes = new WeakMap<string[], Scope>()
 
-function coversPath(patterns: string[], path: string): boolean {
+export function coversPath(patterns: string[], path: string): boolean {
   // Always without case: a secret must not leak by its spelling.
   const scope = scopes.get(patterns) ?? scopeOf(patterns, true)
   scopes.set(patterns, scope)

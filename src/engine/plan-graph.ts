@@ -1,7 +1,7 @@
 import type { MilestoneSpec } from './events.ts'
 
 /** Dependency cycles, each as a path that ends where it began. No milestone is named in two of them. */
-export function cyclesOf(specs: MilestoneSpec[]): string[][] {
+export function cyclesOf(specs: Pick<MilestoneSpec, 'id' | 'blocked_by'>[]): string[][] {
   const dependencies = new Map<string, string[]>()
   for (const { id, blocked_by } of specs) dependencies.set(id, [...(dependencies.get(id) ?? []), ...blocked_by])
   const cycles: string[][] = []

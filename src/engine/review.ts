@@ -5,9 +5,11 @@ import type { Event, Measurement } from './events.ts'
 import { drift, fail, inconclusive, requireDuty } from './gate-rules.ts'
 import { notify } from './notices.ts'
 import { Refusal } from './refusal.ts'
-import { ROLES, VERIFIERS } from './roles.ts'
-import { gateOf, isAbandoned, milestonesOf, type Gate, type Member, type State } from './state.ts'
+import { closingCall, effectOf, roleOf, wordsOf } from './roles.ts'
+import { deliveriesOf, gateOf, isAbandoned, type Gate, type Member, type State } from './state.ts'
+import { didYouMean } from './suggest.ts'
 import { listed, oneLine } from './text/format.ts'
+import { eliminate } from './tournament.ts'
 
 export interface Judgement {
   milestone?: string
@@ -18,9 +20,9 @@ export interface Judgement {
 
 /** `measured` is the content as it is now; a verdict on anything else than what was checked is void. */
 export function giveVerdict(state: State, actor: Actor, judgement: Judgement, measured: Measurement): Event[] {
-  const member = requireDuty(actor, VERIFIERS)
+  const member = requireDuty(state, actor, 'verifier')
   const gate = gateOf(state, member.milestone)
-  const result = verdictWord(member, judgement)
+  const result = verdictWord(state, member, judgement)
   const reviewed = gate.measured ?? measured
   const changed = drift(state, reviewed, measured)
   if (changed.length > 0) return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured)
@@ -32,18 +34,30 @@ export function giveVerdict(state: State, actor: Actor, judgement: Judgement, me
     milestone: gate.id,
     verdict: { member: id, role, result, reason, hash: reviewed.hash },
   }
-  const isPartial = gate.id === null && result === 'PARTIALLY ACHIEVED' && milestonesOf(state).some(isAbandoned)
-  if (result === ROLES[role].verdicts[0] || isPartial) return [given, ...passSeat(state, gate)]
+  const isPartial = gate.id === null && result === 'PARTIALLY ACHIEVED' && deliveriesOf(state).some(isAbandoned)
+  const effect = effectOf(roleOf(state, role), result)
+  if (effect === 'pass' || isPartial) return [given, ...passSeat(state, gate)]
 
   const [cause, detail] = [`The ${role} judged it ${result}.`, reason ?? '']
   const why = `${cause} ${oneLine(detail, 1_000)}`.trim()
-  if (result === 'UNFALSIFIABLE' || result === 'BLOCKED')
-    return [given, queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: why })]
-  if (result !== 'FALSIFIED') return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]
+  if (gate.id !== null && gate.spec.candidate_of !== undefined && effect !== 'ask')
+    return [given, ...eliminate(gate, result, why)]
+  if (effect === 'ask') return [given, queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: why })]
+  if (effect !== 'replan' || gate.id === null)
+    return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]
   // The premise is wrong, so another attempt at the same milestone cannot help.
+  const pitfall = {
+    round: gate.attempts,
+    candidate: gate.id,
+    verdict: result,
+    reason: why,
+    author: 'the engine',
+    neutral: true,
+  }
   const ask = notify(state.lead, `${gate.id} needs a new plan. ${why}`)
   return [
     given,
+    { type: 'pitfall-recorded', pitfall },
     { type: 'parking-started', milestone: gate.id, reason: `${why} It needs a new plan.`, replan: true },
     ask,
   ]
@@ -57,18 +71,23 @@ export function passSeat(state: State, gate: Gate): Event[] {
 }
 
 export function finish(state: State): Event {
-  const partial = milestonesOf(state).some(isAbandoned)
+  const partial = deliveriesOf(state).some(isAbandoned)
   const reason = partial ? 'The owner dropped part of the plan; the rest passed its audit.' : 'The final audit passed.'
   return { type: 'campaign-ended', ending: partial ? 'partial' : 'complete', reason, by: 'engine' }
 }
 
-function verdictWord({ role, milestone }: Member, judgement: Judgement): string {
-  const { verdicts, closingCall } = ROLES[role]
+export function verdictWord(state: State, member: Member, judgement: Judgement): string {
+  const { role, milestone } = member
+  const [words, nextStep] = [wordsOf(roleOf(state, role)), `Send ${closingCall(state, member)}.`]
   const word = judgement.result.trim().toUpperCase().replace(/[_-]/g, ' ')
   if ((judgement.role?.toLowerCase() ?? role) !== role || (judgement.milestone ?? milestone) !== milestone) {
     const cause = `You are the ${role} of ${milestone ?? 'the whole campaign'} and can give no other verdict.`
-    throw new Refusal('NOT_ALLOWED', cause, `Send ${closingCall}.`)
+    throw new Refusal('NOT_ALLOWED', cause, nextStep)
   }
-  if (verdicts.includes(word)) return word
-  throw new Refusal('BAD_INPUT', `The ${role}'s result is one of ${verdicts.join(', ')}.`, `Send ${closingCall}.`)
+  if (words.includes(word)) return word
+  throw new Refusal(
+    'BAD_INPUT',
+    `The ${role}'s result is one of ${words.join(', ')}${didYouMean(word, words)}.`,
+    nextStep,
+  )
 }

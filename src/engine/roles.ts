@@ -1,26 +1,53 @@
-export const REVIEWERS = ['critic', 'challenger', 'auditor'] as const
-export const VERIFIERS = [...REVIEWERS, 'success-auditor'] as const
-export const ROLE_NAMES = ['worker', ...VERIFIERS] as const
-export type Role = (typeof ROLE_NAMES)[number]
+// Roles are data: their rules come from front matter, and reach the engine through the journal.
+import type { Role, RoleKind, VerdictEffect } from './events.ts'
+import type { Member, State } from './state.ts'
 
-interface RoleRules {
-  /** The action that ends this role's duty, as a call that works. */
-  readonly closingCall: string
-  /** The role's verdict words, the passing one first. */
-  readonly verdicts: readonly string[]
+/** The roles that the engine itself calls on where a plan names none. */
+export const [WORKER, CRITIC, SENTINEL, ORCHESTRATOR, FINAL_AUDITOR] = [
+  'worker',
+  'critic',
+  'sentinel',
+  'orchestrator',
+  'success-auditor',
+] as const
+
+/** What a member is there for, which decides its actions and the one that ends its duty. */
+export type Seat = RoleKind | 'final-auditor' | 'planner' | 'vetter'
+
+export function findRole({ approved, roles }: State, name: string): Role | undefined {
+  return approved?.plan.roles?.find((role) => role.name === name) ?? roles.get(name)
 }
 
-function verifier(action: string, verdicts: string[]): RoleRules {
-  return {
-    closingCall: JSON.stringify({ action, verdicts: [{ result: verdicts[0], reason: 'what you found' }] }),
-    verdicts,
-  }
+export function roleOf(state: State, name: string): Role {
+  const role = findRole(state, name)
+  if (!role) throw new Error(`unknown role ${name}`)
+  return role
 }
 
-export const ROLES: Record<Role, RoleRules> = {
-  worker: { closingCall: '{"action":"submit","summary":"what changed and why"}', verdicts: [] },
-  critic: verifier('verify', ['SOUND', 'UNSOUND']),
-  challenger: verifier('verify', ['SURVIVED', 'FALSIFIED', 'UNFALSIFIABLE']),
-  auditor: verifier('verify', ['REPRODUCED', 'DIVERGED', 'BLOCKED']),
-  'success-auditor': verifier('final', ['ACHIEVED', 'PARTIALLY ACHIEVED', 'NOT ACHIEVED']),
+export const wordsOf = ({ verdicts }: Role): string[] => verdicts.map(({ word }) => word)
+
+export const effectOf = (role: Role | undefined, result: string): VerdictEffect | undefined =>
+  role?.verdicts.find(({ word }) => word === result)?.effect
+
+export function seatFor(role: Role, isFinal: boolean): Seat {
+  if (role.kind === 'verifier' && isFinal) return 'final-auditor'
+  if (role.kind !== 'adviser') return role.kind
+  return role.verdicts.length > 0 ? 'vetter' : role.name === ORCHESTRATOR ? 'planner' : 'adviser'
 }
+
+export const seatOf = (state: State, { role, milestone }: Member): Seat =>
+  seatFor(roleOf(state, role), milestone === null)
+
+/** The call that ends this seat's duty, as one that works. */
+export function closingCallFor(role: Role, seat: Seat): string {
+  if (seat === 'author') return '{"action":"submit","summary":"what changed and why"}'
+  if (seat === 'adviser') return '{"action":"submit","summary":"your findings"}'
+  if (seat === 'planner')
+    return '{"action":"plan","milestones":[{"id":"m1","deliverable":"what","files":["src/a.js"]}]}'
+  const result = role.verdicts.find(({ effect }) => effect === 'pass')?.word
+  const action = seat === 'final-auditor' ? 'final' : 'verify'
+  return JSON.stringify({ action, verdicts: [{ result, reason: 'what you found' }] })
+}
+
+export const closingCall = (state: State, member: Member): string =>
+  closingCallFor(roleOf(state, member.role), seatOf(state, member))

@@ -1,4 +1,5 @@
-import { childrenRunning, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
+import { adviceMove, openAdvice } from './advice.ts'
+import { childrenRunning, nextMemberId, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
 import { spawnsUsed } from './budget.ts'
 import { queueDecision } from './decisions.ts'
 import type { Event, Failure, MilestoneSpec, Plan } from './events.ts'
@@ -7,9 +8,10 @@ import { claimsOn, requestCycle } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { stoppedByFailure } from './pausing.ts'
 import { chainsOf } from './plan-graph.ts'
-import type { Role } from './roles.ts'
+import { CRITIC, WORKER } from './roles.ts'
 import { covers, overlaps } from './scope.ts'
 import {
+  deliveriesOf,
   isActive,
   isHeld,
   isSettled,
@@ -21,15 +23,16 @@ import {
   type Milestone,
   type State,
 } from './state.ts'
-import { outOfTokens, overQuota, pastWarning } from './tokens.ts'
+import { outOfTokens, pastWarning, spentQuota } from './tokens.ts'
+import { awaitsWinner } from './tournament.ts'
 
-export const MEMBER_PREFIX = 'teamwork-'
+export { MEMBER_PREFIX } from './budget.ts'
 
 /** Outside work. It is listed for as long as it should be under way, so a restarted host finds it again. */
 export type Task =
   | { kind: 'duty'; member: string; shift: number }
   | { kind: 'dismiss'; member: string; shift: number }
-  | { kind: 'check' | 'command'; ticket: Ticket }
+  | { kind: 'check' | 'command' | 'apply'; ticket: Ticket }
   | { kind: 'prepare' | 'shelve'; milestone: string }
   | { kind: 'baseline'; commands: string[] }
   | { kind: 'backoff'; count: number }
@@ -49,10 +52,12 @@ export function next(state: State): Effects {
     { kind: 'duty', member, shift },
     ...(duty === 'dismissed' ? [{ kind: 'dismiss', member, shift } as const] : []),
   ])
-  const work =
-    state.approved && !state.ended && state.paused === undefined
-      ? schedule(state, tasks)
-      : { record: [], waiting: false }
+  const moves = !state.ended && state.paused === undefined
+  const advising = moves ? adviceMove(state) : []
+  if (advising.length > 0) return { record: advising, tasks, standstill: false }
+  if (moves && state.backoff.waiting) tasks.push({ kind: 'backoff', count: state.backoff.count })
+  const work = state.approved && moves ? schedule(state, tasks) : { record: [], waiting: false }
+  work.waiting ||= moves && openAdvice(state).length > 0
   if (work.record.length > 0 || work.waiting || tasks.length > 0) {
     return { record: work.record, tasks, standstill: false }
   }
@@ -68,11 +73,10 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
   if (unmeasured.length > 0) tasks.push({ kind: 'baseline', commands: unmeasured })
   const { warn } = state.budget
   if (warn !== undefined && warn !== state.warned && pastWarning(state)) tasks.push({ kind: 'warn', warn })
-  if (state.backoff.waiting) tasks.push({ kind: 'backoff', count: state.backoff.count })
   const milestones = milestonesOf(state)
   const stranded = milestones.find(({ status, spec }) => status === 'pending' && readinessOf(state, spec) === 'never')
   if (stranded) return { record: [{ type: 'milestone-skipped', milestone: stranded.id }], waiting: false }
-  const closing = milestones.every(isSettled) ? closingMove(state, milestones) : undefined
+  const closing = milestones.every(isSettled) ? closingMove(state, deliveriesOf(state)) : undefined
   if (closing) return { record: [closing], waiting: false }
 
   const active = milestones.filter(isActive)
@@ -84,7 +88,9 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
     isHeld(state, milestone) ||
     (isWaiting(state, milestone) && !state.notices.has(inboxOf(milestone.id)))
   // A gate waits for its last member to go quiet, so nothing is checked or moved under a running session.
-  const staffed = new Set([...state.runningMembers].map((member) => member.milestone))
+  const staffed = new Set(
+    [...state.runningMembers].flatMap(({ kind, milestone }) => (kind === 'adviser' ? [] : [milestone])),
+  )
   const vacancies: Gate[] = []
   const stopped = stoppedByFailure(state)
   for (const gate of [...active, state.final].filter((each) => !staffed.has(each.id) && !isHeld(state, each))) {
@@ -95,25 +101,26 @@ function schedule(state: State, tasks: Task[]): { record: Event[]; waiting: bool
     else if (gate.status !== 'working' || gate.id === null) continue
     else if (gate.spec.command !== undefined && !gate.takenOver)
       tasks.push({ kind: 'command', ticket: { milestone: gate.id, step: gate.step } })
+    else if (awaitsWinner(state, gate)) tasks.push({ kind: 'apply', ticket: { milestone: gate.id, step: gate.step } })
     else if (!gate.takenOver && !idles(gate)) vacancies.push(gate)
     else if (!gate.prepared) tasks.push({ kind: 'prepare', milestone: gate.id })
   }
   // One that waits for an answer blocks only what depends on it.
   const hasRoom = active.filter((milestone) => !idles(milestone)).length < state.budget.parallel
   const ready = hasRoom && !stopped ? mostUrgent(state, milestones, active) : undefined
-  if (ready?.spec.command !== undefined)
+  if (ready && (ready.spec.command !== undefined || awaitsWinner(state, ready)))
     return { record: [{ type: 'attempt-started', milestone: ready.id }], waiting: false }
   if (ready) vacancies.push(ready)
-  const spent = vacancies.find((gate) => gate.id !== null && gate.status !== 'review' && overQuota(state, gate))
-  if (spent && spent.id !== null)
-    return {
-      record: [queueDecision(state, { kind: 'quota', milestone: spent.id, tokens: Math.ceil(spent.tokens * 1.5) })],
-      waiting: false,
-    }
+  for (const gate of vacancies) {
+    const spent = gate.id !== null && gate.status !== 'review' && spentQuota(state, gate)
+    if (!spent || gate.id === null) continue
+    const raise = { milestone: gate.id, tokens: Math.ceil(spent.used * 1.5), territory: spent.territory }
+    return { record: [queueDecision(state, { kind: 'quota', ...raise })], waiting: false }
+  }
   if (vacancies.length === 0 || state.backoff.waiting) return { record: [], waiting: false }
 
   const funded = vacancies.filter((gate) => isFunded(state, gate, active))
-  const chosen = funded.find((gate) => !outOfTokens(state, roleFor(gate)))
+  const chosen = funded.find((gate) => !outOfTokens(state, seatOf(gate)))
   if (chosen) {
     const free = childrenRunning(state) < state.budget.parallel
     return { record: free ? dispatch(state, chosen) : [], waiting: true }
@@ -160,14 +167,18 @@ export function canStart(state: State, milestone: Milestone, active: Milestone[]
   if (milestone.status !== 'pending' || !state.baseline) return false
   if (check !== undefined && !state.baseline.has(check)) return false
   if (milestone.pausedBy || readinessOf(state, milestone.spec) !== 'ready' || isHeld(state, milestone)) return false
-  return !active.some(
-    (other) => overlaps(other.scope, milestone.scope) || [...other.leases].some((key) => covers(milestone.scope, key)),
-  )
+  const { territory, candidate_of: prize } = milestone.spec
+  const room = state.approved?.plan.territories?.find(({ name }) => name === territory)?.parallel ?? Infinity
+  if (active.filter(({ spec }) => spec.territory === territory).length >= room) return false
+  const collides = (other: Milestone): boolean =>
+    overlaps(other.scope, milestone.scope) || [...other.leases].some((key) => covers(milestone.scope, key))
+  return !active.some((other) => (prize === undefined || other.spec.candidate_of !== prize) && collides(other))
 }
 
-const seatOf = (gate: Gate): 'worker' | 'verifier' => (gate.status === 'review' ? 'verifier' : 'worker')
+const seatOf = (gate: Gate): 'author' | 'verifier' => (gate.status === 'review' ? 'verifier' : 'author')
 
-const roleFor = (gate: Gate): Role => (gate.status === 'review' ? (gate.panel[0] ?? 'critic') : 'worker')
+const roleFor = (gate: Gate): string =>
+  gate.id === null || gate.status === 'review' ? (gate.panel[0] ?? CRITIC) : (gate.spec.owner_role ?? WORKER)
 
 function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
   const left = state.budget.spawns - spawnsUsed(state)
@@ -179,7 +190,7 @@ function isFunded(state: State, gate: Gate, active: Milestone[]): boolean {
 
 function dispatch(state: State, gate: Gate): Event[] {
   const [seat, role] = [seatOf(gate), roleFor(gate)]
-  const member = revivable(state, gate, seat) ?? `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
+  const member = revivable(state, gate, seat) ?? nextMemberId(state)
   const dispatched: Event = { type: 'member-dispatched', member, role, milestone: gate.id }
   if (gate.id === null || gate.status !== 'pending') return [dispatched]
   return [{ type: 'attempt-started', milestone: gate.id }, dispatched]
@@ -199,7 +210,7 @@ function closingMove(state: State, milestones: Milestone[]): Event | undefined {
 }
 
 function repairFor(state: State, failure: Failure): MilestoneSpec {
-  const delivered = milestonesOf(state).filter(({ status }) => status === 'accepted')
+  const delivered = deliveriesOf(state).filter(({ status }) => status === 'accepted')
   return {
     id: `repair-${state.final.failures.length}`,
     deliverable: `Repair what the final gate found. ${failure.cause}`,

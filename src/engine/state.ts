@@ -8,7 +8,12 @@ import type {
   FileChange,
   Measurement,
   MilestoneSpec,
-  Mode,
+  Entry,
+  Pitfall,
+  Presets,
+  Role,
+  RoleKind,
+  Standing,
   Weakening,
   Need,
   Plan,
@@ -16,7 +21,6 @@ import type {
   Verdict,
   Version,
 } from './events.ts'
-import type { Role } from './roles.ts'
 import type { Scope } from './scope.ts'
 
 export const PHASES = ['scoping', 'charter', 'approved', 'executing', 'verifying', 'complete'] as const
@@ -33,7 +37,7 @@ interface GateState {
   repeats: number
   interruption?: string
   /** The verifiers who have yet to pass it, next one first. */
-  panel: Role[]
+  panel: string[]
   verifier?: string
   measured?: Measurement
   runs: CheckRun[]
@@ -66,7 +70,7 @@ export interface Milestone extends GateState {
   /** What files held before this milestone began, where that differs from the accepted tree. */
   origins: Map<string, Version>
   /** Set while its edits are on their way to the shelf; it keeps its leases until they are there. */
-  leaving?: { to: 'parked'; reason: string; replan?: boolean } | { to: 'replanned' }
+  leaving?: { to: 'parked'; reason: string; replan?: boolean } | { to: 'replanned' | 'dropped' }
   shelved?: EventOf<'edits-shelved'>
   /** Shelved files that could not come back because they had changed meanwhile. */
   conflicts: string[]
@@ -79,6 +83,13 @@ export interface Milestone extends GateState {
   entangled?: string[]
   /** For one reopened with its edits in place: what its files held before it first began. */
   firstOrigins?: Map<string, Version>
+  /** The owner's choice for its next author. */
+  model?: string
+  /** How many citations were found to exist. */
+  cited?: number
+  standing?: Standing
+  /** The candidate whose change it was given. */
+  winner?: string
 }
 
 /** `working` means that a repair is due, and `parked` that the owner must decide. */
@@ -93,14 +104,31 @@ export type Gate = Milestone | FinalGate
 
 export interface Member {
   readonly id: string
-  readonly role: Role
+  readonly role: string
+  readonly kind: RoleKind
+  /** Null for an adviser too. */
   readonly milestone: string | null
+  readonly advice?: number
   /** `done` lets it finish its turn; `dismissed` has it stopped. */
   duty: 'on' | 'done' | 'dismissed'
   /** How often it has been started or revived. */
   shifts: number
   nudges: number
   revivable: boolean
+}
+
+export interface Advice {
+  readonly id: number
+  readonly role: string
+  readonly task: string
+  /** The plan that it vets. */
+  readonly plan?: Plan
+  member?: string
+  tries: number
+  /** The blackboard keys that it has posted along the way. */
+  posts: string[]
+  outcome?: EventOf<'advice-concluded'>['outcome']
+  reason?: string
 }
 
 export interface Breach extends FileChange {
@@ -120,8 +148,18 @@ export interface State {
   readonly request: string
   readonly foldCase: boolean
   readonly saved: string
-  /** As asked for at `init`, for plans that name none. */
-  readonly mode: Mode
+  readonly relayed?: boolean
+  readonly projectRoles?: string
+  /** What the owner has said since, oldest first. */
+  ownerWords: string[]
+  /** For plans that name none. */
+  presets: Presets
+  roles: Map<string, Role>
+  advice: Map<number, Advice>
+  /** How often a plan has been sent back since the owner was last shown one. */
+  sendBacks: number
+  blackboard: Map<string, Entry>
+  pitfalls: Map<string, Pitfall>
   objective: string
   lead: string
   driver?: DriverIdentity
@@ -138,7 +176,14 @@ export interface State {
   unread: Map<string, Letter[]>
   /** The newest revision proposed, approved or not. */
   revisions: number
-  approved?: { revision: number; plan: Plan; automatic: boolean; boundary: Scope; shared: Scope }
+  approved?: {
+    revision: number
+    plan: Plan
+    automatic: boolean
+    boundary: Scope
+    shared: Scope
+    territories: Map<string, Scope>
+  }
   rejection?: { revision: number; why?: string }
   budget: Budget
   milestones: Map<string, Milestone>
@@ -191,7 +236,8 @@ export function phaseOf(state: State): Phase {
   if (state.ended) return state.ended.ending
   if (!state.approved) return state.revisions === 0 ? 'scoping' : 'charter'
   if (state.final.status !== 'pending') return 'verifying'
-  return state.members.size === 0 ? 'approved' : 'executing'
+  for (const { kind } of state.members.values()) if (kind !== 'adviser') return 'executing'
+  return 'approved'
 }
 
 export function isActive(milestone: Milestone): boolean {
@@ -248,11 +294,26 @@ export function milestonesOf(state: State): Milestone[] {
   return [...state.milestones.values()]
 }
 
+/** The milestones that count as progress, which candidates do not. */
+export function deliveriesOf(state: State): Milestone[] {
+  return milestonesOf(state).filter(({ spec }) => spec.candidate_of === undefined)
+}
+
+export function candidatesOf(state: State, { id, spec }: Milestone): Milestone[] {
+  return spec.blocked_by
+    .flatMap((name) => state.milestones.get(name) ?? [])
+    .filter((each) => each.spec.candidate_of === id)
+}
+
+/** Whether a member works on this gate. An adviser has no milestone, and is not the final gate's either. */
+export const serves = ({ milestone, kind }: Member, id: string | null): boolean =>
+  milestone === id && kind !== 'adviser'
+
 export function pendingPlan(state: State): Extract<Decision, { kind: 'plan' }> | undefined {
   return [...state.decisions.values()].find((decision) => decision.kind === 'plan')
 }
 
-function known<Key, Value>(map: Map<Key, Value>, key: Key, what: string): Value {
+export function known<Key, Value>(map: Map<Key, Value>, key: Key, what: string): Value {
   const value = map.get(key)
   if (value === undefined) throw new Error(`unknown ${what} ${String(key)}`)
   return value
@@ -266,7 +327,7 @@ export const gateOf = (state: State, id: string | null): Gate => (id === null ? 
 /** The distinct commands that must exit 0 before this gate goes to review. */
 export function checksOf(state: State, gate: Gate): string[] {
   if (gate.id !== null) return gate.spec.check === undefined ? [] : [gate.spec.check]
-  const accepted = milestonesOf(state).filter((milestone) => milestone.status === 'accepted')
+  const accepted = deliveriesOf(state).filter((milestone) => milestone.status === 'accepted')
   const commands = [...accepted.map((milestone) => milestone.spec.check), state.approved?.plan.check]
   return [...new Set(commands.filter((command) => command !== undefined))]
 }
@@ -276,8 +337,23 @@ export function plannedChecks(plan: Plan | undefined): string[] {
 }
 
 /** Whether a milestone's dependencies let it start, may yet, or never will. A parked one has finished, for now. */
-export function readinessOf(state: State, { blocked_by, when }: MilestoneSpec): 'ready' | 'waiting' | 'never' {
-  const dependencies = blocked_by.map((id) => state.milestones.get(id))
+export function readinessOf(state: State, { id, blocked_by, when }: MilestoneSpec): 'ready' | 'waiting' | 'never' {
+  const all = blocked_by.map((name) => state.milestones.get(name))
+  const prepares = (each?: Milestone): boolean => (each?.spec.candidate_of ?? each?.spec.derives) === id
+  const readiness = readinessAfter(
+    all.filter((each) => !prepares(each)),
+    when,
+  )
+  // Its own candidates need only be over, while its derivation must be there.
+  const own = all.flatMap((each) => (each && prepares(each) ? each : []))
+  if (own.some((each) => each.spec.derives !== undefined && isAbandoned(each))) return 'never'
+  return readiness === 'ready' && !own.every(isSettled) ? 'waiting' : readiness
+}
+
+function readinessAfter(
+  dependencies: (Milestone | undefined)[],
+  when: MilestoneSpec['when'],
+): 'ready' | 'waiting' | 'never' {
   const succeeded = (each?: Milestone): boolean => each?.status === 'accepted'
   const givenUp = (each?: Milestone): boolean => each !== undefined && isAbandoned(each)
   if (when === 'all-finished')

@@ -33,6 +33,9 @@ export interface Summary {
     paused: boolean
     recovering: boolean
     tokens: number
+    /** A candidate works in a copy, and does not count as progress. */
+    candidate_of?: string
+    territory?: string
   }[]
   messages: { from: string; to: string; receipt: string }[]
   decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string; detail?: string }[]
@@ -76,6 +79,8 @@ export function summarize(state: State, health: Health): Summary {
       paused: milestone.pausedBy !== undefined,
       recovering: isRecovering(state, health, milestone),
       tokens: milestone.tokens,
+      candidate_of: milestone.spec.candidate_of,
+      territory: milestone.spec.territory,
     })),
     messages: state.mail.map(({ from, to, receipt }) => ({ from, to, receipt })),
     decisions: [...state.decisions.values()].map((decision) => ({

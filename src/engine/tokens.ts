@@ -1,21 +1,30 @@
 // Who may still spend tokens.
-import type { Role } from './roles.ts'
-import type { Milestone, State } from './state.ts'
+import type { RoleKind } from './events.ts'
+import { milestonesOf, type Milestone, type State } from './state.ts'
 
 const VERIFICATION_SHARE = 0.2
 
 export const reserveOf = ({ budget }: State): number => budget.reserve ?? VERIFICATION_SHARE
 
 /** Builders stop early, so that what they have built can still be verified. */
-export function outOfTokens(state: State, role: Role): boolean {
+export function outOfTokens(state: State, kind: RoleKind): boolean {
   const { tokens: limit = Infinity } = state.budget
   const building = state.tokens.fresh - state.verifierTokens
-  return state.tokens.fresh >= limit || (role === 'worker' && building >= limit * (1 - reserveOf(state)))
+  return state.tokens.fresh >= limit || (kind !== 'verifier' && building >= limit * (1 - reserveOf(state)))
 }
 
-/** A quota stops a milestone's worker and its helpers, never its review. */
-export function overQuota({ budget }: State, { id, tokens }: Milestone): boolean {
-  return tokens >= (budget.quotas?.find(({ milestone }) => milestone === id)?.tokens ?? Infinity)
+/** The quota that a milestone has used up, its own or its territory's. It stops authors and their helpers, never a review. */
+export function spentQuota(
+  state: State,
+  { id, tokens, spec }: Milestone,
+): { used: number; territory?: string } | undefined {
+  const limitOf = (name?: string): number =>
+    state.budget.quotas?.find(({ milestone }) => milestone === name)?.tokens ?? Infinity
+  const { territory } = spec
+  if (tokens >= limitOf(id)) return { used: tokens }
+  if (limitOf(territory) === Infinity) return undefined
+  const used = milestonesOf(state).reduce((sum, each) => sum + (each.spec.territory === territory ? each.tokens : 0), 0)
+  return used >= limitOf(territory) ? { used, territory } : undefined
 }
 
 export const pastWarning = ({ budget, tokens }: State): boolean => tokens.fresh >= (budget.warn ?? Infinity)

@@ -15,6 +15,9 @@ export interface Undoing {
 export function planUndo(state: State, actor: Actor, id: string): Undoing {
   requireKind(actor, ['owner'], 'undo a milestone')
   const milestone = namedMilestone(state, id)
+  const prize = milestone.spec.candidate_of
+  if (prize !== undefined)
+    throw new Refusal('BAD_INPUT', `${id} is a candidate, and changed only a copy.`, `Run /teamwork-undo ${prize}.`)
   if (milestone.status !== 'accepted') {
     throw new Refusal(
       'GATE_CLOSED',

@@ -1,9 +1,11 @@
 import { memberBehind } from '../engine/actors.ts'
+import { outOfSteps } from '../engine/gate-rules.ts'
 import { mustWait } from '../engine/pausing.ts'
-import type { Member, State } from '../engine/state.ts'
+import { closingCall, roleOf } from '../engine/roles.ts'
+import { memberOf, type Member, type State } from '../engine/state.ts'
 import { briefingText } from '../engine/text/briefing.ts'
 import { progressNote } from '../engine/text/charter.ts'
-import { lines } from '../engine/text/format.ts'
+import { counted, lines } from '../engine/text/format.ts'
 import { outOfTokens } from '../engine/tokens.ts'
 import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
@@ -12,10 +14,13 @@ import type { Campaigns } from '../runtime/campaigns.ts'
 
 // Enough to read a refusal and say goodbye, too few to loop on it.
 const GRACE_STEPS = 3
+const WARNING_STEPS = 5
 
 /** `agent/pre-step`: delivers notices, tells a lead that is awake what has changed, and stops members that have nothing left to do. */
 export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
   const lastNote = new WeakMap<Agent, string>()
+  // The host makes a new agent object for each shift.
+  const stepsUsed = new WeakMap<Agent, number>()
   const graceUsed = new WeakMap<Agent, number>()
 
   const mayStep = (campaign: Campaign, state: State, agent: Agent, member: Member, step: number): boolean => {
@@ -42,7 +47,15 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     const actor = campaign.actorOf(agent, state)
     const member = memberBehind(actor)
     if (member && !mayStep(campaign, state, agent, member, step)) return { kind: 'reject' }
-    if (actor.kind === 'helper' && !member && step > 1 && !state.ended && outOfTokens(state, 'worker'))
+    const own = actor.kind === 'member' && member?.duty === 'on' && campaign.driver ? member : undefined
+    const used = own ? (stepsUsed.get(agent) ?? 0) : 0
+    const left = own ? roleOf(state, own.role).steps - used : Infinity
+    if (own) stepsUsed.set(agent, used + 1)
+    if (own && left <= 0) {
+      campaign.commit((latest) => outOfSteps(latest, memberOf(latest, own.id)))
+      return { kind: 'reject' }
+    }
+    if (actor.kind === 'helper' && !member && step > 1 && !state.ended && outOfTokens(state, 'author'))
       return { kind: 'reject' }
     // A background job can write at any time, and this is when its victim can hear of it.
     if (campaign.driver?.sweeper.hasBackgroundWork) await campaign.driver.sweeper.sweep()
@@ -53,7 +66,11 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
       actor.kind === 'lead' && state.approved && !state.ended
         ? (campaign.standing?.message ?? progressNote(state))
         : undefined
-    const news = lines(campaign.takeNotices(agent), progress !== lastNote.get(agent) && progress)
+    const warning =
+      own &&
+      (left === WARNING_STEPS || left === 1) &&
+      `You have ${counted(left, 'step')} left, this one included. Finish with ${closingCall(state, own)}`
+    const news = lines(campaign.takeNotices(agent), progress !== lastNote.get(agent) && progress, warning)
     if (progress !== undefined) lastNote.set(agent, progress)
     return news === '' ? decision : { ...decision, messages: [...decision.messages, message(news)] }
   })

@@ -1,5 +1,5 @@
 import { memberPauses } from '../engine/gate-rules.ts'
-import { ROLES } from '../engine/roles.ts'
+import { closingCall } from '../engine/roles.ts'
 import { memberOf, phaseOf, type Member, type State } from '../engine/state.ts'
 import { leadDuty } from '../engine/text/charter.ts'
 import { decisionLine } from '../engine/text/decisions.ts'
@@ -12,11 +12,14 @@ export function installTurnStopping(campaigns: Campaigns): void {
   const { host } = campaigns.setting
   const sentBackInTurn = new WeakMap<Agent, number>()
 
-  const gateMember = (campaign: Campaign, agent: Agent, { id, role }: Member): void => {
+  const gateMember = (campaign: Campaign, agent: Agent, member: Member): void => {
     if (!campaign.driver || campaign.journal.damage) return
-    const [event] = campaign.commit((state) => memberPauses(state, memberOf(state, id)))
+    const [event] = campaign.commit((state) => memberPauses(state, memberOf(state, member.id)))
     if (event?.type !== 'member-nudged') return
-    host.tell(agent, `Your work does not count until you call the teamwork tool: ${ROLES[role].closingCall}`)
+    host.tell(
+      agent,
+      `Your work does not count until you call the teamwork tool: ${closingCall(campaign.current(), member)}`,
+    )
   }
 
   const gateLead = async (campaign: Campaign, agent: Agent, turn: number, signal: AbortSignal): Promise<void> => {

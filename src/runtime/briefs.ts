@@ -1,25 +1,35 @@
 // The messages that start and revive members.
-import { readFileSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { FileChange } from '../engine/events.ts'
 import { answersFor } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { judgeNeed } from '../engine/permissions.ts'
-import { ROLES, type Role } from '../engine/roles.ts'
-import { gateOf, isAbandoned, isActive, isAuditedByCritic, milestonesOf } from '../engine/state.ts'
-import type { Gate, Member, Milestone, State } from '../engine/state.ts'
-import { UNCHECKED } from '../engine/text/decisions.ts'
+import { isGenerated } from '../engine/plan-shapes.ts'
+import { checksCitations, INTEGRITY, PATTERNS } from '../engine/presets.ts'
+import { closingCall, effectOf, findRole, roleOf, seatOf } from '../engine/roles.ts'
+import {
+  candidatesOf,
+  deliveriesOf,
+  gateOf,
+  isAbandoned,
+  isActive,
+  isAuditedByCritic,
+  milestonesOf,
+} from '../engine/state.ts'
+import type { Advice, Gate, Member, Milestone, State } from '../engine/state.ts'
+import { notesFor, tournamentText } from '../engine/text/board.ts'
+import { planText, UNCHECKED } from '../engine/text/decisions.ts'
 import { clipped, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
 import { breachLines, runLine } from '../engine/text/status.ts'
 import { unifiedDiff } from '../workspace/diff.ts'
+import { copyOf, isCandidate, keptFolderOf } from './candidates.ts'
 import { recentScan, unacceptedChanges } from './measure.ts'
+import { promptOf } from './playbook/load.ts'
 import type { TaskContext } from './task.ts'
 
 const INLINE_DIFF_CHARACTERS = 24_000
-const packageRoot = dirname(createRequire(import.meta.url).resolve('dsh-teamwork/package.json'))
-
-const rolePrompt = (role: Role): string => readFileSync(join(packageRoot, 'agents', `${role}.md`), 'utf8').trim()
+const OWNER_WORDS_CHARACTERS = 4_000
 
 /** Text by users and other agents goes in a block, so that it cannot pose as part of the brief. */
 const quoted = (title: string, text: string | undefined): string | false =>
@@ -27,26 +37,89 @@ const quoted = (title: string, text: string | undefined): string | false =>
 
 export async function briefFor(context: TaskContext, member: Member): Promise<string> {
   const state = context.state()
-  const gate = gateOf(state, member.milestone)
-  const isWorker = member.role === 'worker' && gate.id !== null
+  const advice = state.advice.get(member.advice ?? 0)
+  const gate = advice ? undefined : gateOf(state, member.milestone)
+  const milestone = gate?.id === null ? undefined : gate
+  const authored = member.kind === 'author' ? milestone : undefined
+  const closing = `finish with the teamwork tool: ${closingCall(state, member)}`
   if (member.shifts > 1) {
     // The host forgets what a session has read when it settles, and refuses to edit an unread file.
-    const reread = isWorker ? 'Read each file again before you edit it. ' : ''
-    const closing = `${reread}Carry on, and finish with the teamwork tool: ${ROLES[member.role].closingCall}`
-    return paragraphs(gate.interruption && `You were cut off. ${gate.interruption}`, isWorker && rework(gate), closing)
+    const reread = authored ? 'Read each file again before you edit it. ' : ''
+    const cutOff = gate?.interruption && `You were cut off. ${gate.interruption}`
+    return paragraphs(cutOff, authored && rework(authored), `${reread}Carry on, and ${closing}`)
   }
+  const role = roleOf(state, member.role)
+  const prompt = promptOf(role)
+  const [, closingAction = ''] = /("action":"\w+")/.exec(closing) ?? []
   return paragraphs(
     `Teamwork role: ${member.role}; milestone: ${member.milestone ?? '-'}`,
-    rolePrompt(member.role),
-    gate.id === null ? campaignBrief(state) : milestoneBrief(state, gate),
-    gate.id !== null && baselineNote(state, gate),
-    !isWorker &&
-      gate.id !== null &&
+    prompt,
+    // A project's prompt may leave this out, or speak of other words than its front matter has.
+    (role.project !== undefined || !prompt.includes(closingAction)) &&
+      lines(`When you are done, ${closing}`, ...role.verdicts.map(({ word, effect }) => `${word}: ${EFFECTS[effect]}`)),
+    advice && adviceBrief(state, member, advice),
+    gate && methodOf(state, member),
+    gate?.id === null && campaignBrief(state),
+    milestone && paragraphs(milestoneBrief(state, milestone), baselineNote(state, milestone)),
+    milestone && isCandidate(milestone) && candidateBrief(context, milestone, member),
+    milestone &&
+      !authored &&
       isAuditedByCritic(state) &&
-      quoted("Yours is also the final audit. Fail the work unless it meets all of the owner's request", state.request),
-    isWorker ? workerBrief(state, gate) : await reviewBrief(context, gate, member),
-    `Scratch folder: ${context.scratchFolder}`,
+      lines(
+        quoted(
+          "Yours is also the final audit. Fail the work unless it meets all of the owner's request",
+          state.request,
+        ),
+        laterWords(state),
+      ),
+    gate && (authored ? workerBrief(state, authored) : await reviewBrief(context, gate, member)),
+    notesFor(state, member.kind, milestone),
+    gate && `Scratch folder: ${context.scratchFolder}`,
   )
+}
+
+const EFFECTS = {
+  pass: 'it passes',
+  rework: 'it goes back with your reason',
+  replan: 'it must be planned anew',
+  ask: 'the owner decides',
+}
+
+function methodOf({ approved }: State, { kind, milestone }: Member): string {
+  const { pattern = 'distributed-coding', integrity = 'development' } = approved?.plan ?? {}
+  const cites = 'Cite files as path:line. The engine looks each citation up, and one that leads nowhere fails the work.'
+  return lines(
+    milestone !== null && PATTERNS[pattern][kind === 'author' ? 'author' : 'verifier'],
+    kind === 'author' && checksCitations(pattern) && cites,
+    INTEGRITY[integrity].rule,
+  )
+}
+
+const laterWords = ({ ownerWords }: State): string | false =>
+  quoted(
+    'The owner also said this; some of it may be mere conversation',
+    clipped(ownerWords.join('\n\n'), OWNER_WORDS_CHARACTERS),
+  )
+
+function adviceBrief(state: State, member: Member, { task, plan }: Advice): string {
+  const isVetting = seatOf(state, member) === 'vetter'
+  return paragraphs(
+    quoted("The owner's request", clipped(state.request, 4_000)),
+    state.objective !== state.request && quoted('As the lead restated it', clipped(state.objective, 4_000)),
+    laterWords(state),
+    quoted('Your task', task),
+    plan && quoted('The plan', planText(state, { id: 0, kind: 'plan', revision: state.revisions + 1, plan })),
+    isVetting && !plan && 'No plan is waiting, so judge the request and your task.',
+  )
+}
+
+function candidateBrief({ tree, state }: TaskContext, candidate: Milestone, { kind }: Member): string {
+  const copy = copyOf(tree.root, state(), candidate.id)
+  const rules =
+    kind === 'author'
+      ? `You are one of several candidates, with one attempt. Your copy of the project: ${copy}\nRead and write there, by absolute path, and give it as the workdir of each command. Only your files count. Of those that survive, the smallest change wins, or the highest "score: <number>" if the check prints one.`
+      : `This is one of several candidates, and a failure puts it out. The workspace does not hold its change; read it in ${copy}`
+  return paragraphs(quoted('Approach', candidate.spec.route), rules)
 }
 
 function milestoneBrief(state: State, { spec }: Milestone): string {
@@ -68,7 +141,10 @@ function baselineNote({ baseline }: State, { spec }: Milestone): string | undefi
 
 function workerBrief(state: State, milestone: Milestone): string {
   const dependencies = milestone.spec.blocked_by
-    .filter((id) => state.milestones.get(id)?.status === 'accepted')
+    .filter((id) => {
+      const dependency = state.milestones.get(id)
+      return dependency?.status === 'accepted' && !isGenerated(dependency.spec)
+    })
     .map((id) => {
       const { summary = '', spec } = state.milestones.get(id) ?? {}
       return quoted(
@@ -77,10 +153,15 @@ function workerBrief(state: State, milestone: Milestone): string {
       )
     })
   const inherited = [...state.members.values()].some(
-    ({ id, milestone: of }) => of === milestone.id && id !== milestone.worker,
+    ({ id, kind, milestone: of }) => of === milestone.id && kind === 'author' && id !== milestone.worker,
   )
   return paragraphs(
     ...dependencies,
+    candidatesOf(state, milestone).length > 0 &&
+      quoted(
+        `Candidates have tried this. ${milestone.winner === undefined ? 'None survived' : "Build on the winner's change"}, and take what you can from the others`,
+        tournamentText(state, milestone, (id) => keptFolderOf(state, id)),
+      ),
     inherited &&
       lines(
         'Another worker began this milestone. Read its edits in your files before you go on.',
@@ -101,7 +182,7 @@ function rework({ attempts, failures, conflicts, shelved }: Milestone): string {
 }
 
 function campaignBrief(state: State): string {
-  const milestones = milestonesOf(state)
+  const milestones = deliveriesOf(state)
   const describe = ({ id, status, spec, summary }: Milestone): string =>
     lines(
       `${id} (${status}${spec.check === undefined ? `, ${UNCHECKED}` : ''}): ${oneLine(spec.deliverable, 300)}`,
@@ -111,6 +192,7 @@ function campaignBrief(state: State): string {
   return paragraphs(
     quoted("The owner's original request", state.request),
     state.objective !== state.request && quoted('As the lead restated it', state.objective),
+    laterWords(state),
     quoted('Milestones', lines(...milestones.map(describe))),
     milestones.some(isAbandoned) &&
       'The owner gave up the dropped and skipped milestones. If all the rest is met, say PARTIALLY ACHIEVED.',
@@ -127,12 +209,21 @@ function campaignBrief(state: State): string {
 async function reviewBrief(context: TaskContext, gate: Gate, member: Member): Promise<string> {
   const changes = gate.measured?.changes ?? []
   // Verifiers of the same content judge apart; only what an earlier attempt was failed for is passed on.
-  const earlier = gate.verdicts.findLast(({ role, result }) => result !== ROLES[role].verdicts[0])
+  const earlier = gate.verdicts.findLast(
+    ({ role, result }) => effectOf(findRole(context.state(), role), result) !== 'pass',
+  )
   const textOnly = gate.id !== null && gate.spec.files.length === 0
   return paragraphs(
     gate.runs.length > 0 && lines('The engine ran:', ...gate.runs.map(runLine)),
     quoted(`An earlier ${earlier?.role} said ${earlier?.result}`, earlier?.reason),
-    gate.id !== null && (await besideThePlan(context, gate)),
+    gate.id !== null && !isCandidate(gate) && (await besideThePlan(context, gate)),
+    gate.id !== null &&
+      gate.cited !== undefined &&
+      `The engine found all ${gate.cited} cited lines to exist, not what they say.`,
+    quoted(
+      'Derived independently, before the work',
+      milestonesOf(context.state()).find(({ spec }) => spec.derives === gate.id)?.summary,
+    ),
     textOnly && quoted('Submitted text', gate.summary),
     changes.length > 0 ? await diffBrief(context, changes, member) : !textOnly && 'No file was changed.',
   )

@@ -8,7 +8,9 @@ import { checksOf, gateOf, milestoneOf, type Gate } from '../engine/state.ts'
 import { breathe } from '../workspace/pace.ts'
 import { inScratchCopy } from '../workspace/scratch.ts'
 import type { Scan } from '../workspace/tree.ts'
+import { checkCandidate, isCandidate } from './candidates.ts'
 import { runCheck, type Result, type Trial } from './check-run.ts'
+import { verifyCitations } from './citations.ts'
 import { inspect } from './inspection.ts'
 import { contentHash, measurementOf, peerEdits, recentScan, scanTree, unacceptedChanges, without } from './measure.ts'
 import { prepareMilestone } from './shelving.ts'
@@ -76,6 +78,7 @@ export async function runMilestoneCommand(context: TaskContext, ticket: Ticket):
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
   const { tree, state, memory } = context
   const gate = gateOf(state(), ticket.milestone)
+  if (gate.id !== null && isCandidate(gate)) return checkCandidate(context, ticket, gate)
   const recent = gate.id === null ? undefined : await recentScan(tree, state())
   const isAsSubmitted = recent && measurementOf(tree, state(), gate, recent).hash === gate.measured?.hash
   const atStart = isAsSubmitted ? recent : await scanTree(tree, state())
@@ -101,7 +104,8 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
   const { planted, ...found } = await inspect(context, gate, [atStart, atEnd], after)
   // The hash does not cover installed programs, so a run with a planted one must not be taken for a later, honest one.
   if (planted) for (const { run } of runs) memory.forget({ command: run.command, content })
-  context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, ...found }))
+  const citations = verifyCitations(context, gate, after, atEnd)
+  context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, citations, ...found }))
 }
 
 /** A pass beside a peer's unaccepted edits to existing tests does not count if it needs those edits. */

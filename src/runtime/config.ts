@@ -1,9 +1,18 @@
 import { posix } from 'node:path'
 import { z } from 'zod'
+import { right } from '../engine/events.ts'
 import { describeIssues } from '../engine/input.ts'
 import type { Locate } from '../engine/patterns.ts'
 import { permissionsInput, readPermissions } from '../engine/permissions.ts'
 import { Refusal } from '../engine/refusal.ts'
+
+const roleCeiling = z
+  .strictObject({ rights: z.array(right), steps: z.int().min(1), models: z.array(z.string().min(1)) })
+  .partial()
+
+/** For patterns that apply to every workspace, and so cannot be looked up in one. */
+export const asWritten: Locate = (path) =>
+  /^(\/|[a-z]:|\.\.)/i.test(path) ? undefined : posix.normalize(path).replace(/^\.$|\/$/, '')
 
 const configSchema = z.strictObject({
   approval: z.enum(['owner', 'auto']).default('owner'),
@@ -13,7 +22,7 @@ const configSchema = z.strictObject({
     .positive()
     .max(24 * 60)
     .default(15),
-  permissions: permissionsInput.optional(),
+  permissions: permissionsInput.extend({ roles: roleCeiling.optional() }).optional(),
 })
 
 export type Config = z.infer<typeof configSchema>
@@ -22,10 +31,8 @@ export type Config = z.infer<typeof configSchema>
 export function readConfig(raw: unknown): { config: Config; problem?: Refusal } {
   const problems = describeIssues(configSchema, raw ?? {})
   const config = configSchema.safeParse(raw ?? {}).data ?? configSchema.parse({})
-  // The ceiling applies to every workspace, so its paths are taken as written.
-  const locate: Locate = (path) =>
-    /^(\/|[a-z]:|\.\.)/i.test(path) ? undefined : posix.normalize(path).replace(/^\.$|\/$/, '')
-  const permissions = readPermissions(config.permissions, locate, problems)
+  const { roles, ...limits } = config.permissions ?? {}
+  const permissions = config.permissions && { ...readPermissions(limits, asWritten, problems), roles }
   if (problems.length === 0) return { config: { ...config, permissions } }
   const cause = `The config of the "teamwork" row is wrong: ${problems.join('; ')}.`
   return { config, problem: new Refusal('BAD_CONFIG', cause, 'Correct it and restart DSH.') }

@@ -13,15 +13,18 @@ import { followJournal } from '../store/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import type { Campaign, Rule } from './campaign.ts'
+import { applyWinner } from './candidates.ts'
 import { CheckMemory } from './check-memory.ts'
 import { runBaseline, runChecks, runMilestoneCommand } from './checks.ts'
 import { serveDuty } from './duty.ts'
 import { changedSinceAudit } from './measure.ts'
+import { readSkill } from './playbook/load.ts'
 import { prepareMilestone, shelveEdits } from './shelving.ts'
 import { Sweeper } from './sweeper.ts'
 import type { TaskContext } from './task.ts'
 import { Watchdog } from './watchdog.ts'
 
+const STEPS = { check: runChecks, command: runMilestoneCommand, apply: applyWinner }
 const BACKOFF_MS = { first: 2_000, longest: 300_000 }
 
 /** Keeps the work under way equal to what the scheduler lists. */
@@ -39,6 +42,7 @@ export class Driver {
   private readonly memory = new CheckMemory()
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
+  private guided = false
   private poked = false
   private stopped = false
 
@@ -153,10 +157,11 @@ export class Driver {
       await campaign.flush()
       const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
       record(() => [{ type: 'report-sent' }])
-      return host.tell(
-        lead,
-        paragraphs(reportText(campaign.current(), campaign.health, sinceAudit), afterReport(campaign.current())),
-      )
+      const latest = campaign.current()
+      // A lead that is only told of the end has no use for it.
+      const guide = latest.approved && !latest.ended && !this.guided && readSkill('teamwork-execute').content
+      this.guided ||= Boolean(guide)
+      return host.tell(lead, paragraphs(reportText(latest, campaign.health, sinceAudit), guide, afterReport(latest)))
     }
     const state = (): State => campaign.state ?? campaign.current()
     const context: TaskContext = {
@@ -173,7 +178,7 @@ export class Driver {
       record,
     }
     if (task.kind === 'baseline') return runBaseline(context, task.commands)
-    if ('ticket' in task) return (task.kind === 'check' ? runChecks : runMilestoneCommand)(context, task.ticket)
+    if ('ticket' in task) return STEPS[task.kind](context, task.ticket)
     if (task.kind !== 'duty') return (task.kind === 'shelve' ? shelveEdits : prepareMilestone)(context, task.milestone)
     mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })
     return serveDuty(context, task.member)

@@ -1,24 +1,31 @@
 import { memberStops } from '../engine/gate-rules.ts'
 import { mustWait } from '../engine/pausing.ts'
+import { roleOf } from '../engine/roles.ts'
 import { gateOf, memberOf } from '../engine/state.ts'
 import { redact } from '../store/redact.ts'
 import { briefFor } from './briefs.ts'
+import { ensureCopy, isCandidate, retireCopies } from './candidates.ts'
 import { prepareMilestone } from './shelving.ts'
 import { outwaitShutdown, type TaskContext } from './task.ts'
 
 /** One shift of one member, from its brief until its session settles. */
 export async function serveDuty(context: TaskContext, id: string): Promise<void> {
   const { host, lead, signal, state } = context
-  const { role, milestone, shifts } = memberOf(state(), id)
+  const { role, kind, milestone, shifts } = memberOf(state(), id)
   const gate = gateOf(state(), milestone)
-  if (gate.id !== null && !gate.prepared) await prepareMilestone(context, gate.id)
+  if (gate.id !== null && isCandidate(gate)) await ensureCopy(context, gate)
+  else if (gate.id !== null && !gate.prepared) {
+    await prepareMilestone(context, gate.id)
+    await retireCopies(context, gate)
+  }
+  const model = (gate.id !== null && kind === 'author' ? gate.model : undefined) ?? roleOf(state(), role).model
   const text = await briefFor(context, memberOf(state(), id))
 
   const onDuty = (): boolean => memberOf(state(), id).duty === 'on'
   const label = milestone === null ? role : `${role} ${milestone}`
   const revive = shifts > 1
   const ending = onDuty()
-    ? await host.members.run({ lead, id, label, text, revive, signal })
+    ? await host.members.run({ lead, id, label, text, revive, model, signal })
     : { reason: 'It was dismissed before it began.', lost: !revive }
   if (onDuty() && !mustWait(state(), memberOf(state(), id))) await outwaitShutdown(context)
   context.record((latest) => memberStops(latest, id, { ...ending, reason: redact(ending.reason) }))

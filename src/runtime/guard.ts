@@ -59,7 +59,8 @@ function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling)
   }
   const actor = campaign.actorOf(agent, state)
   if (changes) requireStanding(campaign, state, actor, intent)
-  if (actor.kind !== 'bystander' && state.approved && !state.ended) judgeNeeds(campaign, state, actor, intent, ruling)
+  if (actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended)
+    judgeNeeds(campaign, state, actor, intent, ruling)
 
   for (const write of intent.writes) {
     for (const { target, exists } of targetsOf(campaign, write)) {

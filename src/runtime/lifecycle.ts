@@ -4,6 +4,7 @@ import { OWNER, requireOpen, type Actor } from '../engine/actors.ts'
 import { answerDecision, cancelCampaign, type Answer } from '../engine/campaign-rules.ts'
 import type { Event, EventOf, Plan } from '../engine/events.ts'
 import { unpause } from '../engine/pausing.ts'
+import { projectRoles, rolesHash } from '../engine/playbook.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { scopeOf } from '../engine/scope.ts'
 import { phaseOf, type State } from '../engine/state.ts'
@@ -15,6 +16,7 @@ import { foldsCase } from '../workspace/paths.ts'
 import { hasSnapshot, type Snapshot, type Tree } from '../workspace/tree.ts'
 import type { Campaign } from './campaign.ts'
 import { changedSinceAudit } from './measure.ts'
+import { builtInRoles, loadPlaybook } from './playbook/load.ts'
 
 const END = '/teamwork-end confirm'
 
@@ -37,9 +39,9 @@ export function requireVacant(campaign: Campaign): void {
   throw new Refusal('CAMPAIGN_EXISTS', cause, nextStep)
 }
 
-type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'mode'>
+type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'relayed'>
 
-export async function open(campaign: Campaign, lead: Agent, opening: Opening): Promise<void> {
+export async function open(campaign: Campaign, lead: Agent, opening: Opening, first: Event[] = []): Promise<void> {
   requireVacant(campaign)
   if (campaign.state) await archive(campaign)
   const { folder, journal, setting } = campaign
@@ -53,11 +55,14 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening): P
       ...opening,
       foldCase: foldsCase(folder.path),
       saved: setting.host.savedContentFolder(id),
+      projectRoles: rolesHash(projectRoles(loadPlaybook(campaign.root, setting.ceiling))),
     },
+    { type: 'roles-loaded', roles: builtInRoles() },
+    ...first,
     { type: 'driver-elected', driver: setting.identity, lead: lead.id },
   ])
   if (created) campaign.drive()
-  else await open(campaign, lead, opening)
+  else await open(campaign, lead, opening, first)
 }
 
 export function requireNoOtherDriver({ driver }: State): void {
@@ -86,7 +91,9 @@ export async function takeOver(campaign: Campaign, lead: Agent): Promise<void> {
     requireOpen(state)
     requireNoOtherDriver(state)
     if (state.approved) requireSnapshot(campaign, state)
-    return campaign.driver ? [] : [{ type: 'driver-elected', driver: identity, lead: lead.id }]
+    // The plugin may have been upgraded since.
+    const roles: Event = { type: 'roles-loaded', roles: builtInRoles() }
+    return campaign.driver ? [] : [{ type: 'driver-elected', driver: identity, lead: lead.id }, roles]
   }
   if (campaign.commit(elect).length > 0) campaign.drive()
 }

@@ -29,7 +29,7 @@ export async function recentScan(tree: Tree, state: State): Promise<Scan> {
   return isCurrent ? last.scan : scanTree(tree, state)
 }
 
-function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): FileChange[] {
+export function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): FileChange[] {
   return [...new Set([...scan.differing, ...overlay.keys()])].flatMap((path) => {
     const before = (overlay.has(path) ? overlay.get(path) : tree.snapshot.files.get(path)) ?? null
     const after = scan.files.get(path) ?? null

@@ -1,7 +1,7 @@
 // From real paths to what the lease rules judge.
 import { existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import type { AgentActor } from '../engine/actors.ts'
 import { judgeWrite, type Permit, type WriteTarget } from '../engine/leases.ts'
 import { isWithin, pathKey, STATE_FOLDER } from '../engine/patterns.ts'
@@ -10,6 +10,7 @@ import type { Write } from '../shell/effects.ts'
 import { realPath, relativeWithin } from '../workspace/paths.ts'
 import { walkNow } from '../workspace/walk.ts'
 import type { Campaign } from './campaign.ts'
+import { copyOf } from './candidates.ts'
 
 const contains = (folder: string, real: string): boolean => relativeWithin(folder, real) !== undefined
 
@@ -29,7 +30,7 @@ export function targetOf(
   // A project kept under the temporary folder has the user's other files beside it.
   const beside =
     contains(dirname(root), real) && temporary.every((place) => place !== dirname(root) && contains(place, root))
-  const isScratch = (temporary.length > 0 && !beside) || (driver !== undefined && contains(driver.scratchFolder, real))
+  const isScratch = (temporary.length > 0 && !beside) || (driver !== undefined && real.startsWith(driver.scratchFolder))
   return { zone: isScratch ? 'scratch' : 'outside', path: real }
 }
 
@@ -72,6 +73,7 @@ export function judgeTarget(campaign: Campaign, actor: AgentActor, target: Write
 export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTarget): Refusal | Permit {
   return judgeWrite(campaign.current(), actor, target, {
     scratchFolder: campaign.driver?.scratchFolder ?? tmpdir(),
+    copyOf: (candidate) => copyOf(campaign.root, campaign.current(), candidate).replaceAll(sep, '/'),
     ceiling: campaign.setting.ceiling,
     wasIgnored: (path) => wasIgnored(campaign, path),
     isIgnored: (path) => campaign.ignoreRules.ignores(path, target.zone === 'workspace' && target.isFolder),

@@ -1,7 +1,7 @@
 // Tells members that are working, or waiting for something that is, from those that have gone silent or round in circles.
 import { digest } from '../engine/digest.ts'
 import { replaceMember } from '../engine/gate-rules.ts'
-import { ROLES } from '../engine/roles.ts'
+import { closingCall } from '../engine/roles.ts'
 import type { Member } from '../engine/state.ts'
 import type { Campaign } from './campaign.ts'
 
@@ -105,7 +105,10 @@ export class Watchdog {
       )
     const agent = host.agent(member.id)
     if (agent)
-      host.leaveNote(agent, `You ${what}. Try something else, or finish with ${ROLES[member.role].closingCall}`)
+      host.leaveNote(
+        agent,
+        `You ${what}. Try something else, or finish with ${closingCall(campaign.current(), member)}`,
+      )
     Object.assign(pulse, { nudged: true, calls: [], seen: performance.now() })
   }
 }

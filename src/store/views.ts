@@ -1,8 +1,9 @@
 // Files for people and scripts to read. The engine never reads them back.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
+import { deliveriesOf, isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
 import { summarize, type Health } from '../engine/summary.ts'
+import { findingsText } from '../engine/text/board.ts'
 import { UNCHECKED } from '../engine/text/decisions.ts'
 import { fenced, lines, paragraphs } from '../engine/text/format.ts'
 import { runLine, verdictLine } from '../engine/text/status.ts'
@@ -22,13 +23,17 @@ function* render(state: State, health: Health): Iterable<[string, string]> {
   // A file cannot tell whether its host is still alive.
   const { driven: _driven, warnings: _warnings, ...summary } = summarize(state, health)
   yield ['campaign.json', json({ id: state.id, lead: state.lead, ...summary })]
-  yield ['ORIGINAL_REQUEST.md', paragraphs('# Original request', fenced(state.request))]
+  const later = state.ownerWords.map((words) => paragraphs('The owner said:', fenced(words)))
+  const source = state.relayed && 'As the lead relayed it:'
+  yield ['ORIGINAL_REQUEST.md', paragraphs('# Original request', source, fenced(state.request), ...later)]
+  const findings = findingsText(state)
+  if (findings !== undefined) yield ['findings.md', findings]
   const proposed = pendingPlan(state)
   const current = state.approved ?? proposed
   const next = state.approved && proposed && { revision: proposed.revision, ...proposed.plan }
   const approved = state.approved !== undefined
   yield ['plan.json', json({ revision: current?.revision, approved, milestones: [], ...current?.plan, proposed: next })]
-  const holders = state.ended ? [] : milestonesOf(state).filter((milestone) => !isSettled(milestone))
+  const holders = state.ended ? [] : deliveriesOf(state).filter((milestone) => !isSettled(milestone))
   const leases = holders.flatMap((milestone) => {
     const holder = { milestone: milestone.id, running: isActive(milestone) }
     return [

@@ -7,11 +7,15 @@ import { fold } from '../../src/engine/fold.ts'
 import { readPlan } from '../../src/engine/plan.ts'
 import { next } from '../../src/engine/scheduler.ts'
 import { plannedChecks, type State } from '../../src/engine/state.ts'
+import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'
 
 export function locate(path: string) {
   const relative = posix.relative('/ws', posix.resolve('/ws', path))
   return relative === '..' || relative.startsWith('../') ? undefined : relative
 }
+
+export const planFrom = (input: Record<string, unknown>, state: State, playbook = builtInPlaybook()) =>
+  readPlan(input, state, locate, playbook)
 
 export const driver = (approval: 'owner' | 'auto') => ({ id: 'host', pid: 1, machine: 'here', approval })
 
@@ -43,6 +47,7 @@ export class World {
         foldCase,
         saved: '/saved',
       },
+      { type: 'roles-loaded', roles: builtInRoles() },
       { type: 'driver-elected', driver: driver(approval), lead: 'lead' },
     ])
   }
@@ -81,7 +86,7 @@ export class World {
   }
 
   approve(plan: Record<string, unknown>) {
-    this.play(proposePlan(this.state, this.actor(this.state.lead), readPlan(plan, this.state, locate)))
+    this.play(proposePlan(this.state, this.actor(this.state.lead), planFrom(plan, this.state)))
     this.play(answerDecision(this.state, OWNER, { decision: this.state.decisionCount, approved: true, via: 'command' }))
     this.baseline()
     return this

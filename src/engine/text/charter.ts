@@ -1,7 +1,8 @@
 // What agents are told about the campaign as it runs.
 import type { AgentActor } from '../actors.ts'
+import { openAdvice } from '../advice.ts'
 import { overridesOwner } from '../campaign-rules.ts'
-import { ROLES } from '../roles.ts'
+import { closingCall } from '../roles.ts'
 import { milestonesOf, pendingPlan, phaseOf, type State } from '../state.ts'
 import { lines, listed, oneLine } from './format.ts'
 import { progressLine } from './status.ts'
@@ -20,8 +21,8 @@ export function charterText(state: State, actor: AgentActor): string {
   return lines(
     objective,
     `You ${actor.kind === 'helper' ? 'help' : 'are'} ${seat}.`,
-    member.role === 'worker' ? `Your files: ${listed(spec?.files ?? [], 20) || 'none'}.` : 'Change nothing.',
-    actor.kind === 'member' && `Finish with the teamwork tool: ${ROLES[member.role].closingCall}`,
+    member.kind === 'author' ? `Your files: ${listed(spec?.files ?? [], 20) || 'none'}.` : 'Change nothing.',
+    actor.kind === 'member' && `Finish with the teamwork tool: ${closingCall(state, member)}`,
   )
 }
 
@@ -69,6 +70,7 @@ export function leadDuty(state: State): string | undefined {
     const call = (action: string): string => JSON.stringify({ action, milestone: taken.id })
     return `You took ${taken.id} over, so only you can move it. Hand it in with ${call('submit')}, or give it back with ${call('release')}.`
   }
+  if (openAdvice(state).length > 0) return undefined
   const proposed = pendingPlan(state)
   if (proposed) {
     const automatic = state.driver?.approval === 'auto' && !overridesOwner(state, proposed.plan)

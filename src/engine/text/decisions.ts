@@ -1,5 +1,8 @@
-import type { Budget, Decision, MilestoneSpec, PlanDecision, Weakening } from '../events.ts'
+import type { Budget, Decision, MilestoneSpec, Plan, PlanDecision, Role, Weakening } from '../events.ts'
+import { plannedPanel } from '../panel.ts'
 import { describeNeed, permissionLines } from '../permissions.ts'
+import { INTEGRITY, PATTERNS, TIERS } from '../presets.ts'
+import { WORKER } from '../roles.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
@@ -35,7 +38,7 @@ export function decisionLine(state: State, decision: Decision): string {
         `Approve to raise it to ${budgetLine(decision.budget)}, reject to end the campaign.`
       )
     case 'quota':
-      return `${decision.milestone} has used its token quota. Approve to raise it to ${counted(decision.tokens, 'fresh token')}, reject to park it.`
+      return `${decision.territory === undefined ? decision.milestone : `Territory ${decision.territory}, where ${decision.milestone} works,`} has used its token quota. Approve to raise it to ${counted(decision.tokens, 'fresh token')}, reject to park it.`
     case 'final':
       return `The final gate is not passed. ${oneLine(decision.reason, 400)} Approve to try again, reject to end the campaign.`
   }
@@ -67,30 +70,65 @@ export function budgetLine({ spawns, parallel, tokens, warn, reserve, quotas = [
 }
 
 /** All that a yes to this plan allows. Files and commands are never shortened. */
-export function planText(state: State, { revision, plan }: PlanDecision): string {
+export function planText(state: State, { revision, plan, vetting }: PlanDecision): string {
   const kept = new Set(plan.milestones.map(({ id }) => id))
   const removed = milestonesOf(state).filter(({ id, status }) => status !== 'accepted' && !kept.has(id))
   const removedIds = removed.map(({ id }) => id)
   return paragraphs(
     `Plan revision ${revision}: ${oneLine(state.objective, 400)}`,
-    ...plan.milestones.map(specText),
+    vetting !== undefined && oneLine(vetting, 1_500),
+    ...plan.milestones.map((spec) => specText(plan, spec)),
     removed.length > 0 && `Removed from the approved plan: ${listed(removedIds, Infinity)}`,
     lines(
       `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
       `Review: ${plan.mode}${plan.sign_off ? ', then your sign-off' : ''}. Every check runs once first, on the untouched tree.`,
+      plan.pattern && `Pattern: ${plan.pattern}. ${PATTERNS[plan.pattern].summary}`,
+      plan.tier && `Tier: ${plan.tier} (${TIERS[plan.tier].name})`,
+      plan.integrity && INTEGRITY[plan.integrity].rule,
+      plan.rounds !== undefined && `Rounds: at most ${plan.rounds} for each milestone`,
+      ...(plan.territories ?? []).map(
+        ({ name, boundary, verified_by, parallel }) =>
+          `Territory ${name}: ${listed(boundary, Infinity)}${verified_by ? `; verified by ${verified_by.join(', ')}` : ''}${parallel ? `; ${parallel} at once` : ''}`,
+      ),
       plan.on_failure === 'stop' && 'Everything stops while a milestone is parked.',
       `Budget: ${budgetLine(plan.budget)}`,
       `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
       `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,
       ...permissionLines(plan.permissions),
     ),
+    ...(plan.roles ?? []).map((role) =>
+      lines(
+        `This project's own role ${roleLine(role)}`,
+        `  from ${role.project?.file}: ${oneLine(role.project?.prompt ?? '', 400)}`,
+      ),
+    ),
+    lines(...(plan.mistakes ?? []).map((mistake) => `Not loaded: ${mistake}`)),
   )
 }
 
-function specText(spec: MilestoneSpec): string {
+export function roleLine(role: Role): string {
+  const { name, kind, rights, writes, steps, model } = role
+  const parts = [
+    `may ${rights.join(', ')}`,
+    writes && `writes only ${listed(writes, Infinity)}`,
+    role.verdicts.length > 0 && `says ${role.verdicts.map(({ word, effect }) => `${word} (${effect})`).join(', ')}`,
+    `at most ${counted(steps, 'step')}`,
+    model && `on the model ${model}`,
+  ]
+  return `${name} (${kind}): ${parts.filter(Boolean).join('; ')}.`
+}
+
+function specText(plan: Plan, spec: MilestoneSpec): string {
+  const isPrize = plan.milestones.some(({ candidate_of }) => candidate_of === spec.id)
+  const author =
+    spec.command === undefined ? (isPrize ? 'the winning candidate' : (spec.owner_role ?? WORKER)) : 'the command'
   return lines(
     `${spec.id}: ${oneLine(spec.deliverable)}`,
     `  files: ${listed(spec.files, Infinity) || 'none (the answer is text)'}`,
+    spec.candidate_of !== undefined &&
+      `  a candidate for ${spec.candidate_of}, in a copy${spec.route ? `: ${oneLine(spec.route)}` : ''}`,
+    spec.territory !== undefined && `  territory: ${spec.territory}`,
+    `  by: ${author}; judged by: ${plannedPanel(plan, spec).join(', ')}`,
     spec.blocked_by.length > 0 && `  after: ${spec.blocked_by.join(', ')}${spec.when ? ` (${spec.when})` : ''}`,
     spec.command !== undefined && `  runs, in place of a worker: ${exactly(spec.command)}`,
     spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance)}`,

@@ -4,8 +4,9 @@ import { spawnsUsed } from '../budget.ts'
 import type { CheckRun, Decision, Verdict } from '../events.ts'
 import { STATE_FOLDER } from '../patterns.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
-import { isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
+import { deliveriesOf, isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
 import { isRecovering, warningsOf, type Health } from '../summary.ts'
+import { hasFindings } from './board.ts'
 import { budgetLine, decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
@@ -47,12 +48,20 @@ export function sectionsOf(state: State, health: Health, sinceAudit?: SinceAudit
       ...observed(rejection && `The owner rejected plan revision ${rejection.revision}${why}`),
       ...warningsOf(state, health).flatMap((warning) => observed(`Warning: ${oneLine(warning)}`)),
     ],
+    [...state.advice.values()]
+      .slice(-8)
+      .flatMap(({ id, role, outcome, reason }) =>
+        observed(
+          `Adviser ${role}-${id}: ${outcome === 'given' ? 'on the blackboard' : (outcome ?? 'at work')}.${reason ? ` ${oneLine(reason, 200)}` : ''}`,
+        ),
+      ),
     baselineOf(state),
     milestonesOf(state).flatMap((milestone) => milestoneStatements(milestone, isRecovering(state, health, milestone))),
     final.runs.length + final.verdicts.length === 0
       ? []
       : [...derived('Final run and audit'), ...evidenceOf(final), ...auditAge(sinceAudit)],
     [
+      ...observed(hasFindings(state) && `The findings are merged in ${STATE_FOLDER}/findings.md.`),
       ...testStatements(state),
       ...breachLines(state).flatMap(measured),
       ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
@@ -96,7 +105,7 @@ const spentLine = (state: State): string =>
   `(and ${state.tokens.cached.toLocaleString('en-US')} cached).`
 
 export function progressLine(state: State): string {
-  const milestones = milestonesOf(state)
+  const milestones = deliveriesOf(state)
   const accepted = milestones.filter(({ status }) => status === 'accepted').length
   const progress = milestones.length > 0 ? `, ${accepted} of ${counted(milestones.length, 'milestone')} accepted` : ''
   return `Campaign ${phaseOf(state)}${progress}.`
@@ -157,6 +166,9 @@ function milestoneStatements(milestone: Milestone, recovering = false): Statemen
   const [fact, seen, claim] = [saying('measured', true), saying('observed', true), saying('claim', true)]
   const notes = [
     attempts > 0 && `attempt ${attempts}`,
+    spec.candidate_of !== undefined && `a candidate for ${spec.candidate_of}`,
+    milestone.winner !== undefined && `won by ${milestone.winner}`,
+    milestone.model !== undefined && `on ${milestone.model}`,
     recovering && 'recovering',
     milestone.pausedBy && `paused by the ${milestone.pausedBy}`,
     (spec.check ?? spec.command) === undefined && UNCHECKED,
@@ -171,6 +183,7 @@ function milestoneStatements(milestone: Milestone, recovering = false): Statemen
     ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
     ...fact(milestone.commandRun && `command: ${runLine(milestone.commandRun)}`),
     ...evidenceOf(milestone),
+    ...fact(milestone.cited !== undefined && `${counted(milestone.cited, 'citation')} verified`),
     ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
     ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
     ...fact(onShelf && `shelved in ${shelved.folder}: ${listed(shelved.shelf.map(({ path }) => path))}`),

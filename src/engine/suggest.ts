@@ -1,0 +1,37 @@
+import { distance } from 'fastest-levenshtein'
+
+/** What other tools call the same thing. No edit distance finds these. */
+const SYNONYMS: Record<string, string[]> = {
+  blocked_by: ['depends_on', 'dependencies', 'deps', 'after', 'needs'],
+  deliverable: ['title', 'description', 'task', 'goal'],
+  acceptance: ['acceptance_criteria', 'criteria'],
+  owner_role: ['owner', 'author', 'role'],
+  verified_by: ['verifier', 'verifiers', 'reviewer', 'reviewers'],
+  routes: ['route', 'candidate', 'candidates', 'isolation'],
+  result: ['verdict'],
+  rights: ['tools', 'permissions'],
+  steps: ['max_turns', 'max_steps', 'turns'],
+  text: ['message'],
+  file: ['path'],
+}
+const LONGEST_WORD = 64
+
+const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '')
+
+/** The option that a word was most likely meant to be, if any is close. */
+export function nearest(written: string, options: Iterable<string>): string | undefined {
+  const [word, all] = [plain(written.slice(0, LONGEST_WORD)), [...options]]
+  const slips = word.length <= 3 ? 1 : word.length <= 9 ? 2 : 3
+  const [closest] = all
+    .map((option) => ({ option, away: distance(word, plain(option)) }))
+    .filter(({ away }) => away <= slips)
+    .toSorted((a, b) => a.away - b.away)
+  const synonym = all.find((option) => Object.hasOwn(SYNONYMS, option) && SYNONYMS[option]?.map(plain).includes(word))
+  return closest?.away === 0 ? closest.option : (synonym ?? closest?.option)
+}
+
+/** A question to append to a refusal, or nothing. */
+export function didYouMean(written: string, options: Iterable<string>): string {
+  const meant = nearest(written, options)
+  return meant === undefined ? '' : ` (did you mean ${JSON.stringify(meant)}?)`
+}
