@@ -8,23 +8,26 @@ import { concludeChecks } from '../../src/engine/check-rules.ts'
 import { sendMessage } from '../../src/engine/mail.ts'
 import { pause, unpause } from '../../src/engine/pausing.ts'
 import { giveVerdict } from '../../src/engine/review.ts'
-import { ROLES } from '../../src/engine/roles.ts'
+import { effectOf, roleOf, wordsOf } from '../../src/engine/roles.ts'
+import { adviceOf, askAdvice, giveAdvice } from '../../src/engine/advice.ts'
+import { failMilestone, reassign } from '../../src/engine/reassignment.ts'
+import { chooseWinner } from '../../src/engine/tournament.ts'
+import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'
 import { undo } from '../../src/engine/undo.ts'
 import { authoredBy, finishShelving, memberPauses } from '../../src/engine/gate-rules.ts'
 import { memberStops, replaceMember, submitWork } from '../../src/engine/gate-rules.ts'
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/lease-rules.ts'
 import { waitingNotices } from '../../src/engine/notices.ts'
 import { judgeWrite } from '../../src/engine/leases.ts'
-import { readPlan } from '../../src/engine/plan.ts'
 import { Refusal } from '../../src/engine/refusal.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
 import { checksOf, gateOf, isSettled, milestonesOf, type State } from '../../src/engine/state.ts'
 import { statusText } from '../../src/engine/text/status.ts'
 import { seeded, type Random } from '../../harness/random.ts'
-import { checkRun, driver, locate, World } from './world.ts'
+import { checkRun, driver, planFrom, World } from './world.ts'
 
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
-const WORDS = [...Object.values(ROLES).flatMap(({ verdicts }) => verdicts), 'yes']
+const WORDS = [...builtInRoles().flatMap(wordsOf), 'yes']
 const FACTS = { scratchFolder: '/scratch', isIgnored: () => false, wasIgnored: () => false }
 export const must = (holds: unknown, what: string) => {
   if (!holds) throw new Error(what)
@@ -39,6 +42,8 @@ function randomPlan(random: Random) {
     when: random.pick([undefined, undefined, 'any-succeeded', 'all-finished']),
     command: random.chance(0.1) ? 'make' : undefined,
     tokens: random.chance(0.2) ? 100 : undefined,
+    territory: random.pick([undefined, undefined, 'all']),
+    routes: random.chance(0.1) ? ['One', 'Other'] : undefined,
     blocked_by: index > 0 && random.chance(0.5) ? [`m${random.below(index)}`] : [],
   }))
   const budget = {
@@ -54,6 +59,13 @@ function randomPlan(random: Random) {
     mode,
     on_failure: random.pick(['continue', 'stop']),
     sign_off: random.chance(0.2),
+    pattern:
+      budget.spawns || random.chance(0.7)
+        ? undefined
+        : random.pick(['tournament', 'self-verification', 'iterative-coding']),
+    territories: [
+      { name: 'all', boundary: ['**'], tokens: random.pick([undefined, 200]), parallel: random.pick([undefined, 1]) },
+    ],
     check: random.pick(['all', undefined]),
   }
 }
@@ -93,7 +105,7 @@ export class Game {
       must(acting?.kind === 'owner' || automatic, 'an agent answered a decision')
     }
     if (event.type === 'member-dispatched') {
-      must(state.approved && !state.ended, 'a member started without an approved, open campaign')
+      must((state.approved || event.advice) && !state.ended, 'a member started without an approved, open campaign')
       must(state.paused === undefined && !state.backoff.waiting, 'a member started during a pause')
       must(childrenRunning(state) < state.budget.parallel, 'budget.parallel was exceeded')
       must(state.members.has(event.member) || spawnsUsed(state) < state.budget.spawns, 'budget.spawns was exceeded')
@@ -108,7 +120,8 @@ export class Game {
         blocked_by.every(
           (id) =>
             this.accepted.has(id) ||
-            (when === 'all-finished' && /parked|dropped|skipped/.test(state.milestones.get(id)!.status)),
+            ((when === 'all-finished' || state.milestones.get(id)!.spec.candidate_of) &&
+              /parked|dropped|skipped/.test(state.milestones.get(id)!.status)),
         ),
         'a milestone started before its dependency was accepted',
       )
@@ -122,6 +135,8 @@ export class Game {
       )
       must(!this.authors.has(event.verdict.member), 'an author judged')
     }
+    if (event.type === 'milestone-failed' || event.type === 'milestone-reassigned')
+      must(acting?.kind === 'owner', 'an agent took a milestone away')
     if (event.type === 'campaign-resumed')
       must(state.pausedBy !== 'owner' || acting?.kind === 'owner', "an agent lifted the owner's pause")
     if (event.type === 'milestone-undone') {
@@ -140,7 +155,7 @@ export class Game {
     if (event.type === 'campaign-ended' && event.ending === 'complete') {
       this.requireGatesPassed(null)
       must(
-        state.approved!.plan.milestones.every(({ id }) => this.accepted.has(id)),
+        state.approved!.plan.milestones.every(({ id, candidate_of }) => candidate_of || this.accepted.has(id)),
         'complete with work unaccepted',
       )
     }
@@ -152,8 +167,8 @@ export class Game {
     const verdicts = log
       .slice(opened)
       .flatMap((event) => (event.type === 'verdict-given' && event.milestone === id ? event.verdict : []))
-    const passes = ({ role, result }) =>
-      result === ROLES[role].verdicts[0] || ['UNFALSIFIABLE', 'BLOCKED'].includes(result)
+    const passes = ({ result }) =>
+      ['SOUND', 'SURVIVED', 'REPRODUCED', 'ACHIEVED', 'UNFALSIFIABLE', 'BLOCKED'].includes(result)
     must(
       verdicts.length === (log[opened] as any).panel.length && verdicts.every(passes),
       'a verifier has not passed it',
@@ -161,8 +176,10 @@ export class Game {
     must(new Set(verdicts.map(({ member }) => member)).size === verdicts.length, 'one verifier filled two seats')
     // What the owner lets pass after a wait is measured again by the final run, or shown as changed since the audit.
     if (this.acting?.kind === 'owner') return
-    must(verdicts.at(-1)!.result === ROLES[verdicts.at(-1)!.role].verdicts[0], 'no verdict')
-    const specs = milestonesOf(this.state).flatMap(({ spec }) => (id === null || spec.id === id ? spec : []))
+    must(effectOf(roleOf(this.state, verdicts.at(-1)!.role), verdicts.at(-1)!.result) === 'pass', 'no verdict')
+    const specs = milestonesOf(this.state).flatMap(({ spec }) =>
+      (id === null ? !spec.candidate_of : spec.id === id) ? spec : [],
+    )
     for (const command of [...specs.map(({ check }) => check), id === null && this.state.approved!.plan.check]) {
       if (command)
         must(this.passed.get(id)?.get(command) === this.version(id), `${command} did not pass on this content`)
@@ -206,7 +223,7 @@ export class Game {
       () =>
         state.approved && !random.chance(this.replans)
           ? []
-          : proposePlan(state, actor, readPlan(randomPlan(random), state, locate)),
+          : proposePlan(state, actor, planFrom(randomPlan(random), state)),
       () => answerDecision(state, actor, { ...answer, via: random.pick(['command', 'dialog', 'auto'] as const) }),
       () => submitWork(state, actor, 'Done', this.measure(gate)),
       () => {
@@ -216,6 +233,12 @@ export class Game {
       () => (random.chance(0.02) ? cancelCampaign(state, actor, 'Enough') : []),
       () => admitHelper(state, this.world.actor(`helper${this.helpers++}`, actor.id)),
       () => this.undo(actor),
+      () =>
+        random.chance(0.3)
+          ? askAdvice(state, actor, [
+              { role: builtInPlaybook().roles.get(random.pick(['explorer', 'sentinel']))!, task: '' },
+            ])
+          : [],
       () => this.steer(actor),
       () => this.write(actor),
       () => this.ask(actor),
@@ -231,6 +254,7 @@ export class Game {
       () => pause(state, actor, name),
       () => unpause(state, actor, name),
       () => unpause(state, actor),
+      () => (random.chance(0.7) ? reassign : failMilestone)(state, actor, name ?? 'm0.1'),
       () => sendMessage(state, actor, name ?? 'all', 'Hello'),
       () =>
         changeBudget(
@@ -318,6 +342,17 @@ export class Game {
       return void world.play(
         concludeCommand(state, task.ticket, this.run('make', luck), this.measure(task.ticket.milestone)),
       )
+    if (task.kind === 'apply') {
+      const { id } = state.milestones.get(task.ticket.milestone!)!
+      const submitted = {
+        type: 'work-submitted',
+        milestone: id,
+        member: 'engine',
+        summary: '',
+        measured: this.measure(id),
+      } as const
+      return void world.play([...chooseWinner(state, state.milestones.get(id)!), submitted])
+    }
     if (task.kind === 'prepare')
       return void world.play([{ type: 'milestone-prepared', milestone: task.milestone, origins: [], conflicts: [] }])
     if (task.kind === 'shelve') {
@@ -342,9 +377,12 @@ export class Game {
               fault: random.pick([undefined, undefined, undefined, 'busy', 'down', 'blocked'] as const),
             }),
       )
-    } else if (member.role === 'worker') this.as(actor, () => submitWork(state, actor, 'Done', measured))
+    } else if (member.kind === 'adviser') {
+      const result = member.role === 'sentinel' ? random.pick(['CLEARED', 'BLOCKED']) : undefined
+      this.as(actor, () => giveAdvice(state, adviceOf(state, actor), 'Found', result))
+    } else if (member.kind === 'author') this.as(actor, () => submitWork(state, actor, 'Done', measured))
     else {
-      const [pass, ...others] = ROLES[member.role].verdicts
+      const [pass, ...others] = wordsOf(roleOf(state, member.role))
       const judgement = { result: random.chance(luck) ? pass! : random.pick(others), reason: String(random.below(3)) }
       this.as(actor, () => giveVerdict(state, actor, judgement, measured))
     }
@@ -390,7 +428,10 @@ export class Game {
   /** With a willing owner and agents that succeed, nothing may stand in the way of an end. */
   playOut() {
     if (!this.state.approved && !this.state.ended)
-      this.as(OWNER, () => (this.world.approve({ ...randomPlan(seeded(1)), budget: {} }), []))
+      this.as(
+        OWNER,
+        () => (this.world.approve({ milestones: [{ id: 'm0', deliverable: 'Something', files: ['a'] }] }), []),
+      )
     for (let moves = 0; moves < 500 && !this.state.ended; moves++) {
       this.stopHelpers()
       const [task] = next(this.state).tasks

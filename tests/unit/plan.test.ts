@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { tidy } from '../../src/engine/input.ts'
-import { planInput, readPlan } from '../../src/engine/plan.ts'
+import { planInput } from '../../src/engine/plan-input.ts'
 import { Refusal } from '../../src/engine/refusal.ts'
 import { seeded, seeds } from '../../harness/random.ts'
-import { locate, World } from './world.ts'
+import { planFrom, World } from './world.ts'
 
 const m = (id: unknown, more = {}) => ({ id, deliverable: 'Something', files: [], ...more })
-const read = (input: object) => readPlan(tidy(input, z.toJSONSchema(planInput)) as any, new World().state, locate)
+const read = (input: object) => planFrom(tidy(input, z.toJSONSchema(planInput)) as any, new World().state)
 
 function refusalOf(input: object) {
   try {
@@ -47,7 +47,10 @@ test.each([
   [{ milestones: [m('a'), m('A')] }, 'duplicate id "A"'],
   [{ milestones: [m('repair-1')] }, 'reserved'],
   [{ milestones: [m('a', { files: 'src/a.js' })] }, 'milestones[0].files: expected array'],
-  [{ milestones: [m('a', { depends_on: ['b'] })] }, 'unknown field "depends_on"; the fields are id, deliverable'],
+  [
+    { milestones: [m('a', { depends_on: ['b'] })] },
+    'unknown field "depends_on" (did you mean "blocked_by"?); the fields are id, deliverable',
+  ],
   [{ milestones: [m('a', { blocked_by: ['a'] })] }, 'cycle a → a'],
   [{ milestones: [m('a', { blocked_by: ['b'] }), m('b', { blocked_by: ['a'] })] }, 'cycle a → b → a'],
   [{ milestones: [m('a')], boundary: ['/etc'] }, 'boundary: "/etc" is outside'],
