@@ -336,10 +336,22 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'isolation',
     'check',
     'send',
+    'blackboard',
+    'blackboard-post',
+    'pitfalls',
     'status',
     'help',
   ])
-  expect(actions('critic')).toEqual(['verify', 'can-write', 'restore', 'isolation', 'check', 'status', 'help'])
+  expect(actions('critic')).toEqual([
+    'verify',
+    'restore',
+    'isolation',
+    'check',
+    'blackboard',
+    'pitfalls',
+    'status',
+    'help',
+  ])
   expect(actions('success-auditor')).toEqual(['final', 'can-write', 'restore', 'isolation', 'check', 'status', 'help'])
   expect(tools('worker').map(({ name }) => name)).not.toContain('report')
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)

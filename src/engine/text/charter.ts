@@ -81,7 +81,7 @@ export function leadDuty(state: State): string | undefined {
     return `The premise of a milestone was falsified (decision ${falsified.id}). Send a new plan, or tell the owner why not.`
   if (state.approved) return undefined
   return (
-    'The campaign has no plan waiting. Send one with {"action":"plan",…}, or give up with {"action":"cancel"}. ' +
+    'The campaign has no plan waiting. Send one with the plan action, or give up with {"action":"cancel"}. ' +
     'If you need an answer from the owner first, ask and end your turn.'
   )
 }
