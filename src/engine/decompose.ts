@@ -15,6 +15,9 @@ export interface Layout {
 const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|cs|swift|rb|php|c|cc|cpp|h|hpp|m|ex|exs|dart|lua|sh|ps1|sql)$/i
 const NOT_SOURCE = /^(\.|(docs?|examples?|vendor|third_party|dist|build|node_modules)\/)|\.config\.\w+$|\/\./
+/** Words that an objective holds whether or not it means a file of that name. */
+const COMMON =
+  /^(.|an|as|at|by|in|is|it|of|on|to|add|all|and|app|fix|for|get|new|set|the|use|bug|code|file|main|index|support|update)$/
 const MAX_PARTS = 6
 const MAX_PLACES = 12
 const FALLBACK = 'feature'
@@ -63,7 +66,9 @@ function namedIn(objective: string, files: string[]): string[] {
   )
   const nameOf = (place: string): string => place.slice(place.lastIndexOf('/') + 1).toLowerCase()
   const byPath = [...places].filter((place) => words.has(place.toLowerCase()) && /[/.]/.test(place))
-  const byName = [...places].filter((place) => words.has(nameOf(place)) || words.has(nameOf(place).replace(/\..*/, '')))
+  const byName = [...places].filter((place) =>
+    [nameOf(place), nameOf(place).replace(/\..*/, '')].some((name) => words.has(name) && !COMMON.test(name)),
+  )
   const found = byPath.length > 0 ? byPath : byName
   return found.length > MAX_PLACES
     ? []

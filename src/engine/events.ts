@@ -85,7 +85,7 @@ const roleRules = z.object({
   steps: count,
   model: text.optional(),
   /** A project's own prompt is stored, so that the one approved is the one that runs. */
-  project: z.object({ file: text, prompt: text }).optional(),
+  project: z.object({ file: text, prompt: text.optional() }).optional(),
 })
 const territory = z.object({ name: text, boundary: texts, verified_by: texts.optional(), parallel: count.optional() })
 /** `neutral` notes come from neither an author nor a verifier. */

@@ -352,7 +352,7 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'status',
     'help',
   ])
-  expect(actions('success-auditor')).toEqual(['final', 'can-write', 'restore', 'isolation', 'check', 'status', 'help'])
+  expect(actions('success-auditor')).toEqual(['final', ...actions('critic').slice(1)])
   expect(tools('worker').map(({ name }) => name)).not.toContain('report')
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)
   expect(history.filter((text) => text.includes('You are the worker of milestone m2'))).toHaveLength(1)

@@ -8,6 +8,7 @@ import { AUTO_APPROVAL, boot, newPlace, scratchFolder, until, type Launch, type 
 import { eventsIn } from '../../harness/events.ts'
 import { bash, startModel, teamwork, write, type Part, type Seat } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
+import { faultyExamples } from '../examples.ts'
 
 export const PROFILES: Profile[] = ['headless', 'web']
 
@@ -43,6 +44,15 @@ const STOCK: Cast = {
   async *critic() {
     yield verdict('SOUND')
   },
+  async *challenger() {
+    yield verdict('SURVIVED')
+  },
+  async *'empirical-challenger'() {
+    yield verdict('SURVIVED')
+  },
+  async *auditor() {
+    yield verdict('REPRODUCED')
+  },
   async *'success-auditor'() {
     yield audit('ACHIEVED')
   },
@@ -62,6 +72,8 @@ export async function stage(cast: Cast, files: Record<string, string> = {}, { pl
     model.close()
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
     expect(model.errors).toEqual([])
+    // Whatever call the plugin suggested to any agent must be one that it would take.
+    expect([...new Set(model.requests.map(({ news }) => news))].flatMap(faultyExamples)).toEqual([])
   })
 
   mkdirSync(join(folder, 'tmp'))

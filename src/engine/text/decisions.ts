@@ -99,7 +99,7 @@ export function planText(state: State, { revision, plan, vetting }: PlanDecision
     ...(plan.roles ?? []).map((role) =>
       lines(
         `This project's own role ${roleLine(role)}`,
-        `  from ${role.project?.file}: ${oneLine(role.project?.prompt ?? '', 400)}`,
+        `  from ${exactly(role.project?.file ?? '')}: ${oneLine(role.project?.prompt ?? 'the built-in prompt')}`,
       ),
     ),
     lines(...(plan.mistakes ?? []).map((mistake) => `Not loaded: ${mistake}`)),

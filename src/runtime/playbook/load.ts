@@ -71,7 +71,10 @@ export function loadPlaybook(root: string, ceiling?: Permissions): Playbook {
   }
   each('role', 'agents', (path, name, file) => {
     const { role, prompt } = readRoleFile(path, name, files.get(name), ceiling?.roles)
-    playbook.roles.set(name, { ...role, project: { file, prompt } })
+    playbook.roles.set(name, {
+      ...role,
+      project: { file, prompt: prompt === files.get(name)?.prompt ? undefined : prompt },
+    })
   })
   each('template', 'templates', (path, name) => playbook.templates.set(name, readTemplateFile(path, name, playbook)))
   return playbook
