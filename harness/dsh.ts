@@ -40,7 +40,8 @@ export interface Launch {
 
 export const AUTO_APPROVAL = { id: 'teamwork', config: { approval: 'auto' } }
 
-export const scratchFolder = (): string => mkdtempSync(join(realpathSync(tmpdir()), 'dsh-teamwork-'))
+// Only the native call expands the short names in Windows' temporary folder.
+export const scratchFolder = (): string => mkdtempSync(join(realpathSync.native(tmpdir()), 'dsh-teamwork-'))
 
 export function dsh(
   { home, workspace }: Place,
@@ -71,11 +72,16 @@ export function boot(place: Place, profile: Profile, args: string[], launch: Lau
   return dsh(place, ['--profile', profile, '--patch', patchFile, ...args], launch)
 }
 
+/** Builds and packs a checkout into `folder`. Returns the tarball. */
+export function pack(checkout: string, folder: string): string {
+  const options = { cwd: checkout, encoding: 'utf8', timeout: 280_000, env: { ...process.env, PATH } } as const
+  const printed = execSync(`npm pack --silent --pack-destination "${folder}"`, options)
+  return join(folder, printed.trim().split('\n').at(-1) ?? '')
+}
+
 /** Packs this project and installs the tarball as a user would. Returns the DSH home that now holds it. */
 export async function installPlugin(folder: string, profiles: Profile[]): Promise<string> {
-  const options = { cwd: PROJECT, encoding: 'utf8', timeout: 120_000, env: { ...process.env, PATH } } as const
-  const packed = execSync(`npm pack --silent --pack-destination "${folder}"`, options)
-  const tarball = join(folder, packed.trim().split('\n').at(-1) ?? '')
+  const tarball = pack(PROJECT, folder)
   const home = join(folder, 'home')
   mkdirSync(home)
   for (const profile of profiles) {
