@@ -8,8 +8,8 @@ export default defineConfig({
       {
         test: {
           name: 'host',
-          include: ['tests/host/**/*.test.ts'],
-          globalSetup: 'tests/host/install.ts',
+          include: ['tests/{host,browser}/**/*.test.ts'],
+          globalSetup: ['tests/browser/notice.ts', 'tests/host/install.ts'],
           testTimeout: 90_000,
         },
       },

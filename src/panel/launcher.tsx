@@ -27,7 +27,7 @@ export function Launcher({ live, isLost, words: { t }, mover, button, open }: Pr
   const waiting = live?.decisions.length ?? 0
   const label = [
     t('open'),
-    total > 0 && t('progress', { accepted, total }),
+    total > 0 && `${accepted}/${total} ${t('status.accepted')}`,
     waiting > 0 && t('decisions.count', { n: waiting }),
     isLost && t('lost'),
   ]

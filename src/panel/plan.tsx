@@ -43,13 +43,21 @@ function Graph(): ReactElement {
             className="dtw-node"
             data-state={iconOf(status)}
             data-critical={isCritical}
+            data-attempts={attempts > 1 ? attempts : undefined}
             style={{
               top: y,
               height: nodeHeight,
               left: percent(x - width / 2, GRAPH_WIDTH),
               width: percent(width, GRAPH_WIDTH),
             }}
-            aria-label={[id, named('status', status), isCritical && t('plan.critical')].filter(Boolean).join(', ')}
+            aria-label={[
+              id,
+              named('status', status),
+              attempts > 1 && t('attempt', { n: attempts }),
+              isCritical && t('plan.critical'),
+            ]
+              .filter(Boolean)
+              .join(', ')}
             title={`${id}: ${deliverable}`}
             onClick={() => show({ milestone: id })}
             onPointerEnter={() => setPointed(id)}
@@ -59,7 +67,6 @@ function Graph(): ReactElement {
           >
             <Icon name={iconOf(status)} />
             <span className="dtw-cut">{id}</span>
-            {attempts > 1 && <span className="dtw-tries">×{attempts}</span>}
           </button>
         )
       })}

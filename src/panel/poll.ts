@@ -1,7 +1,8 @@
 // Follows the live route. It polls, as a stream for each tab would use up the browser's connections.
 import type { Entry, Live } from '../engine/live/types.ts'
 
-const INTERVAL_MS = 350
+const INTERVAL_MS = 250
+const IDLE_INTERVAL_MS = 500
 const RETRY_MS = 1_000
 const PATIENCE_MS = 4_000
 const ENTRIES_PER_TOPIC = 300
@@ -65,7 +66,8 @@ export function follow(session: string, campaign: string | undefined, report: (r
     if (stopped) return
     if (next !== reading) report((reading = next))
     if (next.lostSince === undefined) answeredAt = Date.now()
-    timer = setTimeout(poll, next.lostSince === undefined ? INTERVAL_MS : RETRY_MS)
+    const interval = next.live?.campaign?.ended === false ? INTERVAL_MS : IDLE_INTERVAL_MS
+    timer = setTimeout(poll, next.lostSince === undefined ? interval : RETRY_MS)
   }
 
   document.addEventListener('visibilitychange', poll)

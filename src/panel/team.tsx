@@ -54,8 +54,8 @@ function Seat({ occupant, style }: { occupant: Occupant; style: CSSProperties })
     >
       <Robot role={role} kind={kind} mood={mood} />
       {mood !== 'idle' && <Badge name={mood} />}
-      {member?.milestone && <span className="dtw-seat-tag">{member.milestone}</span>}
-      <span className="dtw-seat-name">{name}</span>
+      <span className="dtw-seat-name">{name}</span>{' '}
+      {member?.milestone && <span className="dtw-seat-tag">{member.milestone}</span>}{' '}
       {member && <span className="dtw-seat-state">{state}</span>}
     </button>
   )

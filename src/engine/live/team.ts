@@ -2,6 +2,7 @@
 import { claimsOn } from '../leases.ts'
 import { pathKey } from '../patterns.ts'
 import { mustWait } from '../pausing.ts'
+import { holdersOf } from '../scope.ts'
 import { isActive, isHeld, isWaiting, milestonesOf, type Member, type Milestone, type State } from '../state.ts'
 import type { Health } from '../summary.ts'
 import type { Chronicle } from './chronicle.ts'
@@ -51,8 +52,11 @@ export function membersOf(state: State, health: Health, chronicle: Chronicle): L
 export function signalsOf(state: State, members: LiveMember[], chronicle: Chronicle): Signal[] {
   if (state.ended) return []
   const holderOf = (path: string, asker: string | null): string | undefined => {
-    const { open, all } = claimsOn(state, pathKey(path, state.foldCase))
-    return [...open, ...all].find(({ id }) => id !== asker)?.id
+    const key = pathKey(path, state.foldCase)
+    // One that is done with a file has no claim on it, but is where it came from.
+    return [...claimsOn(state, key).open.map(({ id }) => id), ...holdersOf(state.declared, key)].find(
+      (id) => id !== asker,
+    )
   }
   const live = new Map(members.flatMap((each) => (each.activity === 'done' ? [] : [[each.id, each] as const])))
 

@@ -1,0 +1,105 @@
+import { request } from 'node:http'
+import { text } from 'node:stream/consumers'
+import { expect, test } from 'vitest'
+import { until } from '../../harness/dsh.ts'
+import { bash } from '../../harness/model.ts'
+import { milestone, planning, signal, stage, submit } from './stage.ts'
+
+const SECRET = `sk-${'a1'.repeat(12)}`
+
+/** With node:http, as fetch will not send a Host of our choosing. */
+const routeAt =
+  (url: string) =>
+  (query: string, headers = {}, method = 'GET') =>
+    new Promise<{ status?: number; etag?: string; raw: string; body: any }>((resolve, reject) => {
+      const sent = request(`${url}/api/teamwork/live?${query}`, { method, headers }, async (response) => {
+        const raw = await text(response)
+        resolve({
+          status: response.statusCode,
+          etag: response.headers.etag,
+          raw,
+          body: raw.startsWith('{') && JSON.parse(raw),
+        })
+      })
+      sent.on('error', reject).end()
+    })
+
+test('the route reads for its own page only, takes no path, and goes with the plugin', async () => {
+  const s = await stage({})
+  const unloader = s.plugin(`ctx.inject(['commands', 'loader'], ({ commands, loader }) => commands.register({
+    name: 'plugin', description: 'Switch it', input: { hint: 'on|off' },
+    async handler({ rawInput }) {
+      await [...loader.entries()].find(({ options }) => options.id === 'teamwork').update({ disabled: rawInput.includes('off') })
+      return { kind: 'success', text: '' }
+    } }))`)
+  const host = await s.web({ patch: [unloader] })
+  const [get, chat] = [routeAt(host.url), await host.chat()]
+  const own = `session=${chat.id}`
+
+  for (const query of [own, 'session=nobody', `session=${s.workspace}`, `cwd=${s.workspace}`, ''])
+    expect(await get(query)).toMatchObject({ status: 200, body: { phase: null, campaign: null, milestones: [] } })
+  expect(s.file('.teamwork/.gitignore')).toBeUndefined()
+  for (const headers of [
+    { host: 'other.example' },
+    { origin: 'http://other.example' },
+    { origin: 'null' },
+    { 'sec-fetch-site': 'cross-site' },
+  ])
+    expect(await get(own, headers)).toMatchObject({ status: 403, body: { error: { code: 'NOT_ALLOWED' } } })
+  expect((await get(own, { origin: host.url })).status).toBe(200)
+  for (const method of ['POST', 'PUT', 'DELETE', 'HEAD']) expect((await get(own, {}, method)).status).toBe(405)
+  for (const query of ['since=-1', 'since=soon', 'evidence=../../secret'])
+    expect(await get(`${own}&${query}`)).toMatchObject({ status: 400, body: { error: { code: 'BAD_INPUT' } } })
+  expect((await get(`${own}&campaign=..`)).status).toBe(404)
+
+  await chat.command('/plugin off')
+  await until(async () => (await get(own)).status === 404)
+  await chat.command('/plugin on')
+  await until(async () => (await get(own)).status === 200)
+})
+
+test('the projection is the status and more, without secrets, and follows other processes', async () => {
+  const stuck = signal()
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [milestone('a', { check: 'cat key.txt; false' })] }, `Rotate ${SECRET}`),
+      async *worker() {
+        yield [bash(`echo ${SECRET}`), submit(`I used ${SECRET}`)]
+        stuck.fire()
+        await new Promise(() => undefined)
+      },
+    },
+    { 'key.txt': `The key is ${SECRET}` },
+  )
+  const { host, chat } = await s.approveInWeb()
+  await stuck
+  const get = routeAt(host.url)
+  const own = `session=${chat.id}`
+  await until(() => s.events('member-dispatched').length === 2)
+  const { body: live, raw, etag } = await get(own)
+
+  const status = s.status()
+  expect(live).toMatchObject({ ...status, objective: 'Rotate [redacted]', tokens: { fresh: expect.any(Number) } })
+  expect(live.members).toMatchObject([{ role: 'worker', milestone: 'a', parent: chat.id, activity: 'working' }])
+  const [{ saved }, { driver }] = s.events()
+  for (const hidden of [SECRET, saved, driver.id]) expect(raw).not.toContain(hidden)
+  expect((await get(`${own}&evidence=${live.plan.nodes[0].runs[0].evidence}`)).body.output).toContain(
+    'The key is [redacted]',
+  )
+
+  expect(await get(own, { 'if-none-match': etag })).toMatchObject({ status: 304, raw: '' })
+  expect(s.cli('pause').status).toBe(0)
+  const paused = await get(`${own}&since=${live.cursor}`, { 'if-none-match': etag })
+  expect(paused.body).toMatchObject({ paused: true, halt: { by: 'owner' }, events: [{ what: 'campaign-paused' }] })
+
+  // After a crash, the session is not loaded and nothing is running, whatever the journal left open.
+  host.running.child.kill('SIGKILL')
+  await host.running.exited
+  const again = routeAt((await s.web()).url)
+  const { body: after } = await again(own)
+  expect(after).toMatchObject({ driven: false, running: { used: 0 }, members: [{ activity: 'recovering' }] })
+  expect(after.timeline.spans.filter(({ to }) => to === undefined)).toEqual([])
+
+  s.put('.teamwork/events.jsonl', 'not a journal\n')
+  expect((await again(own)).body).toMatchObject({ damage: expect.stringContaining('[STATE_DAMAGED]'), events: [] })
+})
