@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import type { Permissions } from '../engine/events.ts'
 import { describeIssues } from '../engine/input.ts'
 import { Refusal } from '../engine/refusal.ts'
-import type { Seat } from '../engine/roles.ts'
+import { closingCall, type Seat } from '../engine/roles.ts'
 import type { Member, State } from '../engine/state.ts'
 import type { Health } from '../engine/summary.ts'
 import { NO_CAMPAIGN_TEXT } from '../engine/text/status.ts'
@@ -63,6 +63,8 @@ type Text = string | Promise<string>
 export interface Action {
   name: string
   summary: string
+  /** Where it does something else for the lead than for a member. */
+  forLead?: { summary: string; example: string }
   callers: readonly Audience[]
   /** The callers whose tool schema holds it, which every request pays for. `help` tells the others. Default: all but visitors. */
   listedFor?: readonly Audience[]
@@ -78,21 +80,34 @@ export interface Action {
 
 type Declaration<Input extends z.ZodObject> = Omit<Action, 'input' | 'run' | 'show'> & { input: Input }
 
-function validated<Input extends z.ZodObject>(
-  { input: schema, example }: Declaration<Input>,
-  input: unknown,
-): z.infer<Input> {
+function validated<Input extends z.ZodObject>(schema: Input, example: string, input: unknown): z.infer<Input> {
   const parsed = schema.safeParse(input)
   if (parsed.success) return parsed.data
   throw new Refusal('BAD_INPUT', `${describeIssues(schema, input).join('; ')}.`, `For example: ${example}`)
+}
+
+/** A verifier is given its own words, and all of them, so that copying the example cannot turn its verdict round. */
+export function exampleFor(
+  { name, example, forLead }: Pick<Action, 'name' | 'example' | 'forLead'>,
+  { campaign, member, audience }: ActionCall,
+): string {
+  if (member && (name === 'verify' || name === 'final')) return closingCall(campaign.current(), member)
+  return (audience === 'lead' ? forLead?.example : undefined) ?? example
 }
 
 /** An action whose handler sees only valid input. */
 export function action<Input extends z.ZodObject>(
   declared: Declaration<Input> & { run(input: z.infer<Input>, call: ActionCall): Text },
 ): Action {
-  return { ...declared, run: (input, call) => declared.run(validated(declared, input), call) }
+  return {
+    ...declared,
+    run: (input, call) => declared.run(validated(declared.input, exampleFor(declared, call), input), call),
+  }
 }
+
+/** The action as it is described to this caller. */
+export const asSeenBy = (audience: Audience, described: Action): Action =>
+  audience === 'lead' || audience === 'visitor' ? { ...described, ...described.forLead } : described
 
 export function sceneOf({ campaign, member }: ActionCall): Scene {
   const { root, state, health, journal, setting } = campaign
@@ -103,7 +118,8 @@ export function sceneOf({ campaign, member }: ActionCall): Scene {
 export function view<Input extends z.ZodObject>(
   declared: Declaration<Input> & { show(input: z.infer<Input>, scene: Scene): Text },
 ): Action {
-  const show: Action['show'] & object = (input, scene) => declared.show(validated(declared, input), scene)
+  const show: Action['show'] & object = (input, scene) =>
+    declared.show(validated(declared.input, declared.example, input), scene)
   return { ...declared, show, run: (input, call) => show(input, sceneOf(call)) }
 }
 

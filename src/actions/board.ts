@@ -24,7 +24,6 @@ const blackboard = view({
   name: 'blackboard',
   summary: 'Read the notes of other agents.',
   callers: EVERYONE,
-  listedFor: ['lead', ...MEMBERS],
   input: z.object({ key: entryKey.optional(), filter }),
   example: '{"action":"blackboard","filter":{"category":"finding"}}',
   show: ofCampaign(({ key, filter: { category, prefix = '' } = {} }, { state, member }) => {
@@ -83,7 +82,7 @@ const pitfalls = view({
   name: 'pitfalls',
   summary: 'Read what was tried and failed.',
   callers: EVERYONE,
-  listedFor: ['lead', ...MEMBERS],
+  listedFor: ['lead'],
   input: z.object({ filter }),
   example: '{"action":"pitfalls","filter":{"round":1}}',
   show: ofCampaign(({ filter: wanted }, { state, member }) => {

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { Role } from '../engine/events.ts'
 import { wordsOf } from '../engine/roles.ts'
 import type { ToolSchema } from '../host/types.ts'
-import type { Action, Audience } from './action.ts'
+import { asSeenBy, type Action, type Audience } from './action.ts'
 import { adviserActions, dispatch } from './advice.ts'
 import { boardActions } from './board.ts'
 import { advance, approve, cancel, init, plan, reopen, resume } from './lead.ts'
@@ -15,6 +15,7 @@ import { healthActions, pause, send } from './steering.ts'
 import { campaignViews, help, status } from './views.ts'
 
 const TOOL_NAME = 'teamwork'
+const NAMED_FIELDS = 6
 const LIMITS = [
   'minLength',
   'maxLength',
@@ -33,7 +34,8 @@ export const ACTIONS: readonly Action[] = [
   [...boardActions, ...playbookActions, ...healthActions, ...campaignViews, status, help],
 ].flat()
 
-export const actionsFor = (audience: Audience): Action[] => ACTIONS.filter(({ callers }) => callers.includes(audience))
+export const actionsFor = (audience: Audience): Action[] =>
+  ACTIONS.filter(({ callers }) => callers.includes(audience)).map((each) => asSeenBy(audience, each))
 
 const jsonSchemas = new WeakMap<z.ZodObject, z.core.JSONSchema.JSONSchema>()
 
@@ -51,6 +53,14 @@ export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.JSONSchema {
   return schema
 }
 
+/** All actions share one set of fields, so each says which are its own. */
+function fieldList({ input }: Action): string {
+  const fields = Object.keys(input.shape)
+  return fields.length === 0
+    ? ''
+    : `(${fields.slice(0, NAMED_FIELDS).join(', ')}${fields.length > NAMED_FIELDS ? ', …' : ''})`
+}
+
 /** The tool as one kind of caller is shown it. A visitor's is in every request of every chat, so it stays tiny. */
 export function toolSchemaFor(audience: Audience, role?: Role): ToolSchema {
   const actions = actionsFor(audience).filter(
@@ -64,7 +74,7 @@ export function toolSchemaFor(audience: Audience, role?: Role): ToolSchema {
   const description =
     audience === 'visitor'
       ? 'Run a big job with a team of agents whose work is checked and reviewed. Use only when the user asks for a team; begin with init.'
-      : actions.map(({ name, summary }) => `${name}: ${summary}`).join('\n')
+      : actions.map((each) => `${each.name}${fieldList(each)}: ${each.summary}`).join('\n')
   const parameters = JSON.stringify({ type: 'object', properties, required: ['action'] })
   return {
     name: TOOL_NAME,

@@ -123,7 +123,10 @@ function begin({ campaign, agent, input }: Invocation): string {
   const trivial =
     looksTrivial(objective) &&
     'It also looks trivial: a campaign costs many times more than asking for it in the chat, so that is the better way.'
-  const hint = lines(`A guess from its words alone, which the owner has seen too: ${estimate}`, trivial)
+  const hint = lines(
+    `A guess from its words alone, which the owner has seen too. ${estimate} Put a tier in the plan only if they want its extra review.`,
+    trivial,
+  )
   campaign.setting.host.prompt(agent, paragraphs(OPENING, fenced(objective), hint, readSkill('teamwork').content))
   return lines(
     'The lead will ask what it needs and draft a plan. Nothing is built until you approve it.',

@@ -64,7 +64,7 @@ export const init = action({
     for (const kept of [ownerRequests, latestWords]) kept.delete(agent)
     // /teamwork has sent the skill already.
     const guide =
-      request === undefined && !isRestated ? readSkill('teamwork').content : 'Go on with the steps that you were given.'
+      request === undefined && !isRestated ? readSkill('teamwork').content : 'Next, look at the code: step 2.'
     return paragraphs('The campaign is open, and you are its lead.', guide)
   },
 })

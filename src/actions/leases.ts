@@ -70,7 +70,7 @@ export const canWrite = action({
   name: 'can-write',
   summary: 'Ask whether you may write a file. Changes nothing.',
   callers: EVERYONE,
-  listedFor: ['lead', 'helper', 'author'],
+  listedFor: ['lead', 'helper'],
   input: z.object({ file }),
   example: '{"action":"can-write","file":"src/a.js"}',
   run(input, call) {
@@ -84,7 +84,8 @@ export const canWrite = action({
 
 export const claim = action({
   name: 'claim',
-  summary: 'Worker: lease a free file before you need it. Lead: take a milestone over and write it yourself.',
+  summary: 'Lease a free file ahead of time. Writing it does so too.',
+  forLead: { summary: 'Take a milestone over and write it yourself.', example: '{"action":"claim","milestone":"api"}' },
   callers: ['lead', 'author'],
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
   example: '{"action":"claim","file":"src/a.js"}',
@@ -115,7 +116,8 @@ export const claim = action({
 
 export const release = action({
   name: 'release',
-  summary: 'Worker: give up a file that you have not changed. Lead: hand a milestone back to its worker.',
+  summary: 'Give up a file that you have not changed.',
+  forLead: { summary: 'Hand a milestone back to its worker.', example: '{"action":"release","milestone":"api"}' },
   callers: ['lead', 'author'],
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
   example: '{"action":"release","file":"src/a.js"}',
@@ -186,7 +188,7 @@ function needIn(input: z.infer<typeof requestInput>, call: ActionCall): Asked {
 
 export const request = action({
   name: 'request',
-  summary: "Ask for what was refused: another milestone's file is queued for, and the rest goes to the owner.",
+  summary: 'Ask for one thing that was refused.',
   callers: ['lead', 'author', 'helper'],
   input: requestInput,
   example: '{"action":"request","file":"src/b.js","reason":"The import there must change"}',
@@ -235,7 +237,7 @@ function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' 
 
 export const restore = action({
   name: 'restore',
-  summary: 'Put back what a file, or the files in a folder, held before a breach.',
+  summary: 'Put a file or folder back as it was before a breach.',
   callers: ['lead', 'helper', 'author', ...VERIFIERS, 'visitor'],
   input: z.object({ file }),
   example: '{"action":"restore","file":"src/b.js"}',

@@ -22,7 +22,7 @@ async function measureNow({ campaign }: ActionCall, gate: Gate, summary?: string
 
 export const submit = action({
   name: 'submit',
-  summary: 'Hand in a milestone that you wrote. The engine measures the change and runs the check. Ends your turn.',
+  summary: 'Hand in the milestone that you wrote. Ends your turn.',
   callers: ['author', 'lead'],
   input: z.object({
     summary: z.string().trim().max(200_000).optional().describe('What changed and why'),
@@ -56,8 +56,8 @@ export const submit = action({
 /** Stands for a role's own words in the tool schema. */
 export const VERDICT_WORDS = 'One of your verdict words'
 
-const verdict = z.object({
-  role: z.string().optional(),
+const verdict = z.strictObject({
+  role: z.string().optional().describe('May be left out'),
   result: z.string().describe(VERDICT_WORDS),
   reason: prose.optional().describe('What you found; for a failure, what must change'),
 })

@@ -201,7 +201,7 @@ const decompose = view({
     const chosen = scene.state?.presets.pattern
     const isTournament = (chosen ?? suggestPattern(objective).pattern) === 'tournament'
     return paragraphs(
-      `A draft from the template ${template.name}; nothing is saved. Narrow its files and write each deliverable in full, then send it.`,
+      `A draft from the template ${template.name}; nothing is saved. Correct its files and write each deliverable in full, then send it. Its checks may pass already, so name a milestone's own test file where you can.`,
       JSON.stringify(
         draftOf(
           objective,

@@ -28,7 +28,7 @@ export const report = action({
 
 export const check = action({
   name: 'check',
-  summary: "Show a milestone's evidence, and who reviews a change of its size.",
+  summary: "Show a milestone's evidence and its verifiers. It runs nothing.",
   callers: [...ROOTS, 'author', ...VERIFIERS],
   input: z.object({ milestone: z.string().optional() }),
   example: '{"action":"check","milestone":"api"}',
@@ -55,8 +55,7 @@ export const check = action({
 
 export const isolation = action({
   name: 'isolation',
-  summary:
-    'Get a throwaway copy of the project: for a worker without any unaccepted edits, for a verifier with only the work under review.',
+  summary: 'Get a throwaway copy of the project, with no unaccepted edits but those that you review.',
   callers: [...ROOTS, 'author', ...VERIFIERS],
   input: z.object({}),
   example: '{"action":"isolation"}',

@@ -1,12 +1,11 @@
 import { z } from 'zod'
 import { seesClaims } from '../engine/actors.ts'
-import { closingCall } from '../engine/roles.ts'
 import { briefingText } from '../engine/text/briefing.ts'
 import { lines } from '../engine/text/format.ts'
 import { dashboardText, scheduleText } from '../engine/text/overview.ts'
 import { NO_CAMPAIGN_TEXT, statusText } from '../engine/text/status.ts'
 import type { Campaign } from '../runtime/campaign.ts'
-import { action, EVERYONE, ofCampaign, ROOTS, view } from './action.ts'
+import { action, EVERYONE, exampleFor, ofCampaign, ROOTS, view } from './action.ts'
 
 export function statusOf(campaign: Campaign, withClaims = true): string {
   if (campaign.state || campaign.journal.damage) return statusText(campaign.current(), campaign.health, withClaims)
@@ -30,13 +29,8 @@ export const help = action({
   listedFor: EVERYONE,
   input: z.object({}),
   example: '{"action":"help"}',
-  run: (_input, { actions, campaign, member }) =>
-    lines(
-      ...actions.map(({ name, summary, example }) => {
-        const judging = member && (name === 'verify' || name === 'final')
-        return `${name}: ${summary}\n  ${judging ? closingCall(campaign.current(), member) : example}`
-      }),
-    ),
+  run: (_input, call) =>
+    lines(...call.actions.map((each) => `${each.name}: ${each.summary}\n  ${exampleFor(each, call)}`)),
 })
 
 const VIEWS = [
@@ -44,7 +38,7 @@ const VIEWS = [
   ['dashboard', 'Show the campaign as Markdown, with a Mermaid graph.', dashboardText],
   ['briefing', 'Show all that a lead needs to carry on.', briefingText],
   ['handoff', 'The briefing, for another session to take over with.', briefingText],
-  ['succession', 'The same.', briefingText],
+  ['succession', 'The briefing, for a lead that is running out of room.', briefingText],
 ] as const
 
 export const campaignViews = VIEWS.map(([name, summary, print]) =>

@@ -1,6 +1,7 @@
 import type { AgentActor } from './actors.ts'
-import type { Budget, Event } from './events.ts'
-import { panelOf } from './panel.ts'
+import type { Budget, Event, MilestoneSpec, Plan } from './events.ts'
+import { sameSpec } from './fold-roster.ts'
+import { panelOf, plannedPanel } from './panel.ts'
 import { Refusal } from './refusal.ts'
 import { candidatesOf, isAbandoned, isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
 import { outOfTokens, reserveOf } from './tokens.ts'
@@ -55,6 +56,20 @@ export function spawnsReserved(state: State, milestones: Iterable<Milestone>): n
   let reserved = revivable(state, state.final, 'verifier') || isAuditedByCritic(state) ? 0 : 1
   for (const milestone of milestones) reserved += spawnsOwed(state, milestone)
   return reserved
+}
+
+/** The agents that a plan has yet to start if nothing goes wrong. */
+export function spawnsNeeded(plan: Omit<Plan, 'budget'>, state: State): number {
+  const prizes = new Set(plan.milestones.map(({ candidate_of }) => candidate_of))
+  const spawnsFor = (spec: MilestoneSpec): number => {
+    const [existing, reviews] = [state.milestones.get(spec.id), plannedPanel(plan, spec).length]
+    if (existing?.status === 'accepted') return 0
+    if (spec.command !== undefined) return spec.files.length === 0 ? 0 : reviews
+    const carriesOn = existing && sameSpec(spec, existing.spec) && !isAbandoned(existing)
+    return carriesOn ? spawnsOwed(state, existing) : reviews + (prizes.has(spec.id) ? 0 : 1)
+  }
+  const audits = plan.mode === 'quick' && plan.milestones.length === 1 ? 0 : 1
+  return plan.milestones.reduce((sum, spec) => sum + spawnsFor(spec), audits)
 }
 
 /** The spawns that neither the past nor the approved plan has a claim on. */

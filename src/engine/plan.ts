@@ -1,8 +1,7 @@
-import { SCOPING_BUDGET, spawnsOwed, spawnsUsed, withQuota } from './budget.ts'
+import { SCOPING_BUDGET, spawnsNeeded, spawnsUsed, withQuota } from './budget.ts'
 import type { Budget, MilestoneSpec, Permissions, Plan, Presets } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
 import { describeIssues } from './input.ts'
-import { plannedPanel } from './panel.ts'
 import { readPattern, type Locate } from './patterns.ts'
 import { readPermissions } from './permissions.ts'
 import { correctedExample } from './plan-example.ts'
@@ -13,7 +12,7 @@ import { staffingProblems } from './plan-staffing.ts'
 import { absenceOf, projectRoles, type Playbook } from './playbook.ts'
 import { INTEGRITY, layered, PATTERNS, TIERS } from './presets.ts'
 import { Refusal } from './refusal.ts'
-import { isAbandoned, milestonesOf, type State } from './state.ts'
+import { milestonesOf, type State } from './state.ts'
 import { didYouMean } from './suggest.ts'
 
 const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'Cargo.lock', 'go.sum']
@@ -111,20 +110,6 @@ function underIntegrity(
   const { denied } = INTEGRITY[integrity]
   const deny = [...new Set([...(permissions?.commands?.deny ?? []), ...(denied ?? [])])]
   return denied ? { ...permissions, commands: { ...permissions?.commands, deny } } : permissions
-}
-
-/** The agents that a plan has yet to start if nothing goes wrong. */
-export function spawnsNeeded(plan: Omit<Plan, 'budget'>, state: State): number {
-  const prizes = new Set(plan.milestones.map(({ candidate_of }) => candidate_of))
-  const spawnsFor = (spec: MilestoneSpec): number => {
-    const [existing, reviews] = [state.milestones.get(spec.id), plannedPanel(plan, spec).length]
-    if (existing?.status === 'accepted') return 0
-    if (spec.command !== undefined) return spec.files.length === 0 ? 0 : reviews
-    const carriesOn = existing && sameSpec(spec, existing.spec) && !isAbandoned(existing)
-    return carriesOn ? spawnsOwed(state, existing) : reviews + (prizes.has(spec.id) ? 0 : 1)
-  }
-  const audits = plan.mode === 'quick' && plan.milestones.length === 1 ? 0 : 1
-  return plan.milestones.reduce((sum, spec) => sum + spawnsFor(spec), audits)
 }
 
 /** `fresh` holds the presets that the approved plan did not have, since its own limits stand otherwise. */

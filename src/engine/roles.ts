@@ -49,5 +49,10 @@ export function closingCallFor(role: Role, seat: Seat): string {
   return JSON.stringify({ action, verdicts: [{ result, reason: 'what you found' }] })
 }
 
-export const closingCall = (state: State, member: Member): string =>
-  closingCallFor(roleOf(state, member.role), seatOf(state, member))
+/** Names every verdict word, so that no reminder leans towards a pass. */
+export function closingCall(state: State, member: Member): string {
+  const role = roleOf(state, member.role)
+  const passing = role.verdicts.find(({ effect }) => effect === 'pass')?.word
+  const others = wordsOf(role).filter((word) => word !== passing)
+  return closingCallFor(role, seatOf(state, member)) + (others.length > 0 ? ` (or ${others.join(', or ')})` : '')
+}

@@ -115,7 +115,7 @@ export function looksTrivial(task: string): boolean {
 
 const AGENTS: Record<Tier, string> = {
   L1: 'about 2 to 4 agents',
-  L2: 'about 5 to 12 agents',
+  L2: 'about 3 to 12 agents',
   L3: 'about 12 to 32 agents',
 }
 

@@ -1,4 +1,5 @@
 import { clipped } from '../engine/text/format.ts'
+import { answersIn } from '../host/answers.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { latestWords, OPENING } from '../runtime/owner-words.ts'
@@ -27,8 +28,12 @@ export function installOwnerWords(campaigns: Campaigns): void {
     return next()
   })
   campaigns.whileDriving(() =>
-    host.on('tools/result', ({ name, agent }, { isError, content }) => {
-      if (name === 'ask_user_question' && agent && !isError) keep(agent, content)
+    host.on('tools/result', (call, result) => {
+      if (call.agent)
+        keep(
+          call.agent,
+          answersIn(call, result).map((text) => ({ text })),
+        )
     }),
   )
 }

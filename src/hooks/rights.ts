@@ -29,6 +29,8 @@ const TOOLS: Record<Right, string[]> = {
     'interrupt_agent',
   ],
 }
+/** A member answers to the engine: the host's ways to reach a parent or the user would reach nobody. */
+const NOT_FOR_MEMBERS = ['report', 'ask_user_question', 'exit_plan_mode', 'create_goal', 'update_goal', 'get_goal']
 /** In the code profile it is the only way to call any tool, and the calls made from it are judged one by one. */
 const CODE_MODE = 'run_code'
 
@@ -46,8 +48,7 @@ export function installRights(campaigns: Campaigns): void {
     const state = campaigns.at(agent.session)?.state
     const member = state?.members.get(agent.id)
     const role = state && member && findRole(state, member.role)
-    // A member answers to the engine; the host's own way to report to a parent would reach nobody.
-    return member ? ['report', ...(role ? toolsBeyond(role) : [])] : []
+    return member ? [...NOT_FOR_MEMBERS, ...(role ? toolsBeyond(role) : [])] : []
   })
   campaigns.whileDriving(() =>
     host.on('tools/pre-execute', (call, next) => {

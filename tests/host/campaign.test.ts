@@ -330,7 +330,6 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'submit',
     'claim',
     'release',
-    'can-write',
     'request',
     'restore',
     'isolation',
@@ -338,20 +337,10 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'send',
     'blackboard',
     'blackboard-post',
-    'pitfalls',
     'status',
     'help',
   ])
-  expect(actions('critic')).toEqual([
-    'verify',
-    'restore',
-    'isolation',
-    'check',
-    'blackboard',
-    'pitfalls',
-    'status',
-    'help',
-  ])
+  expect(actions('critic')).toEqual(['verify', 'restore', 'isolation', 'check', 'blackboard', 'status', 'help'])
   expect(actions('success-auditor')).toEqual(['final', ...actions('critic').slice(1)])
   expect(tools('worker').map(({ name }) => name)).not.toContain('report')
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)

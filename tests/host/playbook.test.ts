@@ -223,7 +223,7 @@ test('the owner reassigns one milestone and fails another, and all their words a
   let workers = 0
   const s: Stage = await stage({
     async *lead({ brief }) {
-      expect(brief).toMatch(/about 5 to 12 agents[^]*Ask what you cannot find out/)
+      expect(brief).toMatch(/about 3 to 12 agents[^]*Ask what you cannot find out/)
       yield* planning(
         { milestones: [milestone('m1'), milestone('m2'), milestone('m3', { blocked_by: ['m2'] })] },
         'My own wording',

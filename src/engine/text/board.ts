@@ -7,7 +7,7 @@ import { standingLine } from '../tournament.ts'
 import { clipped, counted, fenced, lines, listed, oneLine, paragraphs } from './format.ts'
 
 /** What the notes in a member's first message may take up, in bytes. */
-const NOTES_BYTES = 1_500
+const NOTES_BYTES = 1_200
 const LISTED = { entries: 50, characters: 600 }
 
 export const entryLine = ({ key, value, author, category }: Entry, limit?: number): string =>

@@ -21,7 +21,9 @@ export function charterText(state: State, actor: AgentActor): string {
   return lines(
     objective,
     `You ${actor.kind === 'helper' ? 'help' : 'are'} ${seat}.`,
-    member.kind === 'author' ? `Your files: ${listed(spec?.files ?? [], 20) || 'none'}.` : 'Change nothing.',
+    member.kind === 'author'
+      ? `Your files: ${listed(spec?.files ?? [], 20) || 'none'}.`
+      : 'Change nothing in the workspace.',
     actor.kind === 'member' && `Finish with the teamwork tool: ${closingCall(state, member)}`,
   )
 }

@@ -1,3 +1,4 @@
+import { spawnsNeeded } from '../budget.ts'
 import type { Budget, Decision, MilestoneSpec, Plan, PlanDecision, Role, Weakening } from '../events.ts'
 import { plannedPanel } from '../panel.ts'
 import { describeNeed, permissionLines } from '../permissions.ts'
@@ -92,6 +93,7 @@ export function planText(state: State, { revision, plan, vetting }: PlanDecision
       ),
       plan.on_failure === 'stop' && 'Everything stops while a milestone is parked.',
       `Budget: ${budgetLine(plan.budget)}`,
+      `It takes about ${counted(spawnsNeeded(plan, state), 'agent')} if nothing needs redoing.`,
       `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
       `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,
       ...permissionLines(plan.permissions),

@@ -42,3 +42,7 @@ export function clipped(text: string, limit: number): string {
   const [head, tail] = [text.slice(0, limit / 3), text.slice((-limit * 2) / 3)]
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`.toWellFormed()
 }
+
+/** Text by users and other agents goes in a block, so that it cannot pose as part of the message. */
+export const quoted = (title: string, text: string | undefined): string | false =>
+  text !== undefined && text !== '' && `${title}:\n${fenced(text)}`

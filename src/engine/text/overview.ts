@@ -1,8 +1,7 @@
 // The plan's shape: in what order it can run, and as a Markdown page with a graph.
-import { spawnsUsed } from '../budget.ts'
+import { spawnsNeeded, spawnsUsed } from '../budget.ts'
 import type { MilestoneSpec, Plan } from '../events.ts'
 import { criticalPath } from '../plan-graph.ts'
-import { spawnsNeeded } from '../plan.ts'
 import { overlaps, scopeOf } from '../scope.ts'
 import { deliveriesOf, isSettled, milestonesOf, pendingPlan, type State } from '../state.ts'
 import { warningsOf, type Health } from '../summary.ts'
