@@ -7,22 +7,30 @@ import { permissionsInput, readPermissions } from '../engine/permissions.ts'
 import { Refusal } from '../engine/refusal.ts'
 
 const roleCeiling = z
-  .strictObject({ rights: z.array(right), steps: z.int().min(1), models: z.array(z.string().min(1)) })
+  .strictObject({
+    rights: z.array(right).describe("The rights that a project's own role may have"),
+    steps: z.int().min(1).describe("The highest step limit that a project's own role may have"),
+    models: z.array(z.string().min(1)).describe("The models that a project's own role, or a reassignment, may name"),
+  })
   .partial()
 
 /** For patterns that apply to every workspace, and so cannot be looked up in one. */
 export const asWritten: Locate = (path) =>
   /^(\/|[a-z]:|\.\.)/i.test(path) ? undefined : posix.normalize(path).replace(/^\.$|\/$/, '')
 
-const configSchema = z.strictObject({
-  approval: z.enum(['owner', 'auto']).default('owner'),
-  enabled: z.boolean().default(true),
+export const configSchema = z.strictObject({
+  approval: z.enum(['owner', 'auto']).default('owner').describe('With `auto`, the `approve` action approves plans'),
+  enabled: z.boolean().default(true).describe('With `false`, no new campaign begins'),
   watchdog_minutes: z
     .number()
     .positive()
     .max(24 * 60)
-    .default(15),
-  permissions: permissionsInput.extend({ roles: roleCeiling.optional() }).optional(),
+    .default(15)
+    .describe('How long a member may be silent before it is nudged'),
+  permissions: permissionsInput
+    .extend({ roles: roleCeiling.optional() })
+    .optional()
+    .describe("The operator's ceiling, which no plan, grant or role can lift"),
 })
 
 export type Config = z.infer<typeof configSchema>
