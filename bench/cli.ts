@@ -31,11 +31,11 @@ export async function cliFigures({ place, journalPath, size, approvalMs }: Prepa
   const figures = [
     figure('status', median(atRest.map(([status = NaN]) => status))),
     { name: '  against a bare Node start', value: ratioOf(atRest), unit: 'times', target: 3 },
-    { name: '  when the journal has just grown', value: ratioOf(busy), unit: 'times' },
+    { name: '  when the journal has just grown', value: ratioOf(busy), unit: 'times', target: 3 },
     ...['status --json', 'report', 'dag'].map((line) => verb(line)),
     figure(
-      'logs, the last 100',
-      median(repeated(3, () => timed('logs', '--since', String((journal.progress?.head.seq ?? 0) - 100)))),
+      'logs, the last 50',
+      median(repeated(3, () => timed('logs', '--since', String((journal.progress?.head.seq ?? 0) - 50)))),
     ),
     ...['logs', 'replay', 'budget spawns=1500', 'pause', 'resume'].map((line) => verb(line, 1)),
     figure('explain', median(repeated(3, () => timed('explain', 'sed -i s/a/b/ src/api/*.ts')))),

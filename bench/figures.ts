@@ -11,7 +11,7 @@ export interface Figure {
 }
 
 export function quantile(values: number[], fraction: number): number {
-  const value = values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * fraction)]
+  const value = values.toSorted((a, b) => a - b)[Math.ceil((values.length - 1) * fraction)]
   if (value === undefined) throw new Error('nothing was measured')
   return value
 }

@@ -10,7 +10,7 @@ import { command, inSession, type Puppet, type Session } from './session.ts'
 import type { Samples } from './timed-plugin.ts'
 
 export const GOVERNED_WRITE = 'Hooks per governed write, median'
-const [WRITES, COMMANDS, REPEATS] = [1_000, 40, 5]
+const [WRITES, COMMANDS, REPEATS, EXAMPLE_REPEATS] = [1_000, 30, 5, 2]
 const CONTENT = 'x'.repeat(200)
 /** These move the campaign on, so the run calls them where they belong. Every other action is called by its example. */
 const MOVES = new Set('init plan approve cancel reopen pause resume submit verify final dispatch'.split(' '))
@@ -28,9 +28,7 @@ async function tryExamples(puppet: Puppet, audience: Audience): Promise<void> {
   const examples = actionsFor(audience).flatMap(({ name, example }) =>
     MOVES.has(name) ? [] : call('teamwork', JSON.parse(example)),
   )
-  // Once more for the quick ones only: the answers of the others would fill the context.
-  const answers = await puppet.attempt(examples)
-  if (answers.length < 50_000) await puppet.attempt(repeated(REPEATS - 1, () => examples).flat())
+  await puppet.attempt(repeated(EXAMPLE_REPEATS, () => examples).flat())
 }
 
 async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promise<Figure[]> {
@@ -60,8 +58,13 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
 }
 
 async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
-  const [lead, worker, critic, auditor] = ['chat', 'worker', 'critic', 'success-auditor'].map(session.puppet)
-  if (!lead || !worker || !critic || !auditor) throw new Error('A part is not cast.')
+  const { puppet } = session
+  const [lead, worker, critic, auditor] = [
+    puppet('chat'),
+    puppet('worker'),
+    puppet('critic'),
+    puppet('success-auditor'),
+  ]
   const timings = new Map<string, number[]>()
   const note = (name: string, ms: number[]): unknown => timings.set(name, [...(timings.get(name) ?? []), ...ms])
   const take = async (): Promise<Samples> => {
@@ -91,17 +94,20 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
     await type(`/teamwork-budget spawns=${2_000 + round}`, '/teamwork-budget')
     await type(`/teamwork-say ${RUNNING} Use UTC`, '/teamwork-say')
   }
-  await tryExamples(worker, 'worker')
+  await tryExamples(worker, 'author')
   await chat.say('Look around')
   await lead.run([teamwork('pause'), teamwork('resume'), teamwork('plan', campaign.plan)])
   await type('/teamwork-reject')
+  await lead.send(teamwork('dispatch', { role: 'explorer', task: 'Where does it start?' }))
+  await puppet('explorer').send(teamwork('submit', { summary: 'In src.' }))
+  for (const name of ['/teamwork-reassign', '/teamwork-fail']) await type(`${name} m2`, name)
   await lead.run([teamwork('plan', campaign.plan)])
   await type('/teamwork-approve')
   await lead.send(finishing(campaign))
   await until(async () => (await take(), timings.has('Action approve')))
 
   await worker.send(teamwork('submit', { summary: 'Done.' }))
-  await tryExamples(critic, 'critic')
+  await tryExamples(critic, 'verifier')
   await chat.say('Look around')
   await tryExamples(lead, 'lead')
   await critic.send(teamwork('verify', { verdicts: [{ result: 'SOUND' }] }))

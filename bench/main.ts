@@ -23,7 +23,7 @@ const BY_SIZE: Record<string, (campaign: Prepared) => Promise<Figure[]>> = {
 }
 
 const ONCE: Record<string, (seed: number) => Figure[] | Promise<Figure[]>> = {
-  memory: (seed) => onCampaign(LARGE, seed, memoryFigures),
+  memory: memoryFigures,
   boot: bootFigures,
   overhead: overheadFigures,
   proof: proofFigures,

@@ -1,14 +1,13 @@
 // How well a long campaign keeps its slots full, and whether it survives being killed.
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { pathToFileURL } from 'node:url'
 import { CRASH_POINTS, crashAndResume } from '../harness/crash.ts'
 import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
 import { timedEventsIn } from '../harness/events.ts'
 import { startModel, teamwork, write } from '../harness/model.ts'
 import { seeded } from '../harness/random.ts'
-import { median, type Figure } from './figures.ts'
+import { BUILT_PLUGIN } from './campaigns.ts'
+import { median, repeated, type Figure } from './figures.ts'
 
 const [MILESTONES, PARALLEL, KILLS] = [50, 4, 30]
 
@@ -50,8 +49,7 @@ async function run(jobs: Job[]): Promise<{ events: ReturnType<typeof timedEvents
     } else if (role === 'critic') yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
     else yield teamwork('final', { verdicts: [{ result: 'ACHIEVED' }] })
   })
-  const name = pathToFileURL(join(import.meta.dirname, '../index.ts')).href
-  const patch = [{ insert: [{ id: 'teamwork', name, config: { approval: 'auto' } }] }]
+  const patch = [{ insert: [{ id: 'teamwork', name: BUILT_PLUGIN, config: { approval: 'auto' } }] }]
   try {
     const { code, stderr } = await boot(place, 'headless', ['Write files'], {
       modelUrl: model.url,
@@ -105,12 +103,16 @@ export async function schedulingFigures(): Promise<Figure[]> {
 
 export async function crashFigures(): Promise<Figure[]> {
   const random = seeded(2)
+  const points = repeated(KILLS, () => random.below(CRASH_POINTS))
   let failures = 0
-  for (let kill = 0; kill < KILLS; kill++) {
-    const problems = await crashAndResume(random.below(CRASH_POINTS))
-    for (const problem of problems) console.error(problem)
-    failures += Number(problems.length > 0)
+  const keepCrashing = async (): Promise<void> => {
+    for (let point; (point = points.pop()) !== undefined;) {
+      const problems = await crashAndResume(point)
+      for (const problem of problems) console.error(problem)
+      failures += Number(problems.length > 0)
+    }
   }
+  await Promise.all([keepCrashing(), keepCrashing()])
   return [
     {
       name: `Of ${KILLS} campaigns killed at random, those that did not resume whole`,

@@ -7,6 +7,7 @@ import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
 import { timedEventsIn } from '../harness/events.ts'
 import { startModel, teamwork, write, type Script } from '../harness/model.ts'
 import type { Event } from '../src/engine/events.ts'
+import { BUILT_PLUGIN } from './campaigns.ts'
 import { median, type Figure } from './figures.ts'
 
 const FILES = 20_000
@@ -54,7 +55,7 @@ export async function proofFigures(): Promise<Figure[]> {
   const model = await startModel(scriptOf(sent))
   const output = join(folder, 'stall.json')
   const name = pathToFileURL(join(import.meta.dirname, 'watched-plugin.ts')).href
-  const patch = [{ insert: [{ id: 'watched-teamwork', name, config: { output } }] }]
+  const patch = [{ insert: [{ id: 'watched-teamwork', name, config: { output, plugin: BUILT_PLUGIN } }] }]
   try {
     const { code, stderr } = await boot(place, 'headless', ['Write files'], { modelUrl: model.url, patch }).exited
     if (code !== 0) throw new Error(`The run failed: ${model.errors} ${stderr}`)

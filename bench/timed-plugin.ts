@@ -30,7 +30,7 @@ function overlaid<Target extends object>(target: Target, methods: Record<string,
 export async function apply(ctx: Context, { plugin }: { plugin: string }): Promise<void> {
   let spent = new Map<ToolCall, Samples['calls'][number]>()
   let [hooks, actions]: [Samples['hooks'], Samples['actions']] = [{}, {}]
-  const toolHooks = new Map<string, Listener>()
+  const toolHooks = new Map<string, Listener[]>()
   let lastWrite: { call: ToolCall; result: ToolResult } | undefined
 
   const sampleOf = (call: unknown): Samples['calls'][number] => {
@@ -41,7 +41,7 @@ export async function apply(ctx: Context, { plugin }: { plugin: string }): Promi
 
   // Tool hooks do all their work before they call `next`, but for the sweep, which also follows it.
   const timedToolHook = (name: string, listener: Listener): Listener => {
-    toolHooks.set(name, listener)
+    toolHooks.set(name, [...(toolHooks.get(name) ?? []), listener])
     return (...args) => {
       const [next, sample] = [args.at(-1), sampleOf(args[0])]
       let [handedOn, returned]: (number | undefined)[] = []
@@ -121,18 +121,19 @@ export async function apply(ctx: Context, { plugin }: { plugin: string }): Promi
     if (!lastWrite || !isRecord(lastWrite.call.arguments)) throw new Error('Nothing has been written yet.')
     const { call: model, result } = lastWrite
     const { file_path: path, content } = lastWrite.call.arguments
-    const hook = (name: string, ...args: unknown[]): unknown => toolHooks.get(name)?.(...args)
+    const hook = async (name: string, ...args: unknown[]): Promise<unknown> =>
+      (await Promise.all((toolHooks.get(name) ?? []).map((listener) => listener(...args)))).find(Boolean)
     for (let index = 0; index < count; index++) {
       const call = {
         ...model,
         token: Symbol(),
         arguments: { file_path: `${String(path)}${index % SOAKED_FILES}`, content },
       }
-      const refusal = (await hook('tools/pre-execute', call, async () => undefined)) ?? hook('guard', call)
+      const refusal = (await hook('tools/pre-execute', call, async () => undefined)) ?? (await hook('guard', call))
       if (refusal) throw new Error(JSON.stringify(refusal))
       await hook('tools/execute', call, async () => result)
       await hook('tools/post-execute', call, result, async () => ({ kind: 'accept' }))
-      hook('tools/result', call, result)
+      await hook('tools/result', call, result)
       if (index % 1_000 === 0) await setTimeout(1)
     }
   }

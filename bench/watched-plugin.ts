@@ -1,11 +1,11 @@
-// Loads the plugin in the real host, and watches the event loop from the approval on.
+// Loads the built plugin in the real host, and watches the event loop from the approval on.
 import { writeFileSync } from 'node:fs'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
-import { apply as applyTeamwork } from '../index.ts'
 import { isRecord } from '../src/engine/input.ts'
 import type { Context } from '../src/host/types.ts'
 
-export function apply(ctx: Context, { output }: { output: string }): void {
+export async function apply(ctx: Context, { output, plugin }: { output: string; plugin: string }): Promise<void> {
+  const { apply: applyTeamwork } = (await import(plugin)) as typeof import('../index.ts')
   const delays = monitorEventLoopDelay({ resolution: 1 })
   applyTeamwork(ctx, { approval: 'auto' })
   ctx.on('tools/pre-execute', (call, next) => {

@@ -51,7 +51,7 @@ export async function watch({ folder, follow }: Request, show: (journal: Journal
     return journal.state !== undefined && !journal.state.ended
   }
   if (!(await goesOn()) || !follow) return
-  const stop = await followJournal(folder, () => wake())
+  const stop = await followJournal(folder, () => wake(), 'auto')
   try {
     while (await goesOn()) await changed
   } finally {

@@ -36,6 +36,8 @@ export function installPostExecute(campaigns: Campaigns, watched: WatchedCalls):
     host.codeEnded(call)
     const { agent } = call
     const entry = watched.get(call)
+    // It holds the whole campaign, and another plugin may keep the call.
+    watched.delete(call)
     if (entry) return audit(entry, call, result)
     const campaign = result.isError && agent ? campaigns.at(agent.session) : undefined
     if (campaign && agent) audit({ campaign, agent }, call, result)

@@ -18,7 +18,10 @@ import { updateViews } from '../store/views.ts'
 import { IgnoreRules } from '../workspace/ignore.ts'
 import { Driver } from './driver.ts'
 
-const FLUSH_DELAY_MS = 200
+/** The audit trail grows with every call and barely shows in the views, so it can wait longer. */
+const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
+
+const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used'
 
 /** What every campaign in one host shares. */
 export interface Setting {
@@ -51,7 +54,7 @@ export class Campaign {
   private fault: string | undefined
   private rules: IgnoreRules | undefined
   private readonly changes = new EventEmitter().setMaxListeners(0)
-  private flushTimer: NodeJS.Timeout | undefined
+  private nextFlush: { timer: NodeJS.Timeout; delay: number } | undefined
   private flushing = Promise.resolve()
   private pruning: Promise<unknown> | undefined
   private releasing = Promise.resolve()
@@ -139,7 +142,7 @@ export class Campaign {
   note(rule: Rule): Event[] {
     try {
       const events = this.journal.commit(rule, () => this.refresh())
-      if (events.length > 0) this.flushSoon()
+      if (events.length > 0) this.flushSoon(events.every(isTrail) ? FLUSH_DELAY_MS.trail : FLUSH_DELAY_MS.usual)
       return events
     } catch (error) {
       // Work that cannot be recorded must not go on.
@@ -197,8 +200,8 @@ export class Campaign {
 
   /** Brings the journal onto the disk, and the snapshot and views up to date. Nothing waits on those, so a failure only warns. */
   flush(): Promise<void> {
-    clearTimeout(this.flushTimer)
-    this.flushTimer = undefined
+    clearTimeout(this.nextFlush?.timer)
+    this.nextFlush = undefined
     this.flushing = this.flushing
       .then(async () => {
         await this.journal.syncToDisk()
@@ -216,7 +219,9 @@ export class Campaign {
     updateViews(this.folder, this.state, this.health)
   }
 
-  private flushSoon(): void {
-    this.flushTimer ??= setTimeout(() => void this.flush(), FLUSH_DELAY_MS).unref()
+  private flushSoon(delay = FLUSH_DELAY_MS.usual): void {
+    if (this.nextFlush && this.nextFlush.delay <= delay) return
+    clearTimeout(this.nextFlush?.timer)
+    this.nextFlush = { delay, timer: setTimeout(() => void this.flush(), delay).unref() }
   }
 }
