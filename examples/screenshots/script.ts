@@ -63,12 +63,17 @@ export function scriptOf({ objective, milestones, held }: Job, letGo: Promise<vo
     if (seat.role === 'worker') return yield* worker(seat)
     if (seat.role === 'chat') {
       yield teamwork('init', { objective })
+      yield teamwork('dispatch', { advisers: [{ role: 'explorer' }, { role: 'spec-miner' }] })
       yield teamwork('plan', { milestones, budget: { tokens: milestones.length * 20_000, parallel: 6 } })
       yield teamwork('approve')
       yield 'The campaign is complete.'
       return
     }
     await (held[1].includes(seat.milestone) ? letGo : think())
+    if (seat.role === 'explorer' || seat.role === 'spec-miner') {
+      yield teamwork('submit', { summary: 'Sessions are created in one place.' })
+      return
+    }
     const [action, result] = seat.role === 'critic' ? ['verify', 'SOUND'] : ['final', 'ACHIEVED']
     yield teamwork(action, { verdicts: [{ result, reason: 'A scripted verdict.' }] })
   }

@@ -17,7 +17,7 @@ const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']
 
 function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string }): ReactElement {
   const { t, named } = useScene()
-  const { milestones, checks, budget, boundary, removed, check } = proposal
+  const { milestones, checks, budget, boundary, removed, check, roles } = proposal
   const baselineOf = (command: string | undefined): ReactElement | undefined => {
     const outcome = checks.find((each) => each.command === command)?.baseline
     if (outcome === undefined) return undefined
@@ -42,6 +42,7 @@ function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string 
           )}
         </Fact>
         <Fact name={t('plan.boundary')}>{boundary.length > 0 && <Codes items={boundary} />}</Fact>
+        <Fact name={t('plan.roles')}>{roles.length > 0 && <p className="dtw-terms">{roles.join('\n')}</p>}</Fact>
         <Fact name={t('plan.removed')}>{removed.join(', ')}</Fact>
       </dl>
       {milestones.map((spec) => (
@@ -67,7 +68,7 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
   const [why, setWhy] = useState('')
   const { id, kind, milestone, text, detail } = decision
   const { proposal, findings, need, reason, claim, limits, option } = grounds
-  const who = milestone ?? t(kind === 'scope' ? 'role.lead' : 'final')
+  const who = grounds.territory ?? milestone ?? t(kind === 'scope' ? 'role.lead' : 'final')
   const title = named('decision', kind, text, { id: who, revision: proposal?.revision ?? '' })
   const effect = named('effect', kind, '')
   return (
@@ -80,8 +81,8 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
         </span>
       </h3>
       <div className="dtw-grounds" tabIndex={0}>
-        {proposal && <ProposedPlan proposal={proposal} terms={detail} />}
         {reason && <p>{reason}</p>}
+        {proposal && <ProposedPlan proposal={proposal} terms={detail} />}
         {need && (
           <p>
             <b>{named('need', need.domain)}</b> <code>{need.subject}</code>

@@ -18,6 +18,7 @@ const PATHS = {
   handover: 'M3 5.5h9.5L10 3M13 10.5H3.5L6 13',
   rework: 'M6 3L3 6l3 3M3.5 6H9a3.5 3.5 0 0 1 0 7H7',
   approval: `${disc(8, 5, 2.5)}M3 13.5a5 4 0 0 1 10 0`,
+  stopped: 'M5.5 5.5h5v5h-5z',
   collapse: 'M4 8h8',
   back: 'M10 3.5L5.5 8l4.5 4.5',
   grip: 'M6 4h.1M10 4h.1M6 8h.1M10 8h.1M6 12h.1M10 12h.1',
@@ -56,4 +57,4 @@ const OF_STATUS: Record<string, IconName | undefined> = {
 }
 
 /** For a milestone's status or a check's outcome. Any other is a way of being given up. */
-export const iconOf = (status: string): IconName => OF_STATUS[status] ?? 'collapse'
+export const iconOf = (status: string): IconName => OF_STATUS[status] ?? 'stopped'

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { CommandCard, ToolCard } from './cards.tsx'
+import { CARDED_COMMANDS } from './commands.ts'
 import { rootSession, shownSession, type ClientContext, type SessionList, type Translate } from './host.ts'
 import { Overlay } from './overlay.tsx'
 import base from './styles/base.css'
@@ -11,7 +12,6 @@ import team from './styles/team.css'
 import { DICTIONARIES, wordsOf } from './words.ts'
 
 const NAMESPACE = 'dsh-teamwork'
-const COMMANDS = ['', '-status', '-approve', '-reject', '-pause', '-resume', '-budget', '-say', '-undo', '-end']
 
 interface SlotProps {
   t: Translate
@@ -48,5 +48,5 @@ export function install(ctx: ClientContext): void {
     ctx.slots.inject(name, () => ctx.slots.register({ name, locale: NAMESPACE, ...options }, view))
   fill('shell.overlay', { id: NAMESPACE }, Entry)
   fill('tool.call.toolview', { key: 'teamwork' }, ToolCard)
-  for (const verb of COMMANDS) fill('conversation.chat.commandview', { key: `teamwork${verb}` }, CommandCard)
+  for (const key of CARDED_COMMANDS) fill('conversation.chat.commandview', { key }, CommandCard)
 }

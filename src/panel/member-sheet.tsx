@@ -7,6 +7,7 @@ import { EntryLine } from './ledger.tsx'
 import { Codes, CommandButton, Fact } from './parts.tsx'
 import { Robot, type Mood } from './robot.tsx'
 import { useScene } from './scene.ts'
+import { isLive, restingMood } from './team-layout.ts'
 
 function Portrait({
   role,
@@ -66,7 +67,7 @@ export function RoleSheet({ role }: { role: string }): ReactElement {
   const members = live.members.filter((member) => member.role === role)
   const [first, second] = members
   if (first && !second) return <MemberSheet id={first.id} />
-  const mood = members.findLast(({ activity }) => activity !== 'done')?.activity ?? (first ? 'done' : 'idle')
+  const mood = members.findLast(isLive)?.activity ?? restingMood(role, members)
   return (
     <>
       <Portrait role={role} kind={first?.kind} mood={mood} duty={first?.duty} />
@@ -137,13 +138,13 @@ export function MemberSheet({ id }: { id: string }): ReactElement | null {
         <button className="dtw-button dtw-primary" onClick={() => openTranscript(member.parent, id)}>
           {t('transcript')}
         </button>
-        {node && activity !== 'done' && (
+        {node && isLive(member) && (
           <CommandButton line={`/teamwork-${node.paused ? 'resume' : 'pause'} ${node.id}`}>
             <span className="dtw-cut">{t(node.paused ? 'member.resume' : 'member.pause', { id: node.id })}</span>
           </CommandButton>
         )}
       </div>
-      {activity !== 'done' && <Letter to={id} />}
+      {isLive(member) && <Letter to={id} />}
     </>
   )
 }

@@ -125,9 +125,7 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
               <h2>{t('title')}</h2>
               {scene && <Phase />}
               <span className="dtw-spacer" />
-              <SceneContext.Provider value={scene && present.live && { ...scene, live: present.live }}>
-                {scene && present.live && <PauseButton />}
-              </SceneContext.Provider>
+              {scene && <PauseButton live={present.live} />}
               <button
                 ref={toggle}
                 className="dtw-plain"
@@ -173,7 +171,7 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
               button={toggle}
               open={() => setOpen(true)}
             />
-            {scene && <PauseButton round />}
+            {scene && <PauseButton live={present.live} round />}
           </>
         )}
         <div role="status" className="dtw-notices">

@@ -1,5 +1,6 @@
 // The part of the panel that never scrolls away: the objective, progress and budgets.
 import type { ReactElement } from 'react'
+import type { Live } from '../engine/live/types.ts'
 import { amount, percent } from './format.ts'
 import { Icon } from './icon.tsx'
 import { CommandButton } from './parts.tsx'
@@ -70,9 +71,9 @@ export function Overview(): ReactElement {
 }
 
 /** The host's Stop button does not stop members, so this is there whether the panel is open or not. */
-export function PauseButton({ round }: { round?: boolean }): ReactElement | null {
-  const { t, live } = useScene()
-  if (!live.campaign || live.campaign.ended) return null
+export function PauseButton({ live, round }: { live: Live | undefined; round?: boolean }): ReactElement | null {
+  const { t } = useScene()
+  if (!live?.campaign || live.campaign.ended) return null
   const verb = live.halt ? 'resume' : 'pause'
   return (
     <CommandButton

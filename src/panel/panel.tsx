@@ -35,7 +35,7 @@ export function Phase(): ReactElement | null {
     : phase === 'complete'
       ? 'done'
       : campaign?.ended
-        ? 'collapse'
+        ? 'stopped'
         : decisions.length > 0
           ? 'recovering'
           : 'working'
@@ -61,7 +61,7 @@ function Banners(): ReactElement {
           {named('halt', halt.by, '')} {halt.reason}
         </Banner>
       )}
-      {campaign?.reason && phase !== 'complete' && <Banner icon="collapse">{campaign.reason}</Banner>}
+      {campaign?.reason && phase !== 'complete' && <Banner icon="stopped">{campaign.reason}</Banner>}
       {cautions.map((caution) => (
         <Banner key={caution} icon="blocked">
           {caution}
@@ -87,7 +87,7 @@ function History({ visit }: { visit(name: string): void }): ReactElement | null 
         {live.history.map(({ name, objective, phase }) => (
           <li key={name}>
             <button className="dtw-row" onClick={() => visit(name)}>
-              <Badge name={phase === 'complete' ? 'done' : 'collapse'} />
+              <Badge name={phase === 'complete' ? 'done' : 'stopped'} />
               <span className="dtw-cut">{objective || name}</span>
               <span className="dtw-muted">
                 {named('phase', phase)} · {name.slice(0, 10)}

@@ -39,6 +39,7 @@ export function SpecFacts({ spec, afterCheck }: { spec: Spec; afterCheck?: React
     <>
       <Fact name={t('files')}>{spec.files.length > 0 ? <Codes items={spec.files} /> : t('files.none')}</Fact>
       <Fact name={t('after')}>{spec.after.join(', ')}</Fact>
+      <Fact name={t('candidate')}>{spec.candidateOf}</Fact>
       <Fact name={t('acceptance')}>{spec.acceptance}</Fact>
       <Fact name={t('command')}>{spec.command && <code>{spec.command}</code>}</Fact>
       <Fact name={t('check')}>

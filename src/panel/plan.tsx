@@ -78,6 +78,7 @@ function Row({ proof, node }: { proof: Proof; node?: PlanNode }): ReactElement {
   const { t, named, show } = useScene()
   const notes = [
     !!node?.attempts && t('attempt', { n: node.attempts }),
+    node?.candidateOf && `${t('candidate')} ${node.candidateOf}`,
     node?.paused && t('activity.paused'),
     node && !node.check && !node.command && t('unchecked'),
     proof.runs.length > 0 &&

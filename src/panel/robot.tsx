@@ -24,6 +24,7 @@ const EYES: Record<Mood, string> = {
   blocked: 'M25 29l4 4m0-4l-4 4M35 29l4 4m0-4l-4 4',
   recovering: 'M24 32q2-4 4-1t4 0 4 0 4-1',
   paused: 'M24.5 32h5M34.5 32h5',
+  stopped: 'M24.5 33h5M34.5 33h5',
   done: 'M24.5 32.5q2.5-5 5 0M34.5 32.5q2.5-5 5 0',
 }
 

@@ -24,6 +24,12 @@ export interface Row {
   end: number
 }
 
+export const isLive = ({ activity }: LiveMember): boolean => activity !== 'done' && activity !== 'stopped'
+
+/** How a role looks while nobody is playing it. */
+export const restingMood = (role: string, members: LiveMember[]): 'done' | 'idle' =>
+  members.some((each) => each.role === role && each.activity === 'done') ? 'done' : 'idle'
+
 export const isAtWork = (member?: LiveMember): boolean =>
   ['working', 'checking', 'reviewing'].includes(member?.activity ?? '')
 
@@ -37,7 +43,7 @@ function occupantsOf({ kind, roles }: (typeof STAGES)[number], members: LiveMemb
   const ofKind = members.filter((member) => member.kind === kind)
   const own = ofKind.map(({ role }) => role).filter((role) => !roles.includes(role))
   const seated = [...roles.slice(0, -1), ...new Set(own), ...roles.slice(-1)].flatMap((role): Occupant[] => {
-    const live = ofKind.filter((member) => member.role === role && member.activity !== 'done')
+    const live = ofKind.filter((member) => member.role === role && isLive(member))
     return live.length > 0 ? live.map((member) => ({ role, kind, member })) : [{ role, kind }]
   })
   return [...seated, ...GATES[kind]]

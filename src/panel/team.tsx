@@ -5,7 +5,7 @@ import { Badge, Icon } from './icon.tsx'
 import { EntryLine } from './ledger.tsx'
 import { Robot, type Mood } from './robot.tsx'
 import { useScene } from './scene.ts'
-import { ROW, rowsOf, WIDTH, type Occupant } from './team-layout.ts'
+import { restingMood, ROW, rowsOf, WIDTH, type Occupant } from './team-layout.ts'
 import { Wires } from './wires.tsx'
 
 const LATEST = 3
@@ -39,7 +39,7 @@ function Seat({ occupant, style }: { occupant: Occupant; style: CSSProperties })
     )
   }
   const { role, kind, member } = occupant
-  const mood = member?.activity ?? (live.members.some((each) => each.role === role) ? 'done' : 'idle')
+  const mood = member?.activity ?? restingMood(role, live.members)
   const [name, state] = [named('role', role), t(`activity.${mood}`)]
   const label = [name, member?.milestone, state].filter(Boolean).join(', ')
   return (

@@ -13,34 +13,37 @@ export const ROLE_WORDS = {
   'role.lead': ['The lead', '负责人'],
   'role.helper': ['A helper', '助手'],
   'role.bystander': ['Another chat', '其他对话'],
-  'duty.sentinel': [
-    'Reads the request for gaps and risks before anything is planned.',
-    '在规划之前，找出需求中的缺口和风险。',
-  ],
+  'duty.sentinel': ['Vets a plan before you see it.', '在你看到计划之前先行把关。'],
   'duty.orchestrator': [
-    'Advises the lead on how to split the job into milestones.',
-    '就如何把任务拆成里程碑向负责人提出建议。',
+    'Drafts a plan for the lead to choose from, and never code.',
+    '起草计划供负责人选择，从不写代码。',
   ],
   'duty.explorer': [
     'Maps the code that the job will touch, and changes nothing.',
     '摸清任务涉及的代码，不做任何修改。',
   ],
-  'duty.spec-miner': ['Digs the requirements out of docs, tests and code.', '从文档、测试和代码中挖掘需求。'],
-  'duty.test-writer': ['Writes the tests that the work will have to pass.', '编写后续工作必须通过的测试。'],
+  'duty.spec-miner': [
+    'Digs out the contracts and invariants that a change must keep.',
+    '挖掘改动必须遵守的约定和不变量。',
+  ],
+  'duty.test-writer': ['Writes the tests for one milestone, and nothing else.', '只为一个里程碑编写测试。'],
   'duty.worker': [
     'Builds one milestone, in its own files, and submits it to the checks.',
     '在自己的文件内完成一个里程碑，并提交检查。',
   ],
-  'duty.critic': [
-    'Reviews a change that it did not write, and passes or fails it.',
-    '评审他人写的改动，判定通过与否。',
+  'duty.critic': ['Looks for defects in work that it did not write.', '在他人的成果中查找缺陷。'],
+  'duty.challenger': [
+    'Attacks the premise, the measure or the baseline of a milestone.',
+    '质疑里程碑的前提、度量方式或基线。',
   ],
-  'duty.challenger': ['Looks for the case that breaks the change.', '寻找能推翻这次改动的反例。'],
   'duty.empirical-challenger': [
-    'Tries to break the change by running experiments on it.',
-    '通过实际运行实验来尝试推翻改动。',
+    'Tries to break the work with generated and extreme inputs.',
+    '用生成的和极端的输入尝试击溃成果。',
   ],
-  'duty.auditor': ['Reproduces the evidence for itself.', '独立复现证据。'],
+  'duty.auditor': [
+    'Reproduces the evidence in a clean copy, and confirms that it can fail.',
+    '在干净的副本中复现证据，并确认检查确实会失败。',
+  ],
   'duty.success-auditor': [
     'Judges the whole change against your original request.',
     '对照你最初的要求，评判全部改动。',

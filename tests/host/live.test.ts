@@ -2,7 +2,7 @@ import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
-import { bash } from '../../harness/model.ts'
+import { bash, teamwork } from '../../harness/model.ts'
 import { milestone, planning, signal, stage, submit } from './stage.ts'
 
 const SECRET = `sk-${'a1'.repeat(12)}`
@@ -102,4 +102,44 @@ test('the projection is the status and more, without secrets, and follows other 
 
   s.put('.teamwork/events.jsonl', 'not a journal\n')
   expect((await again(own)).body).toMatchObject({ damage: expect.stringContaining('[STATE_DAMAGED]'), events: [] })
+})
+
+test('advisers and candidates are on the team, and only deliveries are progress', async () => {
+  const advised = signal()
+  const contest = { id: 'x', deliverable: 'Make x', files: ['x.js'], check: 'true', routes: ['fast', 'plain'] }
+  const s = await stage({
+    async *lead() {
+      yield teamwork('init', { objective: 'Build it' })
+      yield teamwork('dispatch', { role: 'explorer' })
+      yield teamwork('plan', { pattern: 'tournament', milestones: [contest] })
+    },
+    async *explorer() {
+      await advised
+      yield submit('Entry point is x.js')
+    },
+    async *worker() {
+      yield await new Promise(() => undefined)
+    },
+  })
+  const host = await s.web()
+  const chat = await host.chat()
+  const seen = (holds: (live: any) => unknown) =>
+    until(async () => [(await routeAt(host.url)(`session=${chat.id}`)).body].find(holds))
+  await chat.command('/teamwork Build it')
+  expect((await seen(({ members }) => members.length > 0)).members).toMatchObject([
+    { role: 'explorer', kind: 'adviser', milestone: null, activity: 'working' },
+  ])
+  advised.fire()
+  const planned = await seen(({ decisions }) => decisions.length > 0)
+  expect(planned.members).toMatchObject([{ activity: 'done' }])
+  expect(planned.events).toContainEqual(expect.objectContaining({ basis: 'claim', text: 'Entry point is x.js' }))
+
+  await chat.command('/teamwork-approve')
+  const running = await seen(({ members }) => members.length === 3)
+  expect([running.plan.nodes.length, running.progress]).toEqual([3, { accepted: 0, total: 1 }])
+  await chat.command('/teamwork-end confirm')
+  const { history } = await seen(({ campaign }) => campaign === null)
+  expect(history).toMatchObject([{ objective: 'Build it', phase: 'aborted' }])
+  const { body: archived } = await routeAt(host.url)(`session=${chat.id}&campaign=${history[0].name}`)
+  expect(archived.members.map(({ activity }) => activity)).toEqual(['done', 'stopped', 'stopped'])
 })

@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
+import { COMMANDS } from '../../src/actions/commands.ts'
+import { CARDED_COMMANDS } from '../../src/panel/commands.ts'
 import { ART, artOf } from '../../src/panel/art.ts'
 import { GRAPH_WIDTH, layOut } from '../../src/panel/graph-layout.ts'
 import { BUTTON, PANEL, place } from '../../src/panel/placement.ts'
@@ -58,4 +61,13 @@ test('both languages fill the same blanks', () => {
   const blanks = (words: Record<string, string>) =>
     Object.entries(words).map(([key, text]) => [key, text.match(/\{\w+\}/g)?.toSorted()])
   expect(blanks(DICTIONARIES.zh)).toEqual(blanks(DICTIONARIES.en))
+})
+
+test('every slash command has a card, and every built-in role a robot of its own', () => {
+  expect(CARDED_COMMANDS.toSorted()).toEqual(COMMANDS.map(({ name }) => name).toSorted())
+  expect(
+    Object.keys(ART)
+      .map((role) => `${role}.md`)
+      .toSorted(),
+  ).toEqual(readdirSync('agents').toSorted())
 })

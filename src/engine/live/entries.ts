@@ -17,12 +17,14 @@ const BOOKKEEPING = new Set([
   'helper-stopped',
   'seat-passed',
   'grant-used',
+  'roles-loaded',
+  'presets-chosen',
 ])
 
 const TOPICS: [RegExp, Topic][] = [
   [/^(decision|budget|token|campaign|objective|driver)-/, 'decisions'],
   [/^(file|files|shared|edits|granted)-/, 'files'],
-  [/^(review|verification|repair)-/, 'proof'],
+  [/^(review|verification|repair|candidate|winner)-/, 'proof'],
 ]
 
 const TONES: Record<string, Entry['tone']> = {
@@ -32,6 +34,7 @@ const TONES: Record<string, Entry['tone']> = {
   'backoff-started': 'warn',
   'step-inconclusive': 'warn',
   'parking-started': 'warn',
+  'milestone-failed': 'warn',
   'lines-overruled': 'bad',
 }
 
@@ -66,6 +69,8 @@ const checked = (base: Draft, runs: CheckRun[], name: string): Draft[] =>
   }))
 
 const pathsOf = (changes: { path: string }[]): string => listed(changes.map(({ path }) => path))
+
+const NOTE = { basis: 'claim', topic: 'messages' } as const
 
 const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) => Draft[] } = {
   'tool-used': ({ outcome, refusal, tool, path, command }, base) => [
@@ -110,6 +115,23 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) 
   'files-restored': ({ changes }, base) => [{ ...base, subject: pathsOf(changes) }],
   'granted-write': ({ change }, base) => [{ ...base, subject: change.path }],
   'message-sent': ({ from, to }, base) => [{ ...base, subject: `${from} → ${to}` }],
+  'owner-spoke': (_event, base) => [{ ...base, basis: 'observed' }],
+  'advice-asked': ({ task }, base) => [{ ...base, text: task }],
+  'advice-concluded': ({ outcome }, base) => [
+    { ...base, what: `advice-${outcome}`, basis: outcome === 'failed' ? 'observed' : 'claim' },
+  ],
+  'entries-posted': ({ entries }, base) =>
+    entries.map(({ key, value, milestone }) => ({
+      ...base,
+      ...NOTE,
+      milestone: milestone ?? undefined,
+      subject: key,
+      text: value,
+    })),
+  'pitfall-recorded': ({ pitfall: { milestone, verdict, reason } }, base) => [
+    { ...base, ...NOTE, milestone, code: verdict, text: reason },
+  ],
+  'winner-chosen': ({ winner }, base) => [{ ...base, subject: winner }],
   'decision-queued': ({ decision }, base) => [
     {
       ...base,

@@ -2,6 +2,7 @@
 import type { Decision, MilestoneSpec, PlanDecision } from '../events.ts'
 import { criticalPath } from '../plan-graph.ts'
 import { isSettled, milestonesOf, pendingPlan, plannedChecks, type Gate, type Milestone, type State } from '../state.ts'
+import { roleLine } from '../text/decisions.ts'
 import { exactly } from '../text/format.ts'
 import type { Grounds, Live, PlanNode, Proof, Proposal, Spec } from './types.ts'
 
@@ -10,8 +11,10 @@ const LISTED_VERDICTS = 8
 
 const shown = (command: string | undefined): string | undefined => command && exactly(command)
 
-function specOf({ id, deliverable, files, blocked_by: after, acceptance, check, command }: MilestoneSpec): Spec {
-  return { id, deliverable, files: files.map(exactly), after, acceptance, check: shown(check), command: shown(command) }
+function specOf(spec: MilestoneSpec): Spec {
+  const { id, deliverable, acceptance, blocked_by: after, candidate_of: candidateOf } = spec
+  const [check, command] = [spec.check, spec.command].map(shown)
+  return { id, deliverable, acceptance, after, candidateOf, check, command, files: spec.files.map(exactly) }
 }
 
 function proofOf(gate: Gate): Proof {
@@ -79,6 +82,7 @@ function proposalOf(state: State, { revision, plan }: PlanDecision): Proposal {
     })),
     check: shown(plan.check),
     budget: plan.budget,
+    roles: (plan.roles ?? []).map(roleLine),
     boundary: plan.boundary.map(exactly),
     removed: milestonesOf(state).flatMap(({ id, status }) => (status === 'accepted' || kept.has(id) ? [] : id)),
   }
@@ -88,7 +92,7 @@ export function groundsOf(state: State, decision: Decision): Grounds {
   const grounds = { id: decision.id, reason: 'reason' in decision ? decision.reason : undefined }
   switch (decision.kind) {
     case 'plan':
-      return { ...grounds, proposal: proposalOf(state, decision) }
+      return { ...grounds, reason: decision.vetting, proposal: proposalOf(state, decision) }
     case 'tests':
       return { ...grounds, findings: decision.findings.map(({ path, what, lines }) => ({ path, what, lines })) }
     case 'scope': {
@@ -102,7 +106,7 @@ export function groundsOf(state: State, decision: Decision): Grounds {
     case 'budget':
       return { ...grounds, limits: decision.budget }
     case 'quota':
-      return { ...grounds, limits: { tokens: decision.tokens } }
+      return { ...grounds, limits: { tokens: decision.tokens }, territory: decision.territory }
     default:
       return grounds
   }

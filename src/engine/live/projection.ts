@@ -1,5 +1,5 @@
 import { childrenRunning } from '../budget.ts'
-import { milestonesOf, type State } from '../state.ts'
+import { deliveriesOf, milestonesOf, type State } from '../state.ts'
 import { NO_CAMPAIGN, summarize, warningsOf, type Health } from '../summary.ts'
 import type { Chronicle } from './chronicle.ts'
 import { groundsOf, planOf } from './plan.ts'
@@ -50,6 +50,7 @@ function timelineOf(state: State, { driven }: Health, chronicle: Chronicle): Liv
 /** `status --json`, and all else that the panel shows of one campaign. */
 export function project(state: State, health: Health, chronicle: Chronicle, since: number): Live {
   const summary = summarize(state, health)
+  const deliveries = deliveriesOf(state)
   const members = membersOf(state, health, chronicle)
   return {
     ...IDLE,
@@ -60,8 +61,8 @@ export function project(state: State, health: Health, chronicle: Chronicle, sinc
     halt: haltOf(state, health),
     cautions: warningsOf({ ...state, paused: undefined }, { ...health, driven: true }),
     progress: {
-      accepted: summary.milestones.filter(({ status }) => status === 'accepted').length,
-      total: summary.milestones.length,
+      accepted: deliveries.filter(({ status }) => status === 'accepted').length,
+      total: deliveries.length,
     },
     running: { used: health.driven ? childrenRunning(state) : 0, limit: state.budget.parallel },
     tokenLimit: state.budget.tokens ?? null,

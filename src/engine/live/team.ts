@@ -2,34 +2,53 @@
 import { claimsOn } from '../leases.ts'
 import { pathKey } from '../patterns.ts'
 import { mustWait } from '../pausing.ts'
+import { findRole } from '../roles.ts'
 import { holdersOf } from '../scope.ts'
-import { isActive, isHeld, isWaiting, milestonesOf, type Member, type Milestone, type State } from '../state.ts'
+import {
+  isActive,
+  isHeld,
+  isWaiting,
+  milestonesOf,
+  type Gate,
+  type Member,
+  type Milestone,
+  type State,
+} from '../state.ts'
 import type { Health } from '../summary.ts'
 import type { Chronicle } from './chronicle.ts'
-import type { Activity, LiveMember, RoleKind, Signal } from './types.ts'
+import type { Activity, LiveMember, Signal } from './types.ts'
 
 const FINISHED_MEMBERS = 300
 
-const roleOf = (_state: State, name: string): { kind: RoleKind; description: string } => ({
-  kind: name === 'worker' ? 'author' : 'verifier',
-  description: '',
-})
+/** Somebody who is no longer needed is `done` only if it got to the end of its duty. */
+function endingOf(state: State, { id, kind, advice }: Member, gate: Gate | undefined): Activity {
+  const concluded = state.advice.get(advice ?? NaN)
+  const isDone = {
+    adviser: concluded?.member === id && concluded.outcome !== undefined && concluded.outcome !== 'failed',
+    author: gate?.id !== null && gate?.worker === id && gate.status === 'accepted',
+    verifier: gate?.verdicts.some(({ member }) => member === id),
+  }
+  return isDone[kind] ? 'done' : 'stopped'
+}
+
+const isGone = ({ activity }: LiveMember): boolean => activity === 'done' || activity === 'stopped'
 
 /** An author stays on the team until its milestone is settled, since a failure goes back to it. */
-function activityOf(state: State, { driven }: Health, member: Member, kind: RoleKind): Activity {
+function activityOf(state: State, { driven }: Health, member: Member): Activity {
+  const { kind } = member
   const gate =
     kind === 'adviser' ? undefined : member.milestone === null ? state.final : state.milestones.get(member.milestone)
   const own = gate?.id !== null && gate?.worker === member.id && !gate.takenOver ? gate : undefined
   const judging = gate?.verifier === member.id && gate.status === 'review'
   const onDuty = member.duty === 'on' && state.runningMembers.has(member)
-  if (state.ended) return 'done'
+  if (state.ended) return endingOf(state, member, gate)
   if (own?.status === 'parked') return 'blocked'
-  if (!onDuty && !judging && !(own && isActive(own))) return 'done'
+  if (!onDuty && !judging && !(own && isActive(own))) return endingOf(state, member, gate)
   if (!driven) return state.driver ? 'recovering' : 'paused'
   if (gate && (isHeld(state, gate) || (own && isWaiting(state, own)))) return 'blocked'
   if (own?.status === 'checking') return 'checking'
   if (own?.status === 'review') return 'waiting'
-  if (mustWait(state, member)) return 'paused'
+  if (mustWait(state, member)) return state.paused !== undefined || (gate?.id && gate.pausedBy) ? 'paused' : 'blocked'
   if (gate?.interruption !== undefined || (state.backoff.waiting && !onDuty)) return 'recovering'
   return !onDuty ? 'waiting' : kind === 'verifier' ? 'reviewing' : 'working'
 }
@@ -37,14 +56,14 @@ function activityOf(state: State, { driven }: Health, member: Member, kind: Role
 export function membersOf(state: State, health: Health, chronicle: Chronicle): LiveMember[] {
   const helped = [...state.runningHelpers].map((helper) => state.helpers.get(helper))
   const all = [...state.members.values()].map((member): LiveMember => {
-    const { id, role, milestone } = member
-    const { kind, description: duty } = roleOf(state, role)
+    const { id, role, kind, milestone } = member
+    const duty = findRole(state, role)?.description ?? ''
     const { parent = state.lead, tokens = { fresh: 0, cached: 0 }, lastAction } = chronicle.agents.get(id) ?? {}
     const helpers = helped.filter((principal) => principal === id).length
-    const activity = activityOf(state, health, member, kind)
+    const activity = activityOf(state, health, member)
     return { id, parent, role, kind, duty, milestone, activity, tokens, helpers, lastAction }
   })
-  const forgotten = new Set(all.filter(({ activity }) => activity === 'done').slice(0, -FINISHED_MEMBERS))
+  const forgotten = new Set(all.filter(isGone).slice(0, -FINISHED_MEMBERS))
   return all.filter((member) => !forgotten.has(member))
 }
 
@@ -58,7 +77,7 @@ export function signalsOf(state: State, members: LiveMember[], chronicle: Chroni
       (id) => id !== asker,
     )
   }
-  const live = new Map(members.flatMap((each) => (each.activity === 'done' ? [] : [[each.id, each] as const])))
+  const live = new Map(members.flatMap((each) => (isGone(each) ? [] : [[each.id, each] as const])))
 
   const refusals = [...chronicle.agents].flatMap(([id, { refusal, lastAction }]): Signal[] => {
     const member = live.get(id)

@@ -1,9 +1,11 @@
 // What the live route answers with. These types are all that the panel knows of the engine.
+import type { RoleKind } from '../events.ts'
 import type { Summary } from '../summary.ts'
 
-export type RoleKind = 'adviser' | 'author' | 'verifier'
+export type { RoleKind }
 
-export type Activity = 'working' | 'checking' | 'reviewing' | 'waiting' | 'blocked' | 'recovering' | 'paused' | 'done'
+export type Activity =
+  'working' | 'checking' | 'reviewing' | 'waiting' | 'blocked' | 'recovering' | 'paused' | 'done' | 'stopped'
 
 /** As in the report: measured from files and commands, observed in the host, or said by an agent. */
 export type Basis = 'measured' | 'observed' | 'claim'
@@ -64,6 +66,8 @@ export interface Spec {
   after: string[]
   acceptance?: string
   check?: string
+  /** The milestone that it competes for. */
+  candidateOf?: string
   /** Run in place of a worker. */
   command?: string
 }
@@ -102,6 +106,8 @@ export interface Proposal {
   budget: Limits
   boundary: string[]
   removed: string[]
+  /** The project's own roles that a yes lets run, with their rights. */
+  roles: string[]
 }
 
 /** What a decision is about, in fields that the panel can put in either language. */
@@ -114,6 +120,8 @@ export interface Grounds {
   reason?: string
   claim?: string
   limits?: Partial<Limits>
+  /** The limit is this territory's, not the milestone's own. */
+  territory?: string
   /** A word that may follow the approval. */
   option?: 'once' | 'waive'
 }
