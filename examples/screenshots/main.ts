@@ -18,10 +18,10 @@ const PUBLISHED = new Map([
   ['50-en-dark-1280-timeline', 'panel-timeline'],
   ['3-en-dark-1280-ledger', 'panel-ledger'],
 ])
-const WINDOWS = [
-  { locale: 'en-US', viewport: { width: 1280, height: 720 } },
-  { locale: 'zh-CN', viewport: { width: 1920, height: 1080 } },
-]
+const WINDOWS = ['en-US', 'zh-CN'].flatMap((locale) => [
+  { locale, viewport: { width: 1280, height: 720 } },
+  { locale, viewport: { width: 1920, height: 1080 } },
+])
 
 const { all } = parseArgs({ options: { all: { type: 'string' } } }).values
 const target = all ?? join(PROJECT, 'docs/images')
@@ -44,12 +44,12 @@ async function shoot(page: Page, job: Job, view: string): Promise<void> {
 async function photograph(job: Job, folder: string, home: string): Promise<void> {
   const { promise: letGo, resolve } = Promise.withResolvers<void>()
   const model = await startModel(scriptOf(job, letGo))
-  const web = await startWeb(newPlace(folder, home), { modelUrl: model.url, timeoutMs: 400_000 })
+  const web = await startWeb(newPlace(folder, home), { modelUrl: model.url, timeoutMs: 600_000 })
   const browser = await launchChromium()
   try {
     const { id } = await web.chat()
     const pages: Page[] = []
-    for (const options of WINDOWS)
+    for (const options of all ? WINDOWS : WINDOWS.slice(0, 1).concat(WINDOWS.slice(-1)))
       pages.push(await openPage(browser, web.url, id, { ...options, deviceScaleFactor: 1.5 }))
     const inEach = async (view: string, prepare: (page: Page) => Promise<unknown>): Promise<void> => {
       for (const page of pages) {

@@ -47,7 +47,8 @@ function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string 
       </dl>
       {milestones.map((spec) => (
         <div key={spec.id} className="dtw-spec">
-          <p>
+          <p className="dtw-clamp" title={spec.deliverable}>
+            {' '}
             <b>{spec.id}</b> {spec.deliverable}
           </p>
           <dl className="dtw-facts">

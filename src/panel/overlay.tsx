@@ -58,6 +58,7 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
     setArchive(undefined)
     setSheet(undefined)
     setMemory(recall())
+    dismiss()
   }, [campaign?.id])
 
   const waiting = present.live?.decisions.length ?? 0

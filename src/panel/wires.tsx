@@ -5,6 +5,9 @@ import { percent } from './format.ts'
 import { Badge } from './icon.tsx'
 import { FEET, isAtWork, ROW, WIDTH, type Occupant, type Row } from './team-layout.ts'
 
+/** Near enough to one robot not to be taken for its neighbour's. */
+const BESIDE = 34
+
 const isBusy = (seat: Occupant): boolean => 'role' in seat && isAtWork(seat.member)
 
 interface Mark {
@@ -27,7 +30,10 @@ function markOf({ kind, member, milestone, other }: Signal, rows: Row[]): Mark |
   )
   if (!peer) {
     const side = kind === 'refusal' && 'role' in own ? direction : -direction
-    return { x: own.x + (side * pitch) / 2, y: top + FEET - (kind === 'request' || kind === 'handover' ? 20 : 0) }
+    return {
+      x: own.x + side * Math.min(pitch / 2, BESIDE),
+      y: top + FEET - (kind === 'request' || kind === 'handover' ? 20 : 0),
+    }
   }
   const [from, to] = [top + 10, peer.row.top + 10]
   // A request follows a refusal of the same file, so the two marks keep apart.

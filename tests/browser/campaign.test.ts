@@ -51,6 +51,7 @@ test('the owner runs a whole campaign from the panel', WITH_BROWSER, async () =>
   await typeInChat(page, `/teamwork ${HOSTILE}`)
   const decision = panel.getByRole('group', { name: 'Plan revision 1' })
   await shows(decision, 'test -f a/out.txt')
+  await panel.getByText('NO_CAMPAIGN').waitFor({ state: 'detached' })
   await shows(decision, /Baseline.*untouched tree/)
   await expectSound(page)
   await press('Approve')

@@ -81,7 +81,7 @@ test('the projection is the status and more, without secrets, and follows other 
   const status = s.status()
   expect(live).toMatchObject({ ...status, objective: 'Rotate [redacted]', tokens: { fresh: expect.any(Number) } })
   expect(live.members).toMatchObject([{ role: 'worker', milestone: 'a', parent: chat.id, activity: 'working' }])
-  const [{ saved }, { driver }] = s.events()
+  const [[{ saved }], [{ driver }]] = [s.events('campaign-opened'), s.events('driver-elected')]
   for (const hidden of [SECRET, saved, driver.id]) expect(raw).not.toContain(hidden)
   expect((await get(`${own}&evidence=${live.plan.nodes[0].runs[0].evidence}`)).body.output).toContain(
     'The key is [redacted]',
