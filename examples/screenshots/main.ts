@@ -66,11 +66,13 @@ async function photograph(job: Job, folder: string, home: string): Promise<void>
     await first.locator('[data-signal=refusal]').waitFor({ timeout: 120_000 })
     await first.locator('.dtw-seat[data-state=reviewing]', { hasText: job.held[1][0] }).waitFor({ timeout: 120_000 })
     await first.locator('.dtw-notice').waitFor({ state: 'detached' })
+    // First, since the members that are held still stretch its scale.
+    const openTab = (view: string): Promise<void> => inEach(view, (page) => page.locator(`#dtw-tab-${view}`).click())
+    for (const view of ['timeline', 'team']) await openTab(view)
     await inEach('window', async () => undefined)
-    await inEach('team', async () => undefined)
+
     await inEach('member', (page) => page.locator('.dtw-seat[data-state=working]').first().click())
-    for (const view of ['timeline', 'ledger', 'plan'])
-      await inEach(view, (page) => page.locator(`#dtw-tab-${view}`).click())
+    for (const view of ['ledger', 'plan']) await openTab(view)
     await inEach('milestone', (page) => page.locator('.dtw-node').first().click())
     if (job !== SMALL || !all) return
     resolve()

@@ -3,12 +3,14 @@ import type { ReactElement } from 'react'
 import { BasisTag } from './parts.tsx'
 import type { Words } from './words.ts'
 
+const FENCE = /^`{3,}$/
 const MARKED = /^(\s*)(?:\[(measured|observed|claim|derived)\] |(?:Error: )?\[([A-Z_]+)\] )?(.*)$/s
 
 export function Outcome({ text, shown, words }: { text: string; shown: number; words: Words }): ReactElement {
   const lines = text
     .trim()
     .split('\n')
+    .filter((line) => !FENCE.test(line))
     .map((line, index) => {
       const [, indent = '', basis, code, rest] = MARKED.exec(line) ?? []
       return (

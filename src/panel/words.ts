@@ -150,7 +150,7 @@ const WORDS = {
   'kind.adviser': ['Advising', '调研'],
   'kind.author': ['Building', '构建'],
   'kind.verifier': ['Reviewing', '评审'],
-  'timeline.failed': ['Failed checks', '检查未通过'],
+  'timeline.failed': ['Failed', '检查未通过'],
 
   decisions: ['Waiting for you', '等待你决定'],
   'decisions.count': ['Decisions waiting: {n}', '待决定事项：{n}'],

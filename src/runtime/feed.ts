@@ -14,6 +14,7 @@ import { eachPaced } from '../workspace/pace.ts'
 
 /** New lines are found by going back from the head, which cannot be done in slices. */
 const LONGEST_WAY_BACK = 2_000
+const REMEMBERED = { texts: 20_000, characters: 200 }
 
 export interface Source {
   readonly folder: StateFolder
@@ -26,6 +27,8 @@ export class Feed {
   private chronicle = new Chronicle(redactOutput)
   /** The last line in the chronicle. */
   private headId: string | null = null
+  /** Every answer repeats the plan's paths, and masking them again would be most of its cost. */
+  private readonly harmless = new Set<string>()
   private reading: Promise<void> | undefined
 
   constructor(source: Source) {
@@ -53,8 +56,12 @@ export class Feed {
 
   /** Text without secrets, and without the private folder that holds saved content. */
   readonly mask = (text: string): string => {
+    if (this.harmless.has(text)) return text
     const saved = this.source.journal.state?.saved
-    return redactOutput(saved ? text.replaceAll(saved, '<saved content>') : text)
+    const safe = redactOutput(saved ? text.replaceAll(saved, '<saved content>') : text)
+    if (this.harmless.size >= REMEMBERED.texts) this.harmless.clear()
+    if (safe === text && text.length <= REMEMBERED.characters) this.harmless.add(text)
+    return safe
   }
 
   private async read(): Promise<void> {
