@@ -71,6 +71,8 @@ export interface Action {
   input: z.ZodObject
   /** All the fields that it takes, where `input` shows only the usual ones. */
   accepts?: z.ZodObject
+  /** Other names for its fields, most of them a neighbouring action's. A dot leads into an object. */
+  aliases?: Record<string, string>
   /** A call that works, as JSON. */
   example: string
   run(input: Record<string, unknown>, call: ActionCall): Text

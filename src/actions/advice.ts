@@ -42,6 +42,7 @@ export function adviceText(state: State, advice: Advice): string {
   const entries = [...new Set([...posts, keyOf(advice)])].flatMap((key) => state.blackboard.get(key) ?? [])
   const pick = JSON.stringify({ action: 'plan', draft: keyOf(advice) })
   return lines(
+    outcome === undefined && `The campaign stopped before the ${role} had finished.`,
     outcome === 'failed' && `The ${role} did not finish. ${reason}`,
     ...entries.map(({ key, value }) =>
       lines(`The ${role} says, on the blackboard as ${JSON.stringify(key)}:`, fenced(clipped(value, SHOWN_CHARACTERS))),
@@ -60,6 +61,7 @@ const task = prose.optional().describe('What to find out')
 
 export const dispatch = action({
   name: 'dispatch',
+  aliases: { prompt: 'task', question: 'task', objective: 'task', text: 'task' },
   summary:
     'Start read-only advisers and wait for them: explorer, spec-miner, orchestrator (drafts a plan) or sentinel (vets the waiting plan).',
   callers: ['lead'],

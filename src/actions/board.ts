@@ -22,6 +22,7 @@ const writers = ['lead', 'helper', ...MEMBERS] as const
 
 const blackboard = view({
   name: 'blackboard',
+  aliases: { category: 'filter.category', prefix: 'filter.prefix' },
   summary: 'Read the notes of other agents.',
   callers: EVERYONE,
   input: z.object({ key: entryKey.optional(), filter }),
@@ -80,6 +81,7 @@ const ownFields = z.strictObject({
 
 const pitfalls = view({
   name: 'pitfalls',
+  aliases: { round: 'filter.round' },
   summary: 'Read what was tried and failed.',
   callers: EVERYONE,
   listedFor: ['lead'],

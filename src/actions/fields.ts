@@ -5,14 +5,28 @@ import { nearest } from '../engine/suggest.ts'
 import type { Action } from './action.ts'
 import { ACTIONS, jsonSchemaOf } from './catalogue.ts'
 
+function unaliased(written: Record<string, unknown>, { aliases = {} }: Action): Record<string, unknown> {
+  const input = { ...written }
+  for (const [alias, target] of Object.entries(aliases)) {
+    const [[field = '', inner], value] = [target.split('.'), input[alias] ?? '']
+    delete input[alias]
+    if (value === '') continue
+    const held = input[field]
+    if (inner === undefined) input[field] ||= value
+    else if (typeof held !== 'string') input[field] = { [inner]: value, ...(isRecord(held) && held) }
+  }
+  return input
+}
+
 /**
  * All actions share one tool schema, so a field meant for another is dropped rather than refused. One that is a slip
  * for a field of this action's is refused, since dropping it would do something else than was asked.
  */
 export function fieldsFor(
   chosen: Action,
-  { action: _name, ...input }: Record<string, unknown>,
+  { action: _name, ...written }: Record<string, unknown>,
 ): Record<string, unknown> {
+  const input = unaliased(written, chosen)
   const schema = chosen.accepts ?? chosen.input
   const absent = Object.keys(schema.shape).filter((field) => !Object.hasOwn(input, field))
   const own = Object.entries(input).filter(([field, value]) => {

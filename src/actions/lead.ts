@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { OWNER, requireOpen } from '../engine/actors.ts'
+import { openAdvice } from '../engine/advice.ts'
 import {
   cancelCampaign,
   noSuchDecision,
@@ -33,6 +34,7 @@ const RUNNING = 'The engine is running the plan. End your turn; you are woken wi
 
 export const init = action({
   name: 'init',
+  aliases: { integrity_mode: 'integrity', integrityMode: 'integrity' },
   summary: 'Open a campaign and become its lead.',
   callers: ['visitor', 'lead'],
   listedFor: ['visitor', 'lead'],
@@ -117,6 +119,12 @@ export const approve = action({
     if (!decision) {
       if (state.decisions.size > 0)
         throw noSuchDecision(state, 'No plan is waiting, and the rest is for the owner alone.')
+      if (openAdvice(state).some((advice) => advice.plan))
+        throw new Refusal(
+          'NO_DECISION',
+          'The plan is still being vetted.',
+          'End your turn; you are woken with the verdict.',
+        )
       if (state.approved) return `The plan is approved already. ${RUNNING}`
       throw new Refusal('NO_DECISION', 'No plan is waiting.', `Send one first: ${correctedExample()}`)
     }

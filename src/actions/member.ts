@@ -20,6 +20,8 @@ async function measureNow({ campaign }: ActionCall, gate: Gate, summary?: string
   return measureGate(driver.tree, campaign.current(), gate, summary)
 }
 
+const warned = new WeakSet<object>()
+
 export const submit = action({
   name: 'submit',
   summary: 'Hand in the milestone that you wrote. Ends your turn.',
@@ -36,10 +38,16 @@ export const submit = action({
     const measured = await measureNow(call, own, summary)
     const copy =
       isCandidate(own) && campaign.driver && (await changesInCopy(campaign.driver.tree, campaign.current(), own))
-    const strays = copy ? copy.strays.filter(isCode) : []
+    // What is not code may be a program's output, so it is mentioned once and then left behind.
+    const strays = copy ? copy.strays.filter((path) => isCode(path) || !warned.has(agent)) : []
     if (strays.length > 0) {
-      const cause = `${listed(strays)} changed in your copy, but only ${listed(own.spec.files)} can be checked and applied.`
-      throw new Refusal('OUTSIDE_BOUNDARY', cause, 'Put those back as they were or remove them, then submit again.')
+      warned.add(agent)
+      const cause = `${listed(strays)} changed in your copy, but is not yours to write, and would be neither checked nor applied.`
+      throw new Refusal(
+        'OUTSIDE_BOUNDARY',
+        cause,
+        `Keep to ${listed(own.spec.files)}, as far as your role allows. Put the rest back or remove it, then submit again.`,
+      )
     }
     // After handing in, it would have no chance to restore a breach that it has not heard of.
     const unheard = campaign.takeNotices(agent)

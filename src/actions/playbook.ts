@@ -56,6 +56,7 @@ const roles = view({
 
 const role = view({
   name: 'role',
+  aliases: { name: 'role' },
   summary: "Show a role's rights and prompt.",
   callers: EVERYONE,
   listedFor,
@@ -116,6 +117,7 @@ function patternText(state: State | undefined, suggest: string | boolean | undef
 
 const patternFields = {
   name: 'pattern',
+  aliases: { task: 'suggest', objective: 'suggest', pattern: 'set' },
   summary: 'Show the pattern, suggest one for a job, or set it for the plans to come.',
   callers: ROOTS,
   example: '{"action":"pattern","suggest":"Speed up the CSV parser"}',
@@ -154,6 +156,7 @@ const pattern: Action = {
 
 const tier = view({
   name: 'tier',
+  aliases: { objective: 'task' },
   summary: 'Recommend how much of a team a job needs.',
   callers: ROOTS,
   input: z.object({
@@ -175,6 +178,7 @@ const tier = view({
 
 const decompose = view({
   name: 'decompose',
+  aliases: { task: 'objective' },
   summary: "Draft a plan from the repository's folders and its test and lint commands. It is not saved.",
   callers: [...ROOTS, 'planner'],
   input: z.object({ objective: prose.optional(), template: shortName.optional() }),

@@ -2,9 +2,10 @@
 import { memberBehind, type AgentActor } from './actors.ts'
 import type { Event, FileChange, Suspect } from './events.ts'
 import { isJudged } from './gate-rules.ts'
-import { answersFor, claimsOn, holderOf, isInBoundary, isShared, mayAuthor } from './leases.ts'
+import { answersFor, claimsOn, holderOf, isInBoundary, isOffLimits, isShared, mayAuthor } from './leases.ts'
 import { notify, notifyAuthor } from './notices.ts'
 import { isWithin, pathKey } from './patterns.ts'
+import { isCode } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
 import { findRole } from './roles.ts'
 import { isActive, type Breach, type State } from './state.ts'
@@ -49,7 +50,8 @@ function explains(state: State, { role, milestone: id }: Suspect, { path, before
   const mayWrite = role === 'check' || (rules?.kind === 'author' && mayAuthor(rules, path))
   // Running tests leaves new files behind, and that takes nothing from anyone.
   const own = milestone !== undefined && answersFor(state, milestone, key)
-  if (before === null && (unclaimed || own)) return true
+  const isPlanted = rules?.kind === 'author' && milestone && isCode(key) && isOffLimits(state, milestone, path)
+  if (before === null && (unclaimed || own) && !isPlanted) return true
   return mayWrite && (own || (unclaimed && !precious && isInBoundary(state, key, milestone)))
 }
 

@@ -10,6 +10,7 @@ import { FINAL_AUDITOR } from './roles.ts'
 import { checksOf, deliveriesOf, isAbandoned, isAuditedByCritic, milestonesOf, type Gate, type State } from './state.ts'
 import { weakeningLines } from './text/decisions.ts'
 import { listed } from './text/format.ts'
+import { trespassesOf } from './trespass.ts'
 
 export interface CheckResults {
   /** The deciding run of each command, with what to tell the author if it did not pass. */
@@ -85,7 +86,8 @@ function miscitation({ citations: { broken } = { sound: 0, broken: [] } }: Check
 }
 
 function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] {
-  const { after: measured, weakenings } = results
+  const { after: measured } = results
+  const weakenings = [...results.weakenings, ...trespassesOf(state, gate, measured)]
   const refused = weakenings.filter(({ key }) => state.testRulings.get(key)?.approved === false)
   const failure =
     refused.length > 0 ? weakenedFailure(refused) : (hollowness(state, gate, results) ?? miscitation(results))

@@ -3,7 +3,7 @@ import { isWithin } from './patterns.ts'
 import { isDocument } from './plan-shapes.ts'
 import type { Playbook, Step, Template } from './playbook.ts'
 import { isTestMaterial } from './proof/test-files.ts'
-import { mentioned } from './routing.ts'
+import { asksForChange, mentioned } from './routing.ts'
 import { oneLine } from './text/format.ts'
 
 export interface Layout {
@@ -32,7 +32,7 @@ export function templateFor({ templates }: Playbook, objective: string): Templat
     )
   const [best] = [...templates.values()]
     .toReversed()
-    .filter(weightOf)
+    .filter((each) => weightOf(each) > 0 && !(each.pattern === 'research' && asksForChange(objective)))
     .toSorted((a, b) => weightOf(b) - weightOf(a))
   return best ?? templates.get(FALLBACK)
 }
@@ -97,7 +97,10 @@ export function decompose(
     places.length > 0 ? [...new Set(places)].slice(0, MAX_PLACES) : [otherwise]
   const places: Record<string, string[]> = {
     source: orElse(roots.map(spelled), 'src/**'),
-    tests: orElse(testFolders.length > 0 ? testFolders.map(spelled) : testEndings, 'test/**'),
+    tests: orElse(
+      testFolders.length > 0 ? testFolders.map(spelled) : testEndings,
+      source.some((path) => /\.(rs|py)$/.test(path)) ? 'tests/**' : 'test/**',
+    ),
     docs: orElse(
       documents.map((place) => (isFile.has(place) ? place : `${place}/**/*.md`)),
       'README.md',

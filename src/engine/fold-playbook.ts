@@ -2,7 +2,6 @@
 import { pitfallKey } from './board.ts'
 import type { EventOf } from './events.ts'
 import { abandon, dismissMembers, moveTo } from './fold-roster.ts'
-import { layered } from './presets.ts'
 import { isActive, known, milestoneOf, pendingPlan, type State } from './state.ts'
 
 /** A newer plan takes the place of the one that waits for the owner, and of one that is being vetted. */
@@ -21,7 +20,7 @@ export const PLAYBOOK_HANDLERS = {
     for (const role of roles) state.roles.set(role.name, role)
   },
   'presets-chosen'(state: State, { presets }: EventOf<'presets-chosen'>): void {
-    state.presets = layered(state.presets, presets)
+    state.presets = { ...state.presets, ...presets }
   },
   'owner-spoke'(state: State, { text }: EventOf<'owner-spoke'>): void {
     state.ownerWords.push(text)

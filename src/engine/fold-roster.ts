@@ -147,7 +147,7 @@ export function unaccept(state: State, undone: Milestone): void {
   if (state.ended?.ending !== 'aborted') state.ended = undefined
   for (const milestone of [undone, ...dependentsOf(state, undone.id)]) {
     if (isActive(milestone)) withdraw(state, milestone)
-    if (milestone.status !== 'accepted') continue
+    if (milestone.status !== 'accepted' || milestone.spec.candidate_of !== undefined) continue
     moveTo(state, milestone, 'pending')
     Object.assign(milestone, {
       strikes: [],

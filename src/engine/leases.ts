@@ -5,7 +5,7 @@ import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
 import { coversPath, grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
 import { isTestMaterial } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
-import { closingCall, findRole } from './roles.ts'
+import { closingCall, findRole, WORKER } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
 import { isActive, isSettled, milestoneOf, milestonesOf, type Member, type Milestone, type State } from './state.ts'
 
@@ -53,6 +53,15 @@ export function isInBoundary({ approved }: State, key: string, milestone?: Miles
 export function mayAuthor({ rights, writes }: Role, path: string): boolean {
   if (!rights.includes('write')) return false
   return !writes || (writes.includes('tests') && isTestMaterial(path)) || coversPath(writes, path)
+}
+
+/** Whether the milestone's role, its territory or the pattern keeps it from this file, with no leave from the owner. */
+export function isOffLimits(state: State, milestone: Milestone, path: string): boolean {
+  const [key, role] = [pathKey(path, state.foldCase), findRole(state, milestone.spec.owner_role ?? WORKER)]
+  if (isShared(state, key)) return false
+  if (role && !mayAuthor(role, path)) return true
+  const isFenced = state.approved?.plan.pattern === 'research' || milestone.spec.territory !== undefined
+  return isFenced && !answersFor(state, milestone, key) && !isInBoundary(state, key, milestone)
 }
 
 /** The milestones with a claim on a file. `open` holds those whose claim still binds, running ones first. */
@@ -107,6 +116,8 @@ function barredByRole(state: State, member: Member, target: WriteTarget, facts: 
   const rules = findRole(state, role)
   const isCandidate = state.milestones.get(milestone ?? '')?.spec.candidate_of !== undefined
   const mayWrite = kind === 'author' && !isCandidate && (!rules || mayAuthor(rules, target.path))
+  if (isCandidate && kind === 'author' && /(^|\/)node_modules\//.test(target.path))
+    return refusal('Every copy links to the same installed packages, so leave them as they are.')
   if (mayWrite || isDisposable(state, target, facts)) return undefined
   if (kind === 'verifier')
     return refusal(

@@ -78,6 +78,24 @@ export const planInput = z.strictObject({
   permissions: permissionsInput.optional().describe('Further limits, only if the user asks for them'),
 })
 
+/** Rival milestones each give their own `route`. The rest only labels a milestone or says what the engine works out. */
+const label = z.unknown().optional()
+export const acceptedPlan = planInput.extend({
+  milestones: z
+    .array(
+      milestoneInput.extend({
+        route: prose.optional(),
+        title: label,
+        kind: label,
+        candidate: label,
+        isolation: label,
+        status: label,
+      }),
+    )
+    .min(1)
+    .max(MAX_MILESTONES),
+})
+
 // Keeps what is usable of a malformed plan, so that one refusal can list its deeper problems too.
 const usable = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined)
@@ -97,6 +115,7 @@ const draftMilestone = z.object({
   verified_by: roleList,
   territory: usable(shortName),
   routes: usable(routes),
+  route: usable(prose),
 })
 const draftTerritory = z.object({
   name: z.string().catch(''),

@@ -10,13 +10,15 @@ const DEFAULT_ROUTES = [
   'A different algorithm or structure from the obvious one.',
 ]
 
-export const isDocument = (path: string): boolean => /\.(md|mdx|markdown|txt|rst|adoc)$/i.test(path)
+export const isDocument = (path: string): boolean =>
+  /\.(md|mdx|markdown|txt|rst|adoc)$/i.test(path) &&
+  !/(requirements|constraints|cmakelists|robots)[^/]*\.txt$/i.test(path)
 
 /** Added by a pattern, and so not part of what the lead wrote. */
 export const isGenerated = (spec: MilestoneSpec): boolean => (spec.candidate_of ?? spec.derives) !== undefined
 
 export function shapeProblems(specs: Drafted[], pattern: Pattern | undefined): string[] {
-  const problems = specs.flatMap(({ files, acceptance, routes, command }, index) => {
+  return specs.flatMap(({ files, acceptance, routes, command }, index) => {
     const [source] = pattern === 'research' ? files.filter((file) => !isDocument(file)) : []
     return [
       source !== undefined &&
@@ -29,15 +31,12 @@ export function shapeProblems(specs: Drafted[], pattern: Pattern | undefined): s
         'routes: candidates compete at writing files, so it needs files and no command',
     ].flatMap((problem) => (problem ? `milestones[${index}].${problem}` : []))
   })
-  if (pattern === 'tournament' && !specs.some(canCompete))
-    problems.push('pattern: a tournament needs a milestone that writes files')
-  return problems
 }
 
 const canCompete = ({ files, command }: Drafted): boolean => files.length > 0 && command === undefined
 
-export function shaped(specs: Drafted[], pattern: Pattern | undefined): Drafted[] {
-  const routed = pattern === 'tournament' && !specs.some(({ routes }) => routes) ? withRoutes(specs) : specs
+export function shaped(specs: Drafted[], pattern: Pattern | undefined, isContest: (id: string) => boolean): Drafted[] {
+  const routed = pattern === 'tournament' && !specs.some(({ routes }) => routes) ? withRoutes(specs, isContest) : specs
   return routed.flatMap((spec) => {
     if (spec.routes) return withCandidates(spec, spec.routes)
     return pattern === 'self-verification' && spec.command === undefined ? withDerivation(spec) : spec
@@ -45,13 +44,14 @@ export function shaped(specs: Drafted[], pattern: Pattern | undefined): Drafted[
 }
 
 /** Milestones that write the same files after the same others are read as rivals for one; failing that, each gets three. */
-function withRoutes(specs: Drafted[]): Drafted[] {
+function withRoutes(specs: Drafted[], isContest: (id: string) => boolean): Drafted[] {
   const entrants = specs.filter(canCompete)
   const rivalries = Map.groupBy(entrants, ({ files, blocked_by }) =>
     JSON.stringify([files.toSorted(), blocked_by.toSorted()]),
   )
   const groups = [...rivalries.values()].filter((group) => group.length > 1)
-  if (groups.length === 0) return specs.map((spec) => (canCompete(spec) ? { ...spec, routes: DEFAULT_ROUTES } : spec))
+  if (groups.length === 0)
+    return specs.map((spec) => (canCompete(spec) && isContest(spec.id) ? { ...spec, routes: DEFAULT_ROUTES } : spec))
   const prizeOf = new Map(
     groups.flatMap((group, index) => group.map(({ id }) => [id, index === 0 ? 'winner' : `winner-${index + 1}`])),
   )
@@ -67,7 +67,11 @@ function withRoutes(specs: Drafted[]): Drafted[] {
     if (group.at(-1)?.id !== spec.id) return candidate
     const deliverable = `The best of these: ${group.map((each) => each.deliverable).join(' | ')}`
     const blocked_by = [...spec.blocked_by, ...group.map(({ id }) => id)]
-    return [candidate, { ...spec, id: prize, deliverable, blocked_by, verified_by: undefined }]
+    // Where the rivals' checks differ, the prize is held to the winner's.
+    const common = (field: 'check' | 'acceptance'): string | undefined =>
+      group.every((each) => each[field] === spec[field]) ? spec[field] : undefined
+    const terms = { check: common('check'), acceptance: common('acceptance'), verified_by: undefined, route: undefined }
+    return [candidate, { ...spec, id: prize, deliverable, blocked_by, ...terms }]
   })
 }
 

@@ -6,11 +6,11 @@ import { readPattern, type Locate } from './patterns.ts'
 import { readPermissions } from './permissions.ts'
 import { correctedExample } from './plan-example.ts'
 import { cyclesOf } from './plan-graph.ts'
-import { draftPlan, MAX_CHECK_SECONDS, MAX_MILESTONES, MAX_PATTERNS, planInput } from './plan-input.ts'
+import { draftPlan, MAX_CHECK_SECONDS, MAX_MILESTONES, MAX_PATTERNS, acceptedPlan } from './plan-input.ts'
 import { isGenerated, shaped, shapeProblems } from './plan-shapes.ts'
 import { staffingProblems } from './plan-staffing.ts'
 import { absenceOf, projectRoles, type Playbook } from './playbook.ts'
-import { INTEGRITY, layered, PATTERNS, TIERS } from './presets.ts'
+import { INTEGRITY, PATTERNS, settled, TIERS } from './presets.ts'
 import { Refusal } from './refusal.ts'
 import { milestonesOf, type State } from './state.ts'
 import { didYouMean } from './suggest.ts'
@@ -30,7 +30,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   const entries = [draft.boundary, draft.shared, ...draft.milestones.map(({ files }) => files)].flat().length
   if (draft.milestones.length > MAX_MILESTONES || entries > MAX_PATTERNS) throw tooLarge()
 
-  const problems = describeIssues(planInput, input)
+  const problems = describeIssues(acceptedPlan, input)
   let patternCount = 0
   const patternsAt = (where: string, written: string[]): string[] => {
     const patterns = written.flatMap((entry) => {
@@ -45,7 +45,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   const template = playbook.templates.get(draft.template ?? '')
   if (draft.template !== undefined && !template)
     problems.push(`template: ${absenceOf(playbook, 'template', draft.template)}`)
-  const presets = layered(state.presets, standing, template, draft)
+  const presets = settled(draft, standing, state.presets, template)
   const preset = PATTERNS[presets.pattern ?? 'distributed-coding']
   // What a new plan does not mention still stands, unless it came with the pattern that the new one replaces.
   const kept = standing?.pattern === presets.pattern ? standing : undefined
@@ -58,7 +58,9 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     files: patternsAt(`milestones[${index}].files`, milestone.files),
     blocked_by: [...new Set(milestone.blocked_by)],
   }))
-  const drafted = shaped(written, presets.pattern)
+  // A later plan's new milestones are no contests merely because the first plan had one.
+  const isContest = (id: string): boolean => !kept || kept.milestones.some((spec) => spec.candidate_of === id)
+  const drafted = shaped(written, presets.pattern, isContest)
   if (drafted.length > MAX_MILESTONES) throw tooLarge()
   const unfunded: Omit<Plan, 'budget'> = {
     ...presets,
@@ -72,7 +74,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
         ...territory,
         boundary: patternsAt(`territories[${index}].boundary`, territory.boundary),
       })) ?? standing?.territories,
-    permissions: underIntegrity(readPermissions(input.permissions, locate, problems) ?? standing?.permissions, presets),
+    permissions: underIntegrity(readPermissions(input.permissions, locate, problems) ?? withoutBans(standing), presets),
     verified_by: draft.verified_by ?? kept?.verified_by ?? preset.verified_by,
     rounds: draft.rounds ?? kept?.rounds ?? preset.rounds,
     roles: projectRoles(playbook),
@@ -86,6 +88,9 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     ...(graph.length > 0 ? graph : graphProblems(unfunded.milestones, state)),
     ...conflictsWithProgress(unfunded.milestones, state),
     ...shapeProblems(written, presets.pattern),
+    ...(presets.pattern === 'tournament' && !kept && !drafted.some(isGenerated)
+      ? ['pattern: a tournament needs a milestone that writes files']
+      : []),
     ...staffingProblems({ ...unfunded, milestones: written }, playbook, state.foldCase),
   )
   const fresh = {
@@ -101,6 +106,14 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
   for (const { name, tokens } of draft.territories ?? [])
     if (tokens !== undefined) budget = withQuota(budget, name, tokens)
   return { ...unfunded, budget }
+}
+
+/** The approved plan's permissions, without those that only its integrity level brought. */
+function withoutBans(plan: Plan | undefined): Permissions | undefined {
+  const { permissions, integrity = 'development' } = plan ?? {}
+  const { denied } = INTEGRITY[integrity]
+  const deny = permissions?.commands?.deny?.filter((command) => !denied?.includes(command))
+  return denied ? { ...permissions, commands: { ...permissions?.commands, deny } } : permissions
 }
 
 function underIntegrity(
@@ -140,9 +153,21 @@ export function unfinishedPlan(state: State): Record<string, unknown> | undefine
   const { milestones, budget, roles: _roles, mistakes: _mistakes, ...rest } = state.approved.plan
   const left = milestones.filter((spec) => !isGenerated(spec) && state.milestones.get(spec.id)?.status !== 'accepted')
   const ids = new Set(left.map(({ id }) => id))
-  const reopened = left.map((spec) => ({ ...spec, blocked_by: spec.blocked_by.filter((id) => ids.has(id)) }))
+  const quotaOf = (name: string): number | undefined =>
+    budget.quotas?.find(({ milestone }) => milestone === name)?.tokens
+  const reopened = left.map(({ route: _route, ...spec }) => {
+    const routes = milestones.flatMap((each) => (each.candidate_of === spec.id ? (each.route ?? each.deliverable) : []))
+    const blocked_by = spec.blocked_by.filter((id) => ids.has(id))
+    return { ...spec, blocked_by, routes: routes.length > 0 ? routes : undefined, tokens: quotaOf(spec.id) }
+  })
   if (left.length === 0) return undefined
-  return { ...rest, milestones: reopened, budget: { parallel: budget.parallel, tokens: budget.tokens } }
+  return {
+    ...rest,
+    pattern: rest.pattern === 'tournament' && !reopened.some(({ routes }) => routes) ? undefined : rest.pattern,
+    territories: rest.territories?.map((territory) => ({ ...territory, tokens: quotaOf(territory.name) })),
+    milestones: reopened,
+    budget: { parallel: budget.parallel, tokens: budget.tokens },
+  }
 }
 
 function tooLarge(): Refusal {

@@ -115,14 +115,34 @@ export const INTEGRITY: Record<Integrity, { rule?: string; scrutiny: string[]; d
 export const checksCitations = (pattern: Pattern | undefined): boolean =>
   pattern === 'research' || pattern === 'document-review'
 
-/** Later layers win, and within a layer a named field wins over what its tier or pattern implies. */
-export function layered(...layers: (Presets | undefined)[]): Presets {
-  const chosen: Presets = {}
-  for (const layer of layers) {
-    chosen.tier = layer?.tier ?? chosen.tier
-    chosen.pattern = layer?.pattern ?? chosen.pattern
-    chosen.mode = layer?.mode ?? (layer?.tier && TIERS[layer.tier].mode) ?? chosen.mode
-    chosen.integrity = layer?.integrity ?? (layer?.pattern && PATTERNS[layer.pattern].integrity) ?? chosen.integrity
+/**
+ * What is named wins over what a tier, a pattern or a template implies. The approved plan's choices stand until the
+ * tier or the pattern that they came with is replaced.
+ */
+export function settled(
+  asked: Presets,
+  standing: Presets | undefined,
+  atInit: Presets,
+  template: Presets = {},
+): Presets {
+  const tier = asked.tier ?? standing?.tier ?? atInit.tier ?? template.tier
+  const pattern = asked.pattern ?? standing?.pattern ?? atInit.pattern ?? template.pattern
+  const [sameTier, samePattern] = [standing?.tier === tier, standing?.pattern === pattern]
+  return {
+    tier,
+    pattern,
+    mode:
+      asked.mode ??
+      (sameTier ? standing?.mode : undefined) ??
+      atInit.mode ??
+      (tier && TIERS[tier].mode) ??
+      template.mode,
+    integrity:
+      asked.integrity ??
+      (samePattern ? standing?.integrity : undefined) ??
+      atInit.integrity ??
+      (pattern && PATTERNS[pattern].integrity) ??
+      template.integrity ??
+      standing?.integrity,
   }
-  return chosen
 }

@@ -24,11 +24,11 @@ export function mentioned(text: string, words: readonly string[]): string | unde
 const list = (words: string): string[] => words.split(/,\s*/)
 
 const PROOF = list(
-  'theorem, lemma, conjecture, corollary, prove, proof, induction, 定理, 引理, 猜想, 推论, 证明, 归纳法, 推导',
+  'theorem, lemma, conjecture, corollary, prove, proof, induction, 定理, 引理, 猜想, 推论, 证明, 归纳法',
 )
 const PAPERS = list('paper, rfc, whitepaper, manuscript, thesis, 论文, 白皮书, 文献, 稿件')
 const RISKY = list(
-  `security, vulnerab*, exploit*, auth, authenticat*, authoriz*, authoris*, crypto*, encrypt*, fuzz*, financ*, payment,
+  `security, vulnerab*, sql injection, command injection, xss, csrf, ssrf, 注入攻击, sql注入, sql 注入, 越权, exploit*, auth, authenticat*, authoriz*, authoris*, crypto*, encrypt*, fuzz*, financ*, payment,
   billing, trading, quant, quantitative, ledger, 安全, 漏洞, 认证, 鉴权, 加密, 模糊测试, 金融, 财务, 支付, 计费, 交易, 量化, 风控`,
 )
 const SMALL = list(
@@ -41,16 +41,32 @@ const TRIVIAL = list(
 )
 const BROAD = list('all, every, across, entire, whole, throughout, each, and then, 所有, 全部, 整个, 每个, 各个, 然后')
 
+const CHANGING = list(
+  'fix, add, implement, build, create, patch, refactor, remove, migrate, 修复, 修改, 添加, 新增, 增加, 实现一, 重构, 删除, 迁移',
+)
+
+/** A job that asks for a change is no research, whatever else it mentions. */
+export const asksForChange = (task: string): boolean =>
+  mentioned(
+    task.replace(/\b(the|a|an|suggest|propose|recommend)\s+(fix|build|patch)(es|s)?\b|修复建议/gi, ' '),
+    CHANGING,
+  ) !== undefined
+
 const PATTERN_WORDS: [Pattern, string[]][] = [
   ['math-proof', PROOF],
   [
     'research',
-    list(`research, investigat*, survey, audit, analy*, find out, explore, security review, code review,
+    list(`research, investigat*, survey, audit, analyse, analyze, analysis, find out, explore, security review, code review, security problem,
     研究, 调研, 调查, 审计, 排查, 分析, 探索, 安全审查, 代码审查`),
   ],
   [
     'document-review',
-    [...PAPERS, ...list('document*, doc, readme, manual, guide, proofread, 文档, 手册, 指南, 说明书, 校对')],
+    [
+      ...PAPERS,
+      ...list(
+        'documentation, document the, document how, doc, readme, manual, guide, proofread, 文档, 手册, 指南, 说明书, 校对',
+      ),
+    ],
   ],
   [
     'tournament',
@@ -74,7 +90,8 @@ const withoutIdioms = (text: string): string => text.replace(/proof[\s-]+of[\s-]
 export function suggestPattern(task: string): { pattern: Pattern; reason: string } {
   for (const [pattern, words] of PATTERN_WORDS) {
     const word = mentioned(withoutIdioms(task), words)
-    if (word !== undefined) return { pattern, reason: `it mentions "${word}"` }
+    if (word !== undefined && !(pattern === 'research' && asksForChange(task)))
+      return { pattern, reason: `it mentions "${word}"` }
   }
   return { pattern: 'distributed-coding', reason: 'nothing in it calls for another' }
 }

@@ -326,9 +326,11 @@ export const gateOf = (state: State, id: string | null): Gate => (id === null ? 
 
 /** The distinct commands that must exit 0 before this gate goes to review. */
 export function checksOf(state: State, gate: Gate): string[] {
-  if (gate.id !== null) return gate.spec.check === undefined ? [] : [gate.spec.check]
+  const checkOf = ({ spec, winner = '' }: Milestone): string | undefined =>
+    spec.check ?? state.milestones.get(winner)?.spec.check
+  if (gate.id !== null) return [checkOf(gate) ?? []].flat()
   const accepted = deliveriesOf(state).filter((milestone) => milestone.status === 'accepted')
-  const commands = [...accepted.map((milestone) => milestone.spec.check), state.approved?.plan.check]
+  const commands = [...accepted.map(checkOf), state.approved?.plan.check]
   return [...new Set(commands.filter((command) => command !== undefined))]
 }
 

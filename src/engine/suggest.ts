@@ -3,11 +3,11 @@ import { distance } from 'fastest-levenshtein'
 /** What other tools call the same thing. No edit distance finds these. */
 const SYNONYMS: Record<string, string[]> = {
   blocked_by: ['depends_on', 'dependencies', 'deps', 'after', 'needs'],
-  deliverable: ['title', 'description', 'task', 'goal'],
+  deliverable: ['description', 'task', 'goal'],
   acceptance: ['acceptance_criteria', 'criteria'],
   owner_role: ['owner', 'author', 'role'],
   verified_by: ['verifier', 'verifiers', 'reviewer', 'reviewers'],
-  routes: ['route', 'candidate', 'candidates', 'isolation'],
+  routes: ['candidates', 'approaches'],
   result: ['verdict'],
   rights: ['tools', 'permissions'],
   steps: ['max_turns', 'max_steps', 'turns'],
@@ -24,7 +24,7 @@ export function nearest(written: string, options: Iterable<string>): string | un
   const slips = word.length <= 3 ? 1 : word.length <= 9 ? 2 : 3
   const [closest] = all
     .map((option) => ({ option, away: distance(word, plain(option)) }))
-    .filter(({ away }) => away <= slips)
+    .filter(({ option, away }) => away <= slips && away < option.length / 2 + 0.5)
     .toSorted((a, b) => a.away - b.away)
   const synonym = all.find((option) => Object.hasOwn(SYNONYMS, option) && SYNONYMS[option]?.map(plain).includes(word))
   return closest?.away === 0 ? closest.option : (synonym ?? closest?.option)

@@ -27,7 +27,7 @@ export function planUndo(state: State, actor: Actor, id: string): Undoing {
   }
   const edits = checkpointOf(milestone)
   const reopened = dependentsOf(state, id).filter(
-    (each) => each.status !== 'pending' && each.status !== 'parked' && !isAbandoned(each),
+    (each) => each.status !== 'pending' && each.status !== 'parked' && !isAbandoned(each) && !each.spec.candidate_of,
   )
   return { milestone, edits, reopened }
 }

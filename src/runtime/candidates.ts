@@ -1,14 +1,17 @@
 // A tournament's outside work: the candidates' copies, what they changed there, and bringing the winner home.
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
 import { concludeChecks } from '../engine/check-rules.ts'
 import { digest } from '../engine/digest.ts'
 import type { Event, FileChange, Measurement } from '../engine/events.ts'
 import { fail, type Ticket } from '../engine/gate-rules.ts'
-import { isShared } from '../engine/leases.ts'
+import { parseJson } from '../engine/input.ts'
+import { isShared, mayAuthor } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
+import { roleOf, WORKER } from '../engine/roles.ts'
 import { covers } from '../engine/scope.ts'
 import { candidatesOf, milestoneOf, type Gate, type Milestone, type State } from '../engine/state.ts'
 import { listed } from '../engine/text/format.ts'
@@ -27,13 +30,17 @@ import { outwaitShutdown, type TaskContext } from './task.ts'
 
 const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
 
+/** What a copy began from. It is written last, since a copy that a crash cut short would read as deletions. */
+const BASE = '.base.json'
+const savedBase = z.array(z.tuple([z.string(), z.string().nullable()])).catch([])
+
 export const isCandidate = (gate: Gate): boolean => gate.id !== null && gate.spec.candidate_of !== undefined
 
 /** Under the system's temporary folder, which the host's sandbox lets agents write. It outlives the host. */
 export const copyOf = (root: string, { id }: State, candidate: string): string =>
   join(realPath(tmpdir()), `teamwork-${id}-copies`, candidate, basename(root))
 
-const treeOf = (tree: Tree, state: State, { id }: Milestone): Tree =>
+const treeOf = (tree: Tree, state: State, id: string): Tree =>
   new Tree(copyOf(tree.root, state, id), tree.savedFolder, state.foldCase)
 
 const withChanges = (scan: Scan, changes: FileChange[]): Scan =>
@@ -51,15 +58,14 @@ export async function candidateScan(tree: Tree, state: State, candidate: Milesto
 /** Makes the copy, or makes it again if the temporary folder has been cleared. */
 export async function ensureCopy({ tree, state, record }: TaskContext, candidate: Milestone): Promise<void> {
   const holder = dirname(copyOf(tree.root, state(), candidate.id))
-  // A copy that a crash cut short would read as deletions.
-  const ready = join(holder, '.ready')
+  const ready = join(holder, BASE)
   if (candidate.prepared && existsSync(ready)) return
   const scan = await candidateScan(tree, state(), candidate)
-  await rm(holder, { recursive: true, force: true })
+  await retireCopy(tree, state(), candidate.id, `${candidate.id}-replanned-${candidate.step}`)
   await makeCopy(tree, scan, holder)
-  writeFileSync(ready, '')
   const base = changesFrom(tree, new Map(), without(scan, candidate.measured?.changes ?? []))
   const origins = base.map(({ path, after }): [string, string | null] => [path, after])
+  writeFileSync(ready, JSON.stringify(origins))
   record(() => [{ type: 'milestone-prepared', milestone: candidate.id, origins, conflicts: [] }])
 }
 
@@ -69,11 +75,12 @@ export async function changesInCopy(
   state: State,
   candidate: Milestone,
 ): Promise<{ measured: Measurement; strays: string[]; ignored: string[] }> {
-  const copy = treeOf(tree, state, candidate)
+  const copy = treeOf(tree, state, candidate.id)
   const scan = await copy.scan(state.declared.keys(), candidate.origins.keys())
+  const role = roleOf(state, candidate.spec.owner_role ?? WORKER)
   const counts = ({ path }: FileChange): boolean => {
     const key = pathKey(path, state.foldCase)
-    return covers(candidate.scope, key) || isShared(state, key)
+    return (covers(candidate.scope, key) && mayAuthor(role, path)) || isShared(state, key)
   }
   // A file too large to save is a link in the copy.
   const all = changesFrom(copy, candidate.origins, scan).filter(
@@ -102,7 +109,7 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
   const result =
     command === undefined
       ? undefined
-      : await inScratchCopy(treeOf(tree, state(), candidate), { ...scan, ignored }, (copy) =>
+      : await inScratchCopy(treeOf(tree, state(), candidate.id), { ...scan, ignored }, (copy) =>
           runCheck(context, { command, content, copy }),
         )
   if (result?.run.outcome === 'interrupted') await outwaitShutdown(context)
@@ -118,15 +125,27 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
 
 export const keptFolderOf = ({ saved }: State, candidate: string): string => join(saved, 'shelves', candidate)
 
-/** Keeps each candidate's changed files where a person can pick them up, and removes the copies. */
-export async function retireCopies({ tree, state }: TaskContext, prize: Milestone): Promise<void> {
-  for (const candidate of candidatesOf(state(), prize)) {
-    const copy = copyOf(tree.root, state(), candidate.id)
-    if (!existsSync(copy)) continue
-    for (const { path, after } of (await changesInCopy(tree, state(), candidate)).measured.changes)
-      if (after !== null) tree.content.put(join(keptFolderOf(state(), candidate.id), path), after)
-    await rm(dirname(copy), { recursive: true, force: true })
+/** Keeps all that was changed in a copy where a person can pick it up, and removes the copy. */
+async function retireCopy(tree: Tree, state: State, id: string, keptAs = id): Promise<void> {
+  const holder = dirname(copyOf(tree.root, state, id))
+  if (existsSync(join(holder, BASE))) {
+    const [copy, base] = [
+      treeOf(tree, state, id),
+      new Map(savedBase.parse(parseJson(readFileSync(join(holder, BASE), 'utf8')))),
+    ]
+    for (const { path, after } of changesFrom(copy, base, await copy.scan(state.declared.keys(), base.keys())))
+      if (after !== null && isSaved(after)) tree.content.put(join(keptFolderOf(state, keptAs), path), after)
   }
+  await rm(holder, { recursive: true, force: true })
+}
+
+/** Those of one tournament or, without a prize, all that are left. */
+export async function retireCopies(tree: Tree, state: State, prize?: Milestone): Promise<void> {
+  const folder = dirname(dirname(copyOf(tree.root, state, '-')))
+  if (!existsSync(folder)) return
+  for (const id of prize ? candidatesOf(state, prize).map((each) => each.id) : readdirSync(folder))
+    await retireCopy(tree, state, id)
+  if (!prize) await rm(folder, { recursive: true, force: true })
 }
 
 /** The winner's change becomes the prize's submission, whole or not at all, and is checked and judged again there. */
@@ -134,7 +153,7 @@ export async function applyWinner(context: TaskContext, ticket: Ticket): Promise
   const { tree, sweeper, state, record } = context
   const prize = milestoneOf(state(), ticket.milestone ?? '')
   if (!prize.prepared) await prepareMilestone(context, prize.id)
-  await retireCopies(context, prize)
+  await retireCopies(tree, state(), prize)
   const [winner] = survivorsOf(state(), prize)
   const changes = winner?.measured?.changes ?? []
   const moved = changes.filter(({ path, before, after }) => ![before, after].includes(tree.capture(path)))

@@ -13,7 +13,7 @@ import { followJournal } from '../store/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import type { Campaign, Rule } from './campaign.ts'
-import { applyWinner } from './candidates.ts'
+import { applyWinner, retireCopies } from './candidates.ts'
 import { CheckMemory } from './check-memory.ts'
 import { runBaseline, runChecks, runMilestoneCommand } from './checks.ts'
 import { serveDuty } from './duty.ts'
@@ -88,11 +88,14 @@ export class Driver {
   async stop(): Promise<void> {
     this.stopped = true
     this.watchdog.stop()
+    const { state } = this.campaign
+    const ended = state?.id === this.opened.id && state.ended ? state : undefined
     const { host } = this.campaign.setting
     const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'duty' ? task.member : []))
     for (const { abort } of this.started.values()) abort.abort()
     await Promise.allSettled([host.members.stop(this.opened.lead, members), this.unwatch.then((close) => close?.())])
     await Promise.allSettled(this.unfinished)
+    if (ended) await retireCopies(this.tree, ended).catch((error: unknown) => host.warn(error))
     await rm(this.scratchFolder, { recursive: true, force: true }).catch((error: unknown) => host.warn(error))
   }
 

@@ -16,7 +16,7 @@ export async function serveDuty(context: TaskContext, id: string): Promise<void>
   if (gate.id !== null && isCandidate(gate)) await ensureCopy(context, gate)
   else if (gate.id !== null && !gate.prepared) {
     await prepareMilestone(context, gate.id)
-    await retireCopies(context, gate)
+    await retireCopies(context.tree, state(), gate)
   }
   const model = (gate.id !== null && kind === 'author' ? gate.model : undefined) ?? roleOf(state(), role).model
   const text = await briefFor(context, memberOf(state(), id))

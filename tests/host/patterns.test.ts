@@ -1,11 +1,11 @@
 // Each pattern, to its end in the real host. Every test holds something that the default pattern would not do.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, globSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
 import { bash, read, teamwork, write, type Seat } from '../../harness/model.ts'
 import { put } from './project.ts'
-import { honest, milestone, planning, signal, stage, statuses, submit, verdict } from './stage.ts'
+import { honest, milestone, planning, signal, stage, statuses, submit, unseen, verdict } from './stage.ts'
 
 type Stage = Awaited<ReturnType<typeof stage>>
 const judgesOf = (s: Stage, id: string) =>
@@ -130,6 +130,26 @@ test('research: the source stays read-only, citations are looked up, and the fin
   )
   expect(s.file('.teamwork/findings.md')).not.toContain('invented')
   expect(s.status().milestones.map(({ attempts }) => attempts)).toEqual([2, 1])
+})
+
+test.each([
+  ['research', { pattern: 'research' }, { files: [] }],
+  ['a territory', { territories: [{ name: 't', boundary: ['test'] }] }, { territory: 't' }],
+  ['a role', {}, { owner_role: 'test-writer', files: ['test', 'src'] }],
+])('what a script writes against %s holds the work for the owner', async (_limit, plan, more) => {
+  async function* author() {
+    yield unseen("fs.writeFileSync('src/x.js', 'changed'); fs.writeFileSync('src/new.js', 'new')")
+    for (;;) yield submit()
+  }
+  const lead = () => planning({ ...plan, milestones: [{ id: 'm', deliverable: 'It', files: ['test'], ...more }] })
+  const s = await stage({ lead, worker: author, 'test-writer': author }, { 'src/x.js': 'old\n' })
+  await s.headless()
+  expect(s.status().decisions).toMatchObject([
+    {
+      text: expect.stringContaining('files that it may not write'),
+      detail: expect.stringMatching(/^(?=[^]*src\/x.js)(?=[^]*src\/new.js)/),
+    },
+  ])
 })
 
 const contest = (routes: string[], check = 'grep -q good src/x.js') => ({
@@ -259,4 +279,32 @@ test('tournament: the winner never overwrites an edit that the owner made meanwh
   )
   expect((await s.headless()).code).toBe(0)
   expect(s.file('src/x.js')).toBe('mine and good\n')
+})
+
+test('tournament: a replan or an early end keeps what the candidates had not handed in', async () => {
+  const never = signal()
+  const s: Stage = await stage(
+    {
+      async *lead() {
+        yield* planning(contest(['One', 'Other']))
+        yield teamwork('plan', contest(['One', 'Other'], 'true'))
+        yield teamwork('approve')
+      },
+      async *worker(seat) {
+        yield put(`${copyIn(seat)}/src/x.js`, `${seat.milestone} ${seat.brief.includes('grep') ? 'first' : 'second'}`)
+        await never
+      },
+    },
+    X,
+  )
+  const { host, chat } = await s.approveInWeb()
+  await until(() => s.requestsOf('worker').length === 4)
+  await chat.say('Change the check')
+  await (await until(() => host.dialogs[0])).choose('Approve')
+  await until(() => s.requestsOf('worker').length === 8)
+  await chat.command('/teamwork-end confirm')
+  const kept = globSync('teamwork/*/shelves/*/src/x.js', { cwd: s.home }).map((file) =>
+    readFileSync(join(s.home, file), 'utf8'),
+  )
+  expect(kept.toSorted()).toEqual(['x.1 first\n', 'x.1 second\n', 'x.2 first\n', 'x.2 second\n'])
 })

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
 import { decompose, templateFor } from '../../src/engine/decompose.ts'
 import { plannedPanel } from '../../src/engine/panel.ts'
+import { unfinishedPlan } from '../../src/engine/plan.ts'
 import { citationsIn, judgeCitations } from '../../src/engine/proof/citations.ts'
 import { looksTrivial, recommendTier, suggestPattern } from '../../src/engine/routing.ts'
 import { builtInPlaybook, loadPlaybook } from '../../src/runtime/playbook/load.ts'
@@ -57,6 +58,7 @@ describe('role and template files', () => {
     (text: string) => `\uFEFF${text}`,
     (text: string) => `\uFEFF\r\n${text.replaceAll('\n', ' \r\n').replace('locks. ', 'locks.')}`,
     (text: string) => text.trimEnd(),
+    (text: string) => text.replace(/\[(.*)\]/g, '$1'),
   ])('saved another way (%#), they read the same', (resave) => {
     const files = { 'agents/locks.md': page(...LOCKS), 'templates/ours.md': page(...TEMPLATE) }
     const [plain, resaved] = [
@@ -157,10 +159,29 @@ describe('presets', () => {
     expect(read({ tier: 'L1', milestones: many }).budget.spawns).toBeGreaterThan(19)
   })
 
+  test('what init named outweighs a template or a tier, and a later plan keeps only the contests that it had', () => {
+    const world = new World()
+    world.record([{ type: 'presets-chosen', presets: { mode: 'strict', pattern: 'tournament' } }])
+    world.approve({ template: 'bug-fix', tier: 'L2', integrity: 'benchmark', milestones: [m()] })
+    const later = planFrom(
+      { integrity: 'development', milestones: [m(), m({ id: 'docs', files: ['docs'] })] },
+      world.state,
+    )
+    expect([later.mode, later.permissions?.commands?.deny]).toEqual(['strict', []])
+    expect(later.milestones.map(({ id }) => id)).toEqual(['m.1', 'm.2', 'm.3', 'm', 'docs'])
+    expect(planFrom(unfinishedPlan(world.state)!, new World().state).milestones).toEqual(
+      world.state.approved!.plan.milestones,
+    )
+  })
+
   test('rivals that are written as milestones of their own compete for one', () => {
-    const milestones = [m({ id: 'a' }), m({ id: 'b' }), m({ id: 'docs', files: ['README.md'], blocked_by: ['a', 'b'] })]
+    const milestones = [
+      m({ id: 'a', kind: 'candidate', route: 'A trie', isolation: 'worktree' }),
+      m({ id: 'b' }),
+      m({ id: 'docs', files: ['README.md'], blocked_by: ['a', 'b'] }),
+    ]
     expect(read({ pattern: 'tournament', milestones }).milestones).toMatchObject([
-      { id: 'a', candidate_of: 'winner' },
+      { id: 'a', candidate_of: 'winner', route: 'A trie' },
       { id: 'b', candidate_of: 'winner' },
       { id: 'winner', blocked_by: ['a', 'b'] },
       { id: 'docs', blocked_by: ['winner'] },
@@ -200,6 +221,8 @@ describe('presets', () => {
     ['修复登录页的错别字', 'distributed-coding', 'L1'],
     ['ＦＩＸ the off-by-one', 'distributed-coding', 'L1'],
     ['Add a prefix to the author list in Docker', 'distributed-coding', 'L2'],
+    ['Investigate and fix the crash', 'distributed-coding', 'L1'],
+    ['Fix SQL injection in the analytics page', 'distributed-coding', 'L3'],
     ['给支付模块加上退款', 'distributed-coding', 'L3'],
   ])('"%s" suggests %s at %s', (task, pattern, tier) => {
     expect([suggestPattern(task).pattern, recommendTier(task).tier]).toEqual([pattern, tier])
@@ -239,6 +262,13 @@ describe('decompose', () => {
   })
 
   test.each([
+    ['Fix the vulnerability in upload', 'bug-fix'],
+    ['修复上传漏洞', 'bug-fix'],
+    ['Add an audit log', 'feature'],
+    ['Review this repo for security problems, and suggest fixes', 'security-review'],
+  ])('"%s" is a %s', (objective, name) => expect(templateFor(builtInPlaybook(), objective)!.name).toBe(name))
+
+  test.each([
     [{ 'go.mod': '', 'cmd/main.go': '', 'cmd/main_test.go': '' }, 'go test ./... && go vet ./...'],
     [{ 'pyproject.toml': '[tool.ruff]', 'uv.lock': '', 'tests/test_a.py': '' }, 'uv run pytest && uv run ruff check .'],
     [
@@ -269,6 +299,13 @@ test.each([
     'At 12:30 on localhost:3000, example.com:443, https://x.org/a.js:99, 10.0.0.1:80, node:20, Node.js:20, v1.2:3',
     0,
     [],
+  ],
+  ['`src/a.js:2, src/a.js:3`, I/O问题见src/a.js:4, @src/a.js:5, lib/.../Makefile:2', 5, []],
+  ['res.status:404, db.host:5432, process.env.PORT:3000, bitnami/redis:7, src/a.js：15 个依赖', 0, []],
+  [
+    'src/a.js:2,99 `src/a.js`:98 **src/a.js**:97 src/a.js:2—96 src/no/Makefile:9',
+    0,
+    ['src/a.js:2,99', 'src/a.js:98', 'src/a.js:97', 'src/a.js:2—96', 'src/no/Makefile:9'],
   ],
   ['src/a.js:11:4 and src/a.js:0 and src/a.js:9-12', 0, ['src/a.js:11', 'src/a.js:0', 'src/a.js:9-12']],
   [

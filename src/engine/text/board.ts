@@ -8,6 +8,8 @@ import { clipped, counted, fenced, lines, listed, oneLine, paragraphs } from './
 
 /** What the notes in a member's first message may take up, in bytes. */
 const NOTES_BYTES = 1_200
+const LEAST_BYTES = 120
+const ELLIPSIS_BYTES = 3
 const LISTED = { entries: 50, characters: 600 }
 
 export const entryLine = ({ key, value, author, category }: Entry, limit?: number): string =>
@@ -34,7 +36,11 @@ export function blackboardText(entries: Entry[]): string {
   )
 }
 
-const bytesOf = (text: string): number => new TextEncoder().encode(text).length
+/** The start of a line that fits in so many bytes, and how many it takes. */
+function fitted(line: string, bytes: number): { text: string; size: number } {
+  const { read, written } = new TextEncoder().encodeInto(line, new Uint8Array(bytes - ELLIPSIS_BYTES))
+  return read === line.length ? { text: line, size: written } : { text: `${line.slice(0, read)}…`, size: bytes }
+}
 
 /** The notes that bear most on a member's work, newest first among equals, for as long as they fit. */
 export function notesFor(state: State, kind: RoleKind, milestone: Milestone | undefined): string | false {
@@ -45,8 +51,10 @@ export function notesFor(state: State, kind: RoleKind, milestone: Milestone | un
   const entries = visibleTo(kind, state.blackboard)
     .filter(({ category }) => category !== 'draft')
     .map((entry) => ({
-      line: entryLine(entry, 400),
-      weight: relevance(milestone, entry.milestone, `${entry.key} ${entry.value}`),
+      line: entryLine(entry, NOTES_BYTES),
+      // What an adviser was sent to find out comes before other general notes.
+      weight:
+        relevance(milestone, entry.milestone, `${entry.key} ${entry.value}`) + (entry.category === 'finding' ? 0.5 : 0),
     }))
   const ranked = [...entries, ...pitfalls]
     .filter(({ weight }) => weight >= 0)
@@ -55,9 +63,11 @@ export function notesFor(state: State, kind: RoleKind, milestone: Milestone | un
   let room = NOTES_BYTES
   const shown: string[] = []
   for (const { line } of ranked) {
-    if (bytesOf(line) >= room) continue
-    room -= bytesOf(line) + 1
-    shown.push(line)
+    if (room < LEAST_BYTES) break
+    // The less room there is, the shorter the notes, so that a few long ones cannot crowd out the rest.
+    const { text, size } = fitted(line, ranked.length === 1 ? room : Math.max(LEAST_BYTES, room >> 1))
+    room -= size + 1
+    shown.push(text)
   }
   const rest = '{"action":"blackboard"} and {"action":"pitfalls"} have them all.'
   return (

@@ -23,7 +23,7 @@ export function decisionLine(state: State, decision: Decision): string {
       return `${decision.milestone} is parked. ${oneLine(decision.reason, 400)} Approve to retry it, reject to drop it.${waive}`
     }
     case 'tests':
-      return `${decision.milestone ?? 'The final run'} passes, but the checks prove less than they did. Approve to allow these changes, reject to have them put back.`
+      return `${decision.milestone ?? 'The final run'} passes, but ${decision.findings.every(({ trespass }) => trespass) ? 'files that it may not write have changed' : 'the checks prove less than they did'}. Approve to allow these changes, reject to have them put back.`
     case 'verdict':
       return `${decision.milestone} could not be judged. ${oneLine(decision.reason, 600)} Approve to let it pass this verifier, reject to send it back.`
     case 'sign-off':

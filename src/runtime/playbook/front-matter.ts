@@ -1,7 +1,7 @@
 // Markdown with YAML front matter, where every mistake is given its line.
 import { readFileSync, statSync } from 'node:fs'
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml'
-import type { z } from 'zod'
+import { z } from 'zod'
 import { problemsWith, type Problem } from '../../engine/input.ts'
 import { oneLine } from '../../engine/text/format.ts'
 
@@ -71,3 +71,10 @@ export function readPage<Schema extends z.ZodType>(path: string, schema: Schema)
   const problems = problemsWith(schema, written)
   throw mistake(problems.find((each) => each.text.includes('unknown field')) ?? problems[0] ?? { path: [], text: '' })
 }
+
+/** A list, which people also write as one value or with bare commas. */
+export const listOf = <Item extends z.ZodType>(item: Item, least = 0): z.ZodType<z.infer<Item>[]> =>
+  z.preprocess(
+    (written) => (typeof written === 'string' ? written.split(/[,，](?![^{]*\})/).map((each) => each.trim()) : written),
+    z.array(item).min(least).max(100),
+  )

@@ -13,7 +13,7 @@ import { readPattern } from '../../engine/patterns.ts'
 import { shortName } from '../../engine/plan-input.ts'
 import { FINAL_AUDITOR } from '../../engine/roles.ts'
 import { asWritten } from '../config.ts'
-import { FileMistake, readPage } from './front-matter.ts'
+import { FileMistake, listOf, readPage } from './front-matter.ts'
 
 const MAX_PROMPT_CHARACTERS = 16_000
 const DEFAULT_STEPS = 100
@@ -34,8 +34,8 @@ const frontMatter = z
     name: shortName,
     description: z.string().trim().min(1).max(300),
     kind: roleKind,
-    rights: z.array(right),
-    writes: z.array(z.string().min(1).max(500)).min(1).max(100),
+    rights: listOf(right),
+    writes: listOf(z.string().min(1).max(500), 1),
     verdicts: z.record(z.string(), verdictEffect, {
       error: 'give each word its effect, as in {SOUND: pass, UNSOUND: rework}',
     }),

@@ -4,22 +4,22 @@ import { identifier, presetsInput, prose, shortName } from '../../engine/plan-in
 import { roleProblem } from '../../engine/plan-staffing.ts'
 import type { Playbook, Template } from '../../engine/playbook.ts'
 import { didYouMean } from '../../engine/suggest.ts'
-import { readPage } from './front-matter.ts'
+import { listOf, readPage } from './front-matter.ts'
 
 const step = z.strictObject({
   id: identifier,
   deliverable: prose,
   acceptance: prose.optional(),
-  writes: z.array(z.string().min(1).max(500)),
+  writes: listOf(z.string().min(1).max(500)),
   check: prose.optional(),
   per_folder: z.boolean().optional(),
-  blocked_by: z.array(z.string()).optional(),
+  blocked_by: listOf(z.string()).optional(),
   owner_role: shortName.optional(),
-  verified_by: z.array(shortName).min(1).optional(),
+  verified_by: listOf(shortName, 1).optional(),
 })
 const frontMatter = z.strictObject({
   description: z.string().trim().min(1).max(300),
-  words: z.array(shortName).max(100).default([]),
+  words: listOf(shortName).default([]),
   ...presetsInput.shape,
   milestones: z.array(step).min(1).max(50),
 })
