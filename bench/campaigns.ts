@@ -19,11 +19,13 @@ export interface Size {
   name: string
   milestones: number
   files: number
+  /** How many of those belong to milestones. */
+  owned: number
   events: number
 }
 
-const LARGE_SIZE = { milestones: 200, files: 20_000 }
-export const SMALL: Size = { name: 'small', milestones: 3, files: 100, events: 100 }
+const LARGE_SIZE = { milestones: 200, files: 20_000, owned: 1_000 }
+export const SMALL: Size = { name: 'small', milestones: 3, files: 100, owned: 6, events: 100 }
 export const LARGE: Size = { name: 'large', ...LARGE_SIZE, events: 100_000 }
 export const TEN_TIMES: Size = { name: 'ten-times', ...LARGE_SIZE, events: 1_000_000 }
 
@@ -58,12 +60,16 @@ function planOf({ milestones: count }: Size, seed: number): Prepared['plan'] {
   return { mode: 'quick', milestones }
 }
 
-/** One file in twenty belongs to a milestone. */
-function layOutFiles({ workspace }: Place, { files }: Size, { milestones }: Prepared['plan'], seed: number): void {
+function layOutFiles(
+  { workspace }: Place,
+  { files, owned }: Size,
+  { milestones }: Prepared['plan'],
+  seed: number,
+): void {
   const random = seeded(seed)
   writeFileSync(join(workspace, '.gitignore'), 'node_modules/\n*.log\ndist/\n')
   for (let index = 0; index < files; index++) {
-    const owner = milestones[(index / 20) % milestones.length]
+    const owner = index < owned ? milestones[index % milestones.length] : undefined
     const folder = owner ? `src/${owner.id}` : `lib/p${random.below(40)}/d${random.below(10)}`
     const path = join(workspace, folder, `old${index}.ts`)
     mkdirSync(dirname(path), { recursive: true })

@@ -4,19 +4,21 @@ import { bash, call, teamwork, write, type Call } from '../harness/model.ts'
 import { actionsFor } from '../src/actions/catalogue.ts'
 import type { Audience } from '../src/actions/action.ts'
 import { Journal } from '../src/store/journal.ts'
-import { RUNNING, type Prepared } from './campaigns.ts'
+import { LARGE, onCampaign, RUNNING, type Prepared } from './campaigns.ts'
 import { bareStart, median, quantile, repeated, type Figure } from './figures.ts'
 import { command, inSession, type Puppet, type Session } from './session.ts'
 import type { Samples } from './timed-plugin.ts'
 
 export const GOVERNED_WRITE = 'Hooks per governed write, median'
-const [WRITES, COMMANDS, REPEATS, EXAMPLE_REPEATS] = [1_000, 30, 5, 2]
+const [WRITES, COMMANDS, REPEATS] = [1_000, 30, 5]
 const CONTENT = 'x'.repeat(200)
 /** These move the campaign on, so the run calls them where they belong. Every other action is called by its example. */
-const MOVES = new Set('init plan approve cancel reopen pause resume submit verify final dispatch'.split(' '))
+const MOVES = 'init plan approve cancel reopen pause resume submit verify final dispatch'.split(' ')
 
 export const writesIn = (folder: string, count = WRITES): Call[] =>
   repeated(count, (index) => write(`${folder}/part${index % 20}/file${index}.ts`, CONTENT))
+
+const opaqueCommands = (count: number): Call[] => repeated(count, (index) => bash(`sh /dev/null ${index}`))
 
 /** The plan without the milestones that wait, so that the campaign is complete once the running one is accepted. */
 export const finishing = ({ plan }: Prepared): Call[] => [
@@ -24,11 +26,12 @@ export const finishing = ({ plan }: Prepared): Call[] => [
   teamwork('approve'),
 ]
 
-async function tryExamples(puppet: Puppet, audience: Audience): Promise<void> {
-  const examples = actionsFor(audience).flatMap(({ name, example }) =>
-    MOVES.has(name) ? [] : call('teamwork', JSON.parse(example)),
-  )
-  await puppet.attempt(repeated(EXAMPLE_REPEATS, () => examples).flat())
+/** Calls the actions that no earlier caller has. */
+async function tryExamples(puppet: Puppet, audience: Audience, tried: Set<string>): Promise<void> {
+  const untried = actionsFor(audience).filter(({ name }) => !tried.has(name))
+  for (const { name } of untried) tried.add(name)
+  const examples = untried.map(({ example }) => call('teamwork', JSON.parse(example)))
+  if (examples.length > 0) await puppet.attempt([...examples, ...examples])
 }
 
 async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promise<Figure[]> {
@@ -38,7 +41,7 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
     return (await take()).calls
   }
   const micros = async (calls: Call[]): Promise<number[]> => (await timed(calls)).map((sample) => sample.micros)
-  const opaque = await timed(repeated(COMMANDS, (index) => bash(`sh /dev/null ${index}`)))
+  const opaque = await timed(opaqueCommands(COMMANDS))
   const writes = await micros(writesIn(`src/${RUNNING}`))
   const floor = 2 * median(repeated(9, bareStart)) * 1000
   const leasing = await micros(writesIn('free', 300))
@@ -65,6 +68,7 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
     puppet('critic'),
     puppet('success-auditor'),
   ]
+  const tried = new Set(MOVES)
   const timings = new Map<string, number[]>()
   const note = (name: string, ms: number[]): unknown => timings.set(name, [...(timings.get(name) ?? []), ...ms])
   const take = async (): Promise<Samples> => {
@@ -80,7 +84,9 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
         )
     return samples
   }
+  const opening = performance.now()
   const chat = await session.web.chat()
+  note('A new chat, which opens the journal', [performance.now() - opening])
   const type = async (line: string, label = line): Promise<void> => {
     const started = performance.now()
     await command(chat, line)
@@ -94,7 +100,7 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
     await type(`/teamwork-budget spawns=${2_000 + round}`, '/teamwork-budget')
     await type(`/teamwork-say ${RUNNING} Use UTC`, '/teamwork-say')
   }
-  await tryExamples(worker, 'author')
+  await tryExamples(worker, 'author', tried)
   await chat.say('Look around')
   await lead.run([teamwork('pause'), teamwork('resume'), teamwork('plan', campaign.plan)])
   await type('/teamwork-reject')
@@ -107,9 +113,9 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
   await until(async () => (await take(), timings.has('Action approve')))
 
   await worker.send(teamwork('submit', { summary: 'Done.' }))
-  await tryExamples(critic, 'verifier')
+  await tryExamples(critic, 'verifier', tried)
   await chat.say('Look around')
-  await tryExamples(lead, 'lead')
+  await tryExamples(lead, 'lead', tried)
   await critic.send(teamwork('verify', { verdicts: [{ result: 'SOUND' }] }))
   await auditor.send(teamwork('final', { verdicts: [{ result: 'ACHIEVED' }] }))
   const journal = new Journal(campaign.journalPath)
@@ -127,3 +133,16 @@ async function play(campaign: Prepared, session: Session): Promise<Figure[]> {
 
 export const hostFigures = (campaign: Prepared): Promise<Figure[]> =>
   inSession(campaign.place, (session) => play(campaign, session))
+
+export function sweepFigures(seed: number): Promise<Figure[]> {
+  return onCampaign({ ...LARGE, milestones: 1, owned: 500, events: 0 }, seed, ({ place }) =>
+    inSession(place, async ({ web, puppet, take }) => {
+      await command(await web.chat(), '/teamwork-resume')
+      await puppet('worker').run(opaqueCommands(100))
+      const value = median((await take()).calls.map(({ sweepMicros }) => sweepMicros))
+      return [
+        { name: 'Sweep after an opaque call, 500 of 20,000 files protected, median', value, unit: 'µs', target: 2_000 },
+      ]
+    }),
+  )
+}

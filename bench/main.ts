@@ -7,7 +7,7 @@ import { messageOf } from '../src/engine/refusal.ts'
 import { LARGE, onCampaign, SMALL, TEN_TIMES, type Prepared } from './campaigns.ts'
 import { cliFigures } from './cli.ts'
 import { isMissed, table, type Figure } from './figures.ts'
-import { GOVERNED_WRITE, hostFigures } from './host.ts'
+import { GOVERNED_WRITE, hostFigures, sweepFigures } from './host.ts'
 import { memoryFigures } from './memory.ts'
 import { crashFigures, schedulingFigures } from './night.ts'
 import { bootFigures, overheadFigures } from './overhead.ts'
@@ -28,6 +28,7 @@ const ONCE: Record<string, (seed: number) => Figure[] | Promise<Figure[]>> = {
   overhead: overheadFigures,
   proof: proofFigures,
   shell: shellFigures,
+  sweep: sweepFigures,
   scheduling: schedulingFigures,
   kills: killFigures,
   crashes: crashFigures,

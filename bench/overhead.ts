@@ -7,7 +7,7 @@ import { median, type Figure } from './figures.ts'
 import { writesIn } from './host.ts'
 import { inSession } from './session.ts'
 
-const [WRITES, WRITE_RUNS, BOOTS] = [300, 4, 9]
+const [WRITES, WRITE_RUNS, BOOTS] = [300, 3, 7]
 
 async function inNewPlace<Result>(work: (place: Place) => Promise<Result>): Promise<Result> {
   const folder = scratchFolder()

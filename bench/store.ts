@@ -26,7 +26,7 @@ export async function storeFigures({ place, journalPath }: Prepared): Promise<Fi
   const path = join(place.home, 'events.jsonl')
   copyFileSync(journalPath, path)
   await setTimeout(50)
-  const without = median(repeated(3, () => (rmSync(snapshotPath(path), { force: true }), timeOpening(path))))
+  const without = Math.min(...repeated(2, () => (rmSync(snapshotPath(path), { force: true }), timeOpening(path))))
   const withOne = median(repeated(5, () => timeOpening(path)))
   const [driver, owner] = [new Journal(path, 'bench'), new Journal(path)]
   const pause = (): unknown => owner.commit(() => [{ type: 'campaign-paused', by: 'owner', reason: 'Lunch' }])

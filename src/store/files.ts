@@ -23,6 +23,9 @@ export function* chunksOf(fd: number, from: number, to: number): Generator<Buffe
   }
 }
 
+export const bytesIn = (path: string, from = 0, to?: number): Generator<Buffer> =>
+  reading(path, (fd, size) => chunksOf(fd, from, to ?? size))
+
 /** Runs of whole lines, and last whatever follows the final newline. */
 export function* stretchesOf(fd: number, from: number, to: number): Generator<Buffer> {
   let pending: Buffer[] = []

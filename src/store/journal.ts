@@ -7,7 +7,7 @@ import { isSettledStamp, isUnchanged, stampOf } from '../engine/stamp.ts'
 import type { State } from '../engine/state.ts'
 import { IF_PRESENT } from './files.ts'
 import { encodeLine } from './line.ts'
-import { copyJournal, Mirror } from './mirror.ts'
+import { Mirror } from './mirror.ts'
 import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
 import { readSnapshot, writeSnapshot } from './snapshot.ts'
 
@@ -133,8 +133,7 @@ export class Journal {
   /** Keeps a second copy at `path`, out of the workspace, until `close`. */
   keepCopy(path: string): void {
     this.closeMirror()
-    copyJournal(this.path, path)
-    this.mirror = new Mirror(path)
+    if (this.progress) this.mirror = Mirror.of(this.path, this.progress, path)
   }
 
   /** Adds what is written from now on to the copy that a driver left at `path`, until `close`. */
@@ -259,7 +258,7 @@ export class Journal {
     const looksWrong = replay.damage !== undefined || replay.progress.skipped.size > skippedBefore
     if (replay.outdated || (this.unchecked && looksWrong && !replay.matches(fd, size))) return false
     this.hold(replay)
-    if (!replay.damage) this.mirror?.catchUp(fd, size)
+    if (!replay.damage) this.mirror?.catchUp(this.path, size)
     return true
   }
 

@@ -1,5 +1,6 @@
 import { closeSync, copyFileSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs'
-import { chunksOf, IF_PRESENT, replaceFile } from './files.ts'
+import { bytesIn, IF_PRESENT, replaceFile } from './files.ts'
+import { checksumOf, type Progress } from './replay.ts'
 
 /** Makes `spare` a copy of the journal. A longer one may hold events that the journal has lost, so it is kept too. */
 export function copyJournal(journal: string, spare: string): void {
@@ -22,12 +23,22 @@ export class Mirror {
     this.copied = copied ?? fstatSync(this.fd).size
   }
 
+  /** One that equals the journal. Where the spare only lacks its end, as after a restart, the rest is not copied again. */
+  static of(journal: string, { size, checksum }: Pick<Progress, 'size' | 'checksum'>, spare: string): Mirror {
+    const held = statSync(spare, IF_PRESENT)?.size ?? Infinity
+    const isBehind = held <= size && checksumOf(bytesIn(spare), bytesIn(journal, held, size)) === checksum
+    if (!isBehind) copyJournal(journal, spare)
+    const mirror = new Mirror(spare)
+    mirror.catchUp(journal, size)
+    return mirror
+  }
+
   add(bytes: Buffer): void {
     this.copied += writeSync(this.fd, bytes)
   }
 
-  catchUp(journalFd: number, size: number): void {
-    for (const chunk of chunksOf(journalFd, this.copied, size)) this.add(chunk)
+  catchUp(journal: string, size: number): void {
+    for (const chunk of bytesIn(journal, this.copied, size)) this.add(chunk)
   }
 
   close(): void {

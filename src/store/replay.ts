@@ -48,6 +48,12 @@ export function noProgress(overrules: Progress['overrules'] = new Map()): Progre
   return { state: undefined, head: { seq: 0, id: null }, skipped: new Set(), overrules, ...counts }
 }
 
+export function checksumOf(...parts: Iterable<Buffer>[]): number {
+  let checksum = 0
+  for (const chunks of parts) for (const chunk of chunks) checksum = crc32(chunk, checksum)
+  return checksum
+}
+
 /** Folds the lines that form an unbroken chain, and accounts for the others. */
 export class Replay {
   readonly progress: Progress
@@ -69,10 +75,7 @@ export class Replay {
 
   /** Whether the file still begins with the bytes that were read. Far cheaper than folding them again. */
   matches(fd: number, size: number): boolean {
-    if (size < this.progress.size) return false
-    let checksum = 0
-    for (const chunk of chunksOf(fd, 0, this.progress.size)) checksum = crc32(chunk, checksum)
-    return checksum === this.progress.checksum
+    return size >= this.progress.size && checksumOf(chunksOf(fd, 0, this.progress.size)) === this.progress.checksum
   }
 
   /** Reads on from where it stopped. An unfinished last line is read again next time. */

@@ -15,6 +15,12 @@ export function isSaved(version: Version): boolean {
   return !version?.startsWith(UNSAVED)
 }
 
+/** In one step, and for the user's eyes only. */
+export function writePrivately(path: string, content: string | Buffer): void {
+  writeFileSync(`${path}.tmp`, content, { mode: 0o600 })
+  renameSync(`${path}.tmp`, path)
+}
+
 /** File content by hash, in a folder that only the user can read. */
 export class ContentStore {
   private readonly folder: string
@@ -76,10 +82,7 @@ export class ContentStore {
     }
     const hash = digest(content)
     const object = join(this.folder, hash)
-    if (this.saves && !this.stored.has(hash) && !existsSync(object)) {
-      writeFileSync(`${object}.tmp`, content, { mode: 0o600 })
-      renameSync(`${object}.tmp`, object)
-    }
+    if (this.saves && !this.stored.has(hash) && !existsSync(object)) writePrivately(object, content)
     this.stored.add(hash)
     return `${stats.isSymbolicLink() ? LINK : (stats.mode & 0o777).toString(8)}:${hash}`
   }

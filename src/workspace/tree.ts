@@ -1,9 +1,11 @@
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import type { Version } from '../engine/events.ts'
+import { parseJson } from '../engine/input.ts'
 import { ancestorsOf, pathKey } from '../engine/patterns.ts'
-import { ContentStore } from './content.ts'
+import { Refusal } from '../engine/refusal.ts'
+import { ContentStore, writePrivately } from './content.ts'
 import { dirtyFiles } from './git.ts'
 import { IgnoreRules } from './ignore.ts'
 import { eachPaced } from './pace.ts'
@@ -25,11 +27,11 @@ export interface Snapshot extends Scan {
 const paths = z.array(z.string())
 const savedSnapshot = z.object({ files: z.array(z.tuple([z.string(), z.string()])), ignored: paths, dirty: paths })
 
-export function hasSnapshot(savedFolder: string): boolean {
-  return existsSync(snapshotPath(savedFolder))
-}
+/** No later reading of the tree could give it back, so it is kept twice. */
+const copiesIn = (savedFolder: string): string[] =>
+  ['snapshot.json', 'approved-tree.json'].map((name) => join(savedFolder, name))
 
-const snapshotPath = (savedFolder: string): string => join(savedFolder, 'snapshot.json')
+export const hasSnapshot = (savedFolder: string): boolean => copiesIn(savedFolder).some((path) => existsSync(path))
 
 /** The user's files: what they hold now, and what they held at approval. */
 export class Tree {
@@ -38,6 +40,7 @@ export class Tree {
   readonly content: ContentStore
   readonly rules: IgnoreRules
   private readonly foldCase: boolean
+  private readonly saves: boolean
   private byPlace: Map<string, string[]> | undefined
   private atApproval: Snapshot | undefined
 
@@ -45,22 +48,17 @@ export class Tree {
     this.root = root
     this.savedFolder = savedFolder
     this.foldCase = foldCase
+    this.saves = saves
     this.content = new ContentStore(join(savedFolder, 'objects'), saves)
     this.rules = new IgnoreRules(root, foldCase)
   }
 
   get snapshot(): Snapshot {
-    if (!this.atApproval) {
-      const { files, ignored, dirty } = savedSnapshot.parse(
-        JSON.parse(readFileSync(snapshotPath(this.savedFolder), 'utf8')),
-      )
-      this.atApproval = { files: new Map(files), ignored, differing: [], dirty: new Set(dirty) }
-    }
-    return this.atApproval
+    return (this.atApproval ??= this.readSnapshot())
   }
 
   get snapshotTime(): number {
-    return statSync(snapshotPath(this.savedFolder)).mtimeMs
+    return Math.min(...copiesIn(this.savedFolder).map((path) => (existsSync(path) ? statSync(path).mtimeMs : Infinity)))
   }
 
   /** Reads the whole tree afresh, as a candidate for the snapshot. */
@@ -70,13 +68,8 @@ export class Tree {
   }
 
   keepSnapshot(scan: Snapshot): void {
-    const path = snapshotPath(this.savedFolder)
-    writeFileSync(
-      `${path}.tmp`,
-      JSON.stringify({ files: [...scan.files], ignored: scan.ignored, dirty: [...scan.dirty] }),
-      { mode: 0o600 },
-    )
-    renameSync(`${path}.tmp`, path)
+    const text = JSON.stringify({ files: [...scan.files], ignored: scan.ignored, dirty: [...scan.dirty] })
+    for (const path of copiesIn(this.savedFolder)) writePrivately(path, text)
     this.atApproval = scan
   }
 
@@ -92,6 +85,25 @@ export class Tree {
     await eachPaced(scan.files, ([path, version]) => original.get(path) !== version && differing.push(path))
     await eachPaced(expected, (path) => !scan.files.has(path) && differing.push(path))
     return { ...scan, differing }
+  }
+
+  /** From the first copy that can be read, which also replaces the other. */
+  private readSnapshot(): Snapshot {
+    const copies = copiesIn(this.savedFolder).map((path) => ({
+      path,
+      text: existsSync(path) ? readFileSync(path, 'utf8') : '',
+    }))
+    for (const { text } of copies) {
+      const saved = savedSnapshot.safeParse(parseJson(text)).data
+      if (!saved) continue
+      for (const copy of copies) if (this.saves && copy.text !== text) writePrivately(copy.path, text)
+      return { files: new Map(saved.files), ignored: saved.ignored, differing: [], dirty: new Set(saved.dirty) }
+    }
+    throw new Refusal(
+      'SNAPSHOT_MISSING',
+      `Both copies of the snapshot taken at approval, in ${this.savedFolder}, are lost or damaged.`,
+      'Run /teamwork-end confirm and start anew; your files stay as they are.',
+    )
   }
 
   /** The snapshot's files at or below these keys. */

@@ -124,11 +124,23 @@ test('eight processes committing under random kills lose no acknowledged event',
   expect(acknowledged).toBeGreaterThan(1_000)
 })
 
+test.each<[string, (text: string) => string]>([
+  ['behind', (text) => text.slice(0, 300)],
+  ['edited', (text) => text.slice(0, 300).replace('lead', 'dead')],
+])('a spare copy that is %s equals the journal once a host takes over', (_how, change) => {
+  const { driver, saved, text } = recorded()
+  writeFileSync(saved.spare.journalPath, change(text()))
+  driver.keepCopy(saved.spare.journalPath)
+  driver.commit(() => spend(1))
+  expect(readFileSync(saved.spare.journalPath, 'utf8')).toBe(text())
+})
+
 test('a spare copy that is longer than the journal is kept when a host takes over', () => {
   const { driver, saved, text, rewrite } = recorded()
   const whole = text()
   rewrite(() => whole.slice(0, whole.lastIndexOf('\n\n')))
-  driver.keepCopy(saved.spare.journalPath)
+  driver.close()
+  opened(driver.path).keepCopy(saved.spare.journalPath)
   const copies = readdirSync(saved.spare.path).map((name) => readFileSync(`${saved.spare.path}/${name}`, 'utf8'))
   expect(copies).toEqual(expect.arrayContaining([whole, text()]))
 })

@@ -8,6 +8,7 @@ import { fold } from '../../src/engine/fold.ts'
 import { Cache } from '../../src/store/cache.ts'
 import { Journal } from '../../src/store/journal.ts'
 import { readSnapshot, snapshotPath } from '../../src/store/snapshot.ts'
+import { Tree } from '../../src/workspace/tree.ts'
 import { lineOf, recorded, spend } from './records.ts'
 import { folderWith } from './scratch.ts'
 
@@ -134,4 +135,21 @@ test('a cache is void once any code that its module imports has changed, in sour
   expect(loaded().read(path('cache'))).toEqual(new Set([1]))
   put('engine/d.js', '2')
   expect(loaded().read(path('cache'))).toBeUndefined()
+})
+
+test('the snapshot taken at approval is rebuilt from its second copy, and the loss of both is refused by name', async () => {
+  const [workspace, saved] = [folderWith({ 'a.txt': 'before' }), folderWith()]
+  const tree = () => new Tree(workspace.root, saved.root, false)
+  const scan = await tree().survey([])
+  tree().keepSnapshot(scan)
+  workspace.put('a.txt', 'after')
+  for (const spoil of [
+    () => saved.put('snapshot.json', '{"files":['),
+    () => rmSync(saved.path('approved-tree.json')),
+  ]) {
+    spoil()
+    expect(tree().snapshot).toEqual(scan)
+  }
+  for (const name of ['snapshot.json', 'approved-tree.json']) saved.put(name, '')
+  expect(() => tree().snapshot).toThrow('[SNAPSHOT_MISSING]')
 })
