@@ -47,6 +47,9 @@ export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.JSONSchema {
       io: 'input',
       override({ jsonSchema }) {
         for (const limit of LIMITS) delete jsonSchema[limit]
+        // The host's code mode shows a tool as untyped if its schema holds any other kind of union.
+        const { anyOf } = jsonSchema
+        if (anyOf) Object.assign(jsonSchema, { oneOf: anyOf, anyOf: undefined })
       },
     })
   jsonSchemas.set(input, schema)

@@ -47,8 +47,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Undoes two habits of models: arrays and objects sent as JSON strings, and null or "" for a field left out. */
 export function tidy(value: unknown, schema: JsonSchema | undefined): unknown {
   if (!schema) return value
-  const structured = [schema, ...(schema.anyOf ?? [])].some(({ type }) => type === 'array' || type === 'object')
-  const keepsText = schema.anyOf !== undefined && typeof value === 'string' && !/^\s*[[{]/.test(value)
+  const structured = [schema, ...(schema.oneOf ?? [])].some(({ type }) => type === 'array' || type === 'object')
+  const keepsText = schema.oneOf !== undefined && typeof value === 'string' && !/^\s*[[{]/.test(value)
   const parsed = structured && !keepsText && typeof value === 'string' ? parseJson(value, value) : value
   if (Array.isArray(parsed)) return parsed.map((item) => tidy(item, childSchema(schema, 0)))
   if (!isRecord(parsed)) return parsed

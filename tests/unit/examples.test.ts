@@ -2,7 +2,8 @@ import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PROJECT } from '../../harness/dsh.ts'
-import { ACTIONS, actionsFor } from '../../src/actions/catalogue.ts'
+import { EVERYONE } from '../../src/actions/action.ts'
+import { ACTIONS, actionsFor, toolSchemaFor } from '../../src/actions/catalogue.ts'
 import { closingCallFor, seatFor, wordsOf } from '../../src/engine/roles.ts'
 import { builtInRoles, promptOf, readSkill, SKILLS } from '../../src/runtime/playbook/load.ts'
 import { examplesIn, faultyExamples } from '../examples.ts'
@@ -34,6 +35,18 @@ test('so does every call that is spelled out in a refusal or another message', (
   expect(sources.flatMap(faultyExamples)).toEqual([])
   expect(ACTIONS.flatMap(({ example }) => faultyExamples(example))).toEqual([])
 })
+
+test.each(EVERYONE)(
+  "the tool as shown to a %s keeps to the keywords that the host's code mode can render",
+  (audience) => {
+    const faults = ({ properties = {}, items, oneOf = [], type, ...rest }: any): unknown[] => [
+      ...Object.keys(rest).filter((keyword) => !['required', 'enum', 'description'].includes(keyword)),
+      ...(Array.isArray(type) ? [type] : []),
+      ...[...Object.values(properties), ...oneOf, items ?? []].flat().flatMap(faults),
+    ]
+    expect(faults(toolSchemaFor(audience).parameters)).toEqual([])
+  },
+)
 
 test('a wrong action, field or value is caught', () => {
   const wrong = [
