@@ -1,11 +1,23 @@
-import { useState, type ReactElement } from 'react'
+import { useEffect, useState, type ReactElement } from 'react'
 import type { PlanNode, Proof } from '../engine/live/types.ts'
 import { percent } from './format.ts'
 import { GRAPH_WIDTH, layOut } from './graph-layout.ts'
 import { Badge, Icon, iconOf } from './icon.tsx'
 import { useScene } from './scene.ts'
 
-function Graph(): ReactElement {
+const [AT_FIRST, PER_FRAME] = [50, 25]
+
+/** How many to draw so far: a few hundred at once would hold up the page. */
+function useGrowing(total: number): number {
+  const [count, setCount] = useState(AT_FIRST)
+  useEffect(() => {
+    const frame = count < total ? requestAnimationFrame(() => setCount(count + PER_FRAME)) : 0
+    return () => cancelAnimationFrame(frame)
+  }, [count, total])
+  return count
+}
+
+function Graph({ drawn }: { drawn: number }): ReactElement {
   const { t, named, live, show } = useScene()
   const { nodes, criticalPath } = live.plan
   const [pointed, setPointed] = useState<string>()
@@ -20,7 +32,6 @@ function Graph(): ReactElement {
       const kind = pointed === id || pointed === dependency ? 'pointed' : isCritical ? 'critical' : 'plain'
       return [
         {
-          key: `${dependency} ${id}`,
           kind,
           d: `M${from.x} ${start}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${to.y}`,
         },
@@ -30,11 +41,16 @@ function Graph(): ReactElement {
   return (
     <div className="dtw-graph" style={{ height }} role="group" aria-label={t('plan.graph')}>
       <svg viewBox={`0 0 ${GRAPH_WIDTH} ${height}`} preserveAspectRatio="none" aria-hidden="true">
-        {edges.map(({ key, kind, d }) => (
-          <path key={key} className="dtw-edge" data-kind={kind} d={d} />
+        {['plain', 'critical', 'pointed'].map((kind) => (
+          <path
+            key={kind}
+            className="dtw-edge"
+            data-kind={kind}
+            d={edges.flatMap((edge) => (edge.kind === kind ? edge.d : [])).join('')}
+          />
         ))}
       </svg>
-      {nodes.map(({ id, status, attempts, deliverable }) => {
+      {nodes.slice(0, drawn).map(({ id, status, attempts, deliverable }) => {
         const { x = 0, y = 0, width = 0 } = places.get(id) ?? {}
         const isCritical = criticalPath.includes(id)
         return (
@@ -103,6 +119,7 @@ function Row({ proof, node }: { proof: Proof; node?: PlanNode }): ReactElement {
 
 export function Plan(): ReactElement {
   const { t, live } = useScene()
+  const drawn = useGrowing(live.plan.nodes.length)
   const { nodes, criticalPath, final } = live.plan
   if (nodes.length === 0) return <p className="dtw-empty">{t('plan.none')}</p>
   return (
@@ -112,9 +129,9 @@ export function Plan(): ReactElement {
           <b>{t('plan.critical')}</b> {criticalPath.join(' → ')}
         </p>
       )}
-      <Graph />
+      <Graph drawn={drawn} />
       <ul className="dtw-rows">
-        {nodes.map((node) => (
+        {nodes.slice(0, drawn).map((node) => (
           <Row key={node.id} proof={node} node={node} />
         ))}
         {final && <Row proof={final} />}
