@@ -27,6 +27,9 @@ jobs:
       - run: npm run typecheck
       - run: npm test
         if: runner.os != 'Windows'
+        env:
+          # Only the Linux image has a browser on the path.
+          REQUIRE_CHROMIUM: ${{ runner.os == 'Linux' && '1' || '' }}
       # The other host tests script agents that use bash, which DSH does not offer on Windows.
       - run: npm test -- tests/unit tests/host/package.test.ts
         if: runner.os == 'Windows'

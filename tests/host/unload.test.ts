@@ -33,7 +33,9 @@ test('reloading and unloading in mid-campaign leave nothing behind, and the camp
   await chat.command('/teamwork Build it')
   await (await until(() => host.dialogs[0])).choose('Approve')
   await underWay(1)
-  await expect.poll(held, EVENTUALLY).toMatchObject({ handles: expect.arrayContaining(['Timeout', 'FSEVENTWRAP']) })
+  await expect
+    .poll(held, EVENTUALLY)
+    .toMatchObject({ handles: expect.arrayContaining(['Timeout']), members: [expect.any(String)] })
   expect((await held()).listeners.length).toBeGreaterThan(idle.listeners.length)
 
   await expect.poll(heldWith({ config: { watchdog_minutes: 11 } }), EVENTUALLY).toEqual(idle)
