@@ -11,8 +11,6 @@ import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { installOwnerWords } from './owner-words.ts'
-import { installRights } from './rights.ts'
 
 // Enough to read a refusal and say goodbye, too few to loop on it.
 const GRACE_STEPS = 3
@@ -20,8 +18,6 @@ const WARNING_STEPS = 5
 
 /** `agent/pre-step`: delivers notices, tells a lead that is awake what has changed, and stops members that have nothing left to do. */
 export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
-  installRights(campaigns)
-  installOwnerWords(campaigns)
   const lastNote = new WeakMap<Agent, string>()
   // The host makes a new agent object for each shift.
   const stepsUsed = new WeakMap<Agent, number>()
