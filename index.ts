@@ -3,6 +3,7 @@ import { installCommands } from './src/actions/commands.ts'
 import { installTool } from './src/actions/tool.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
+import { installHostTools } from './src/hooks/host-tools.ts'
 import { installOwnerWords } from './src/hooks/owner-words.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'
 import { installPreExecute, type WatchedCalls } from './src/hooks/pre-execute.ts'
@@ -22,6 +23,7 @@ export function apply(ctx: Context, config?: unknown): void {
   installAccounting(campaigns)
   installCharter(campaigns)
   const tailorTool = installTool(campaigns)
+  installHostTools(campaigns)
   installRights(campaigns)
   installOwnerWords(campaigns)
   installPreStep(campaigns, tailorTool)

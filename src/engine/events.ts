@@ -312,7 +312,6 @@ export type DriverIdentity = z.infer<typeof driver>
 export type Decision = z.infer<typeof decision>
 export type PlanDecision = Extract<Decision, { kind: 'plan' }>
 export type AnswerChannel = z.infer<typeof answerChannel>
-export type Ending = z.infer<typeof ending>
 export type Tier = z.infer<typeof tier>
 export type Integrity = z.infer<typeof integrity>
 export type Pattern = z.infer<typeof pattern>

@@ -3,7 +3,6 @@ import { admitHelper } from '../engine/budget.ts'
 import { pastWarning } from '../engine/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { installHostTools } from './host-tools.ts'
 
 const NOTICE_DELAY_MS = 50
 
@@ -12,7 +11,6 @@ export function installAccounting(campaigns: Campaigns): void {
   const { host } = campaigns.setting
   const unloading = new AbortController()
   host.onUnload(async () => unloading.abort())
-  installHostTools(campaigns)
 
   // A throw in this listener vetoes the agent.
   host.on('agent/created', ({ agent }) => {

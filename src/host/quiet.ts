@@ -14,14 +14,24 @@ function isNoise(recipient: Agent, { source }: Message): boolean {
   return source.kind === WAKE_ONLY.kind || (aboutChild && source.senderSessionId?.startsWith(MEMBER_PREFIX) === true)
 }
 
+/** Even an empty turn leaves a gap in the chat. A wake that comes during maintenance lapses if the inbox is empty by then. */
+function absorbWake(agent: Agent): void {
+  try {
+    if (agent.status === 'idle') void agent.runMaintenance?.(() => Promise.resolve())
+  } catch {
+    // Maintenance is under way already, which does the same.
+  }
+}
+
 export function keepLeadsAsleep(ctx: Context): void {
   const hushed = new WeakSet<Agent>()
   ctx.on('agent/inbox/inserted', ({ agent, message: inserted }) => {
     if (!isNoise(agent, inserted)) return
     hushed.add(agent)
     agent.inbox.remove(inserted.id)
+    if (inserted.source.kind !== WAKE_ONLY.kind) absorbWake(agent)
   })
-  // The removed notice still opens a turn. With no messages it ends before any request.
+  // Where a removed notice opens a turn all the same: with no messages it ends before any request.
   ctx.on(
     'agent/pre-step',
     async ({ agent, messages, step }, next) => {

@@ -37,6 +37,7 @@ export interface Agent {
   /** Registrations made here reach only this agent. */
   ctx: { tools: Services['tools'] }
   whenIdle(): Promise<void>
+  runMaintenance?(job: () => Promise<void>): Promise<void>
 }
 
 export interface ToolCall {

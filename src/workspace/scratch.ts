@@ -1,14 +1,5 @@
 // A throwaway copy of the workspace, close enough to it that a check behaves the same there.
-import {
-  constants,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { constants, existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { cp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
@@ -27,7 +18,7 @@ export async function inScratchCopy<Result>(
   scan: Scan,
   work: (copy: string) => Promise<Result>,
 ): Promise<Result> {
-  const holder = mkdtempSync(join(realpathSync(tmpdir()), 'teamwork-copy-'))
+  const holder = mkdtempSync(join(realPath(tmpdir()), 'teamwork-copy-'))
   try {
     return await work(await makeCopy(tree, scan, holder))
   } finally {
@@ -53,7 +44,7 @@ export async function makeCopy(tree: Tree, scan: Scan, holder: string): Promise<
 
 function link(target: string, path: string): void {
   mkdirSync(dirname(path), { recursive: true })
-  if (!lstatIfPresent(path)) symlinkSync(target, path, 'junction')
+  if (!lstatIfPresent(path)) symlinkSync(target, path, lstatIfPresent(realPath(target))?.isFile() ? 'file' : 'junction')
 }
 
 /** Build output is copied, so that the check cannot overwrite the real one; only what is too large is linked. */

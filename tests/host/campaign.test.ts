@@ -346,3 +346,11 @@ test('each agent sees only its own actions, and its charter is sent once', async
   const history = s.requestsOf('worker', 'm2').at(-1)!.body.messages.map(textOf)
   expect(history.filter((text) => text.includes('You are the worker of milestone m2'))).toHaveLength(1)
 })
+
+test("members that come and go open no turn in the lead's chat", async () => {
+  const s = await stage({ lead: () => planning({ milestones: ['a', 'b', 'c'].map((id) => milestone(id)) }) })
+  const { host, chat } = await s.approveInWeb()
+  await s.report()
+  const { events } = await host.rpc<any>('session.history', { sessionId: chat.id })
+  expect(events.filter(({ event }) => event.type === 'turn/start')).toHaveLength(2)
+})
