@@ -21,7 +21,8 @@ export interface KillOutcome {
 }
 
 export async function commitUnderKills(kills: number, seed: number): Promise<KillOutcome> {
-  const folder = scratchFolder()
+  const [folder, home] = [scratchFolder(), process.env.DSH_HOME]
+  process.env.DSH_HOME = folder
   try {
     const [path, writer] = [join(folder, 'events.jsonl'), join(folder, 'writer.mjs')]
     // Bundled, because hundreds of starts from source would take minutes.
@@ -48,7 +49,6 @@ export async function commitUnderKills(kills: number, seed: number): Promise<Kil
     const keepWriting = async (): Promise<void> => {
       for (let life; (life = lives.pop());) {
         const child = spawn(process.execPath, [writer, path, `w${lives.length}`], {
-          env: { ...process.env, DSH_HOME: folder },
           stdio: ['ignore', 'pipe', 'inherit'],
           timeout: 60_000,
         })
@@ -82,6 +82,7 @@ export async function commitUnderKills(kills: number, seed: number): Promise<Kil
       lost: acknowledged.filter((name) => times.get(name) !== 1).length,
     }
   } finally {
+    process.env.DSH_HOME = home ?? ''
     rmSync(folder, { recursive: true, force: true })
   }
 }

@@ -13,7 +13,7 @@ import { readSnapshot, writeSnapshot } from './snapshot.ts'
 
 const MAX_RACES = 1_000
 /** Folding this much, or checksumming this much, takes about as long as writing a snapshot. */
-const WORTH_A_SNAPSHOT = { folded: 64 << 10, checksummed: 16 << 20 }
+const WORTH_A_SNAPSHOT = { folded: 64 << 10, checksummed: 64 << 20 }
 
 /**
  * events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
