@@ -83,7 +83,7 @@ function journalText(report: JournalReport): string {
     damagedLines.length > 0 && `Damaged: ${listed(damagedLines.map((number) => `line ${number}`))}.`,
     restored > 0 && `Restored from the spare copy: ${counted(restored, 'line')}.`,
     lost + dropped > 0 &&
-      `Lost: ${counted(lost, 'line')} that no copy holds, and ${counted(dropped, 'later event')} that no longer fit. Check dsh-teamwork status before resuming.`,
+      `Lost: ${counted(lost, 'line')} that no copy holds, and ${counted(dropped, 'later event')} that depended on what is missing. Check dsh-teamwork status before resuming.`,
     original !== undefined && `The original is kept as ${relative('.', original)}.`,
   ]
   return lines(`Journal: repaired, with ${events}.`, ...details.map((detail) => detail && `  ${detail}`))
