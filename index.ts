@@ -13,6 +13,7 @@ import { installTurnStopping } from './src/hooks/turn-stopping.ts'
 import { Host } from './src/host/host.ts'
 import type { Context } from './src/host/types.ts'
 import { Campaigns } from './src/runtime/campaigns.ts'
+import { readSkill, SKILLS } from './src/runtime/playbook/load.ts'
 
 export const name = 'teamwork'
 
@@ -34,6 +35,7 @@ export function apply(ctx: Context, config?: unknown): void {
   installLive(ctx, campaigns)
   host.onUnload(() => campaigns.close())
   host.afterBoot(() => {
+    for (const skill of SKILLS) host.registerSkill(readSkill(skill))
     const obstacle = campaigns.setting.obstacle()
     if (obstacle) host.warn(obstacle)
   })

@@ -11,6 +11,8 @@ import { GOVERNED_WRITE, hostFigures, sweepFigures } from './host.ts'
 import { memoryFigures } from './memory.ts'
 import { crashFigures, schedulingFigures } from './night.ts'
 import { bootFigures, overheadFigures } from './overhead.ts'
+import { panelFigures } from './panel.ts'
+import { promptFigures } from './prompts.ts'
 import { proofFigures } from './proof.ts'
 import { shellFigures } from './shell.ts'
 import { killFigures, storeFigures } from './store.ts'
@@ -26,6 +28,8 @@ const ONCE: Record<string, (seed: number) => Figure[] | Promise<Figure[]>> = {
   memory: memoryFigures,
   boot: bootFigures,
   overhead: overheadFigures,
+  panel: panelFigures,
+  prompts: promptFigures,
   proof: proofFigures,
   shell: shellFigures,
   sweep: sweepFigures,

@@ -3,8 +3,11 @@ import { parseArgs } from 'node:util'
 import { parseJson } from '../engine/input.ts'
 import { didYouMean } from '../engine/suggest.ts'
 import { lines } from '../engine/text/format.ts'
-import type { Action, Scene } from './action.ts'
+import type { StateFolder } from '../store/folder.ts'
+import { Journal } from '../store/journal.ts'
+import type { Action } from './action.ts'
 import { ACTIONS } from './catalogue.ts'
+import { read } from './cli-views.ts'
 import { fieldsFor } from './fields.ts'
 
 export const CLI_VIEWS = ACTIONS.filter(({ show }) => show)
@@ -14,10 +17,15 @@ const flagsOf = ({ input }: Action): string[] => Object.keys(input.shape).filter
 export const viewUsage = (view: Action): string =>
   [view.name, ...flagsOf(view).map((flag) => `[--${flag} …]`)].join(' ')
 
-export const viewsHelp = (): string => lines(...CLI_VIEWS.map((view) => `  ${viewUsage(view)}\n      ${view.summary}`))
+export const viewsHelp = (): string =>
+  lines('Views of the teamwork tool:', ...CLI_VIEWS.map((view) => `  ${viewUsage(view)}\n      ${view.summary}`))
 
 /** Throws on misuse. A word without a flag is the value of the first field. */
-export function readView(verb: string, args: string[], verbs: string[]): (scene: Scene) => string | Promise<string> {
+export function readView(
+  verb: string,
+  args: string[],
+  verbs: string[],
+): (folder: StateFolder) => string | Promise<string> {
   const view = CLI_VIEWS.find(({ name }) => name === verb)
   if (!view?.show) {
     const isAgents = ACTIONS.some(({ name }) => name === verb)
@@ -35,8 +43,8 @@ export function readView(verb: string, args: string[], verbs: string[]): (scene:
   if (words !== '' && first === undefined) throw new Error(`${verb} takes no argument.`)
   const given: Record<string, unknown> = { ...(words !== '' && { [first ?? '']: words }), ...values }
   const { files } = given
-  const input = { ...given, files: typeof files === 'string' ? parseJson(files, files.split(',')) : undefined }
+  const input = typeof files === 'string' ? { ...given, files: parseJson(files, files.split(',')) } : given
   const fields = fieldsFor(view, Object.fromEntries(Object.entries(input).filter(([field]) => flags.includes(field))))
   const { show } = view
-  return (scene) => show(fields, scene)
+  return (folder) => show(fields, { root: folder.workspace, ...read(new Journal(folder.journalPath)) })
 }

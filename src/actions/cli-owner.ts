@@ -16,6 +16,7 @@ import { SavedFolder } from '../store/saved.ts'
 import { Tree } from '../workspace/tree.ts'
 import { answeredText, readAnswer } from './answers.ts'
 import { rebuildViews } from './cli-views.ts'
+import { readFailing, readReassignment } from './orders.ts'
 
 const CARRY_ON = 'To carry on, run DSH here and ask it to resume the Teamwork campaign.'
 
@@ -62,6 +63,11 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
     )
   if (verb === 'resume')
     return commit((state) => unpause(state, OWNER, input || undefined)).then(() => `It is not paused now. ${CARRY_ON}`)
+
+  if (verb === 'reassign' || verb === 'fail') {
+    const order = verb === 'fail' ? readFailing(input) : readReassignment(input)
+    return commit(order.rule).then(() => `${order.done} ${CARRY_ON}`)
+  }
 
   const { decision, answer } = readAnswer(current(), input, verb === 'approve')
   requireNoOtherDriver(current())

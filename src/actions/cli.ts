@@ -14,7 +14,7 @@ const COMMANDS = new Map<string, (request: Request) => Promise<boolean | void>>(
   ['logs', async (request) => (await import('./cli-logs.ts')).logs(request)],
   ['doctor', async (request) => (await import('./cli-doctor.ts')).doctor(request)],
 ])
-const OWNER_VERBS = new Set(['approve', 'reject', 'budget', 'pause', 'resume', 'end'])
+const OWNER_VERBS = new Set(['approve', 'reject', 'budget', 'pause', 'resume', 'reassign', 'fail', 'end'])
 const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 const EXIT = { ok: 0, refused: 1, misuse: 2 }
 
@@ -31,6 +31,8 @@ const USAGE = `Usage: dsh-teamwork <command> [--cwd <folder>] [--json]
   budget [spawns=40 tokens=2m ...]    show or change the limits
   pause [member]                      stop before the next request
   resume [member]                     lift a pause
+  reassign <id> [model]               hand a milestone to a fresh worker
+  fail <id> [why]                     give a milestone up and shelve its edits
   end                                 abort the campaign and archive it
   explain [--shell pwsh] "<command>"  show what a shell command would write, without running it
   explain --jsonl                     the same for {"shell","command"} lines on the standard input`
@@ -62,15 +64,38 @@ function sinceFilter(since: string | undefined): Request['isWanted'] {
   return ({ at }) => Date.parse(at) >= from
 }
 
+interface Work {
+  json: boolean
+  run(): Promise<boolean | void>
+}
+
+function folderAt(written: string): StateFolder {
+  const cwd = resolve(written)
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`No such folder: ${cwd}`)
+  return StateFolder.nearest(cwd) ?? new StateFolder(cwd)
+}
+
 /** The work that the arguments ask for, which resolves to false if part of it was refused. Throws on misuse. */
-function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | void> } {
+async function readRequest(args: string[]): Promise<Work> {
+  const loosely = parseArgs({ args, options: OPTIONS, strict: false })
+  const [named] = loosely.positionals
+  const verbs = [...COMMANDS.keys(), ...OWNER_VERBS, 'explain', 'help']
+  if (named !== undefined && !verbs.includes(named) && !loosely.values.help) {
+    const { readView } = await import('./cli-actions.ts')
+    const [{ cwd, json }, show] = [loosely.values, readView(named, args, verbs)]
+    const folder = folderAt(String(cwd))
+    const run = async (): Promise<void> => {
+      const text = await show(folder)
+      console.log(json ? JSON.stringify({ text }) : text)
+    }
+    return { json: json === true, run }
+  }
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true })
   const [verb, ...rest] = positionals
   const { json, jsonl, shell } = values
-  if (values.help || verb === 'help') return { json, run: async () => console.log(USAGE) }
-  const cwd = resolve(values.cwd)
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`No such folder: ${cwd}`)
-  const folder = StateFolder.nearest(cwd) ?? new StateFolder(cwd)
+  if (values.help || verb === 'help')
+    return { json, run: async () => console.log(`${USAGE}\n\n${(await import('./cli-actions.ts')).viewsHelp()}`) }
+  const folder = folderAt(values.cwd)
   const view = rest.length === 0 ? COMMANDS.get(verb ?? '') : undefined
   const request = { folder, json, follow: values.watch || values.follow, isWanted: sinceFilter(values.since) }
   if (view) return { json, run: () => view(request) }
@@ -86,13 +111,12 @@ function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | 
     }
     return { json, run: act }
   }
-  if (verb !== 'explain')
-    throw new Error(verb === undefined ? 'Name a command.' : `Unknown command: ${positionals.join(' ')}`)
+  if (verb !== 'explain') throw new Error(verb === undefined ? 'Name a command.' : `${verb} takes no argument.`)
   if (shell !== 'bash' && shell !== 'pwsh') throw new Error('--shell is bash or pwsh.')
   if (jsonl === rest.length > 0) throw new Error('Give explain either a command or --jsonl.')
   const run = async (): Promise<boolean | void> => {
     const { explain, explainLines, explainToPerson } = await import('./explain.ts')
-    const [root, command] = [realpathSync.native(cwd), rest.join(' ')]
+    const [root, command] = [realpathSync.native(values.cwd), rest.join(' ')]
     if (jsonl) return explainLines(root)
     return console.log(json ? JSON.stringify(explain(root, shell, command)) : explainToPerson(root, shell, command))
   }
@@ -100,9 +124,9 @@ function readRequest(args: string[]): { json: boolean; run(): Promise<boolean | 
 }
 
 export async function runCli(args: string[]): Promise<number> {
-  let request: ReturnType<typeof readRequest>
+  let request: Work
   try {
-    request = readRequest(args)
+    request = await readRequest(args)
   } catch (error) {
     console.error(`${messageOf(error)}\n\n${USAGE}`)
     return EXIT.misuse

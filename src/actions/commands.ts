@@ -7,23 +7,22 @@ import { sendMessage } from '../engine/mail.ts'
 import { milestoneOfMember, pause as pauseWork, unpause } from '../engine/pausing.ts'
 import { prose } from '../engine/plan-input.ts'
 import { TIERS } from '../engine/presets.ts'
-import { failMilestone, reassign } from '../engine/reassignment.ts'
 import { asRefusal, Refusal } from '../engine/refusal.ts'
 import { estimateOf, looksTrivial, recommendTier, suggestPattern } from '../engine/routing.ts'
 import { isActive, milestonesOf } from '../engine/state.ts'
 import { decisionDetail, decisionLine } from '../engine/text/decisions.ts'
-import { counted, fenced, lines, listed, oneLine, paragraphs } from '../engine/text/format.ts'
+import { counted, fenced, lines, listed, paragraphs } from '../engine/text/format.ts'
 import { budgetText, progressLine } from '../engine/text/status.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { decide, end, requireNoOtherDriver, requireVacant, resume as carryOn, takeOver } from '../runtime/lifecycle.ts'
 import { OPENING, ownerRequests } from '../runtime/owner-words.ts'
-import { readSkill, SKILLS } from '../runtime/playbook/load.ts'
-import { modelName } from '../runtime/playbook/role-file.ts'
+import { readSkill } from '../runtime/playbook/load.ts'
 import { previewUndo, undoMilestone } from '../runtime/undo.ts'
 import { redact } from '../store/redact.ts'
 import { answeredText, readAnswer } from './answers.ts'
+import { readFailing, readReassignment, type Order } from './orders.ts'
 import { statusOf } from './views.ts'
 
 interface Invocation {
@@ -73,15 +72,19 @@ export const COMMANDS: readonly Command[] = [
     name: 'teamwork-reassign',
     description: 'Hand a milestone to a fresh worker, or another model',
     hint: '<id> [model]',
-    run: handOver,
+    run: (call) => carryOut(call, readReassignment(call.input, call.campaign.setting.ceiling)),
   },
-  { name: 'teamwork-fail', description: 'Give a milestone up and shelve its edits', hint: '<id> [why]', run: giveUp },
+  {
+    name: 'teamwork-fail',
+    description: 'Give a milestone up and shelve its edits',
+    hint: '<id> [why]',
+    run: (call) => carryOut(call, readFailing(call.input)),
+  },
   { name: 'teamwork-undo', description: 'Reverse an accepted milestone', hint: '<id> [confirm]', run: undo },
   { name: 'teamwork-end', description: 'Stop the campaign and archive it', hint: '[confirm]', run: finish },
 ]
 
 export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
-  for (const skill of SKILLS) campaigns.setting.host.registerSkill(readSkill(skill))
   campaigns.setting.host.use('commands', (commands) => {
     for (const { name, description, hint, run } of COMMANDS) {
       commands.register({
@@ -135,44 +138,13 @@ function begin({ campaign, agent, input }: Invocation): string {
   )
 }
 
-function milestoneAndRest({ input }: Invocation, example: string): [string, string | undefined] {
-  const [, id, rest] = /^(\S+)(?:\s+(.+))?$/s.exec(input) ?? []
-  if (id === undefined)
-    throw new Refusal('BAD_INPUT', 'Name a milestone.', `For example: ${example}. /teamwork-status lists them.`)
-  return [id, rest]
-}
-
-async function handOver(invocation: Invocation): Promise<string> {
+async function carryOut(invocation: Invocation, { rule, question, done }: Order): Promise<string> {
   const { campaign, agent } = invocation
-  const [id, model] = milestoneAndRest(invocation, '/teamwork-reassign api')
-  const { models } = campaign.setting.ceiling?.roles ?? {}
-  if (!modelName.optional().safeParse(model).success)
-    throw new Refusal(
-      'BAD_INPUT',
-      "A model is named by one word, its id at the lead's provider.",
-      `For example: /teamwork-reassign ${oneLine(id, 64)} deepseek-v4-pro`,
-    )
-  if (model !== undefined && models && !models.includes(model))
-    throw new Refusal(
-      'PERMISSION_DENIED',
-      `This DSH's operator does not allow ${model}.`,
-      `Leave the model out${models.map((each) => `, or name ${each}`).join('')}.`,
-    )
-  reassign(campaign.current(), OWNER, id, model)
-  await confirmIfInDoubt(invocation, `Hand ${id} to a fresh worker?`, model ?? 'On the same model.')
+  rule(campaign.current())
+  await confirmIfInDoubt(invocation, question, done)
   await takeOver(campaign, agent)
-  campaign.commit((state) => reassign(state, OWNER, id, model))
-  return `The next work on ${id} goes to a fresh worker${model ? ` on ${model}` : ''}. The edits stay, and no attempt is spent.`
-}
-
-async function giveUp(invocation: Invocation): Promise<string> {
-  const { campaign, agent } = invocation
-  const [id, why] = milestoneAndRest(invocation, '/teamwork-fail api We no longer need it')
-  failMilestone(campaign.current(), OWNER, id)
-  await confirmIfInDoubt(invocation, `Give ${id} up?`, 'Its edits are shelved, and what waits for it is skipped.')
-  await takeOver(campaign, agent)
-  campaign.commit((state) => failMilestone(state, OWNER, id, why && redact(oneLine(why, 2_000))))
-  return `${id} is given up. Its edits are shelved, and what waits for it is skipped.`
+  campaign.commit(rule)
+  return done
 }
 
 async function answer(invocation: Invocation, approved: boolean): Promise<string> {

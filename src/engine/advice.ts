@@ -30,7 +30,7 @@ export function askAdvice(state: State, actor: Actor, asked: { role: Role; task:
     { type: 'roles-loaded', roles: [...new Set(asked.map(({ role }) => role))] },
     ...asked.map(({ role, task }, index): Event => ({
       type: 'advice-asked',
-      advice: state.advice.size + index + 1,
+      advice: Math.max(0, ...state.advice.keys()) + index + 1,
       role: role.name,
       task,
       plan: index === vetter ? (plan ?? pendingPlan(state)?.plan) : undefined,

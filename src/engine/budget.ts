@@ -10,7 +10,11 @@ export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
 
 export const MEMBER_PREFIX = 'teamwork-'
 
-export const nextMemberId = (state: State): string => `${MEMBER_PREFIX}${state.id}-${state.members.size + 1}`
+/** A repair can lose members from the middle, so their count alone may name one that exists. */
+export function nextMemberId({ id, members }: State): string {
+  const numbers = [...members.keys()].map((member) => Number(member.slice(member.lastIndexOf('-') + 1)) || 0)
+  return `${MEMBER_PREFIX}${id}-${numbers.reduce((most, each) => Math.max(most, each), members.size) + 1}`
+}
 
 export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
 export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size

@@ -1,4 +1,5 @@
 // A first draft of a plan, from a template and the repository's real folders and commands.
+import { grouped } from './grouped.ts'
 import { isWithin } from './patterns.ts'
 import { isDocument } from './plan-shapes.ts'
 import type { Playbook, Step, Template } from './playbook.ts'
@@ -40,7 +41,7 @@ export function templateFor({ templates }: Playbook, objective: string): Templat
 /** The entries directly in `folder` that hold these files, each with its own. */
 function entriesOf(files: string[], folder = ''): Map<string, string[]> {
   const depth = folder === '' ? 1 : folder.split('/').length + 1
-  return Map.groupBy(files, (path) => path.split('/', depth).join('/'))
+  return grouped(files, (path) => path.split('/', depth).join('/'))
 }
 
 /** The first level at which the files branch, largest part first. */

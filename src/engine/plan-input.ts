@@ -1,7 +1,7 @@
 // A plan as a lead writes it.
 import { z } from 'zod'
 import { condition, failurePolicy, integrity, mode, pattern, tier } from './events.ts'
-import { permissionsInput } from './permissions.ts'
+import { permissionsInput } from './permissions-input.ts'
 
 export const MAX_MILESTONES = 500
 export const MAX_CHECK_SECONDS = 3_600
@@ -17,6 +17,7 @@ export const identifier = z.string().refine((text) => /^[\p{L}\p{N}][\p{L}\p{N}_
   error: 'must be up to 64 letters, digits, "_", "." or "-", such as "m1"',
 })
 export const shortName = z.string().trim().min(1).max(64)
+export const modelName = z.string().regex(/^[\w][\w.:/@+-]{0,127}$/, 'must be a model id, such as deepseek-v4-pro')
 export const tokenCount = z.int().min(1).max(1e12)
 const verifiers = z.union([shortName, z.array(shortName).min(1).max(8)], {
   error: 'expected a role or a list of roles',

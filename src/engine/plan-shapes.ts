@@ -1,5 +1,6 @@
 // The milestones that a pattern adds to a plan, and the shapes that it rules out.
 import type { MilestoneSpec, Pattern } from './events.ts'
+import { grouped } from './grouped.ts'
 import { CANDIDATE_VERIFIERS } from './presets.ts'
 
 export type Drafted = MilestoneSpec & { tokens?: number }
@@ -46,7 +47,7 @@ export function shaped(specs: Drafted[], pattern: Pattern | undefined, isContest
 /** Milestones that write the same files after the same others are read as rivals for one; failing that, each gets three. */
 function withRoutes(specs: Drafted[], isContest: (id: string) => boolean): Drafted[] {
   const entrants = specs.filter(canCompete)
-  const rivalries = Map.groupBy(entrants, ({ files, blocked_by }) =>
+  const rivalries = grouped(entrants, ({ files, blocked_by }) =>
     JSON.stringify([files.toSorted(), blocked_by.toSorted()]),
   )
   const groups = [...rivalries.values()].filter((group) => group.length > 1)

@@ -3,7 +3,7 @@ import type { Budget, MilestoneSpec, Permissions, Plan, Presets } from './events
 import { sameSpec } from './fold-roster.ts'
 import { describeIssues } from './input.ts'
 import { readPattern, type Locate } from './patterns.ts'
-import { readPermissions } from './permissions.ts'
+import { readPermissions } from './permissions-input.ts'
 import { correctedExample } from './plan-example.ts'
 import { cyclesOf } from './plan-graph.ts'
 import { draftPlan, MAX_CHECK_SECONDS, MAX_MILESTONES, MAX_PATTERNS, acceptedPlan } from './plan-input.ts'

@@ -26,8 +26,6 @@ import {
 import { outOfTokens, pastWarning, spentQuota } from './tokens.ts'
 import { awaitsWinner } from './tournament.ts'
 
-export { MEMBER_PREFIX } from './budget.ts'
-
 /** Outside work. It is listed for as long as it should be under way, so a restarted host finds it again. */
 export type Task =
   | { kind: 'duty'; member: string; shift: number }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import type { Measurement } from '../engine/events.ts'
+import { grouped } from '../engine/grouped.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { isDocument } from '../engine/plan-shapes.ts'
 import { checksCitations } from '../engine/presets.ts'
@@ -39,7 +40,7 @@ export function verifyCitations(
       return linesOf(after).filter((line) => !old.has(line))
     })
   const text = [gate.spec.files.length === 0 ? (gate.summary ?? '') : '', ...added].join('\n')
-  const byName = Map.groupBy(scan.files.keys(), (path) => pathKey(basename(path), foldCase))
+  const byName = grouped(scan.files.keys(), (path) => pathKey(basename(path), foldCase))
   const counted = new Map<string, number>()
   const filesFor = (written: string): string[] => {
     const real = realPath(resolve(tree.root, written))

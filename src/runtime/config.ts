@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { right } from '../engine/events.ts'
 import { describeIssues } from '../engine/input.ts'
 import type { Locate } from '../engine/patterns.ts'
-import { permissionsInput, readPermissions } from '../engine/permissions.ts'
+import { permissionsInput, readPermissions } from '../engine/permissions-input.ts'
 import { Refusal } from '../engine/refusal.ts'
 
 const roleCeiling = z

@@ -18,7 +18,10 @@ export async function serveDuty(context: TaskContext, id: string): Promise<void>
     await prepareMilestone(context, gate.id)
     await retireCopies(context.tree, state(), gate)
   }
-  const model = (gate.id !== null && kind === 'author' ? gate.model : undefined) ?? roleOf(state(), role).model
+  // The command line cannot see the operator's ceiling, so a model that it named is held to that here.
+  const chosen = gate.id !== null && kind === 'author' ? gate.model : undefined
+  const isAllowed = chosen !== undefined && (context.ceiling?.roles?.models?.includes(chosen) ?? true)
+  const model = isAllowed ? chosen : roleOf(state(), role).model
   const text = await briefFor(context, memberOf(state(), id))
 
   const onDuty = (): boolean => memberOf(state(), id).duty === 'on'

@@ -212,8 +212,13 @@ test('a territory bounds its workers, shares one quota, and has its verifiers ju
     { kind: 'quota', milestone: 'a2', text: expect.stringContaining('Territory api') },
   ])
   expect(s.requestsOf('worker', 'a2')).toEqual([])
-  expect(s.cli('budget', 'api=1m').status).toBe(0)
+  expect([
+    s.cli('budget', 'api=1m').status,
+    s.cli('reassign', 'a2', 'deepseek-v4-pro').status,
+    s.cli('fail', 'a1').status,
+  ]).toEqual([0, 0, 1])
   expect((await s.headless('heir')).code).toBe(0)
+  expect(s.requestsOf('worker', 'a2')[0]!.body.model).toBe('deepseek-v4-pro')
   const panels = Object.fromEntries(s.events('review-opened').map((event) => [event.milestone, event.panel.join(' ')]))
   expect(panels).toMatchObject({ a1: 'auditor', a2: 'auditor', web: 'critic auditor' })
 })
@@ -310,4 +315,16 @@ test('every view answers in every phase, and a slip is answered with what was me
     /Batch 1: m1, m2\nBatch 2: end[^]*# Add a \\<b\\>flag[^]*```mermaid\ngraph LR[^]*n0 --> n2/,
   )
   expect(answers[3]).toContain('100%')
+  expect(JSON.parse(s.cli('dashboard', '--json').stdout).text).toContain('100%')
+  expect(s.cli('tier', 'Add a flag', '--files', '9').stdout).toMatch(/^L3/)
+  expect(s.cli('role', 'critic').stdout).toContain('UNSOUND (rework)')
+  expect(
+    [s.cli('dashbord'), s.cli('role', 'critik')].map(({ status, stderr }) => [
+      status,
+      /did you mean "(\w+)"/.exec(stderr)?.[1],
+    ]),
+  ).toEqual([
+    [2, 'dashboard'],
+    [1, 'critic'],
+  ])
 })

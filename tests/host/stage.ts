@@ -86,7 +86,12 @@ export async function stage(cast: Cast, files: Record<string, string> = {}, { pl
   const launch = (options: Launch) => ({ modelUrl: model.url, env: { TMPDIR: join(folder, 'tmp') }, ...options })
   const cli = (...args: string[]) => {
     const bin = join(place.home, 'profiles/headless/node_modules/dsh-teamwork/lib/cli.js')
-    return spawnSync(process.execPath, [bin, ...args], { cwd: place.workspace, encoding: 'utf8', timeout: 20_000 })
+    return spawnSync(process.execPath, [bin, ...args], {
+      cwd: place.workspace,
+      env: { ...process.env, DSH_HOME: place.home },
+      encoding: 'utf8',
+      timeout: 20_000,
+    })
   }
   const events = (type?: string): any[] => eventsIn(place.workspace).filter((event) => !type || event.type === type)
 

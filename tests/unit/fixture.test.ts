@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PROJECT } from '../../harness/dsh.ts'
@@ -8,17 +7,9 @@ import { Journal } from '../../src/store/journal.ts'
 import { cli, scratchHome } from './records.ts'
 import { folderWith } from './scratch.ts'
 
-function fixture() {
-  const committed = join(PROJECT, 'tests/fixtures/format-1')
-  if (existsSync(committed)) return committed
-  const { root } = folderWith()
-  execFileSync(process.execPath, [join(PROJECT, 'harness/record-fixture.ts'), root], { timeout: 80_000 })
-  return root
-}
-
-test('the recorded format-1 campaign opens, whole and at every line', { timeout: 90_000 }, () => {
+test('the recorded format-1 campaign opens, whole and at every line', () => {
   scratchHome()
-  const recording = fixture()
+  const recording = join(PROJECT, 'tests/fixtures/format-1')
   const text = readFileSync(join(recording, 'events.jsonl'), 'utf8')
   const expected = JSON.parse(readFileSync(join(recording, 'expected.json'), 'utf8'))
   const { root, path, put } = folderWith({ '.teamwork/events.jsonl': text })

@@ -1,6 +1,7 @@
 // The blackboard, the pitfalls and what a tournament or a study came to, as text.
 import { relevance, visibleTo } from '../board.ts'
 import type { Entry, Pitfall, RoleKind } from '../events.ts'
+import { grouped } from '../grouped.ts'
 import { citationsIn } from '../proof/citations.ts'
 import { candidatesOf, deliveriesOf, type Milestone, type State } from '../state.ts'
 import { standingLine } from '../tournament.ts'
@@ -115,7 +116,7 @@ export function findingsText(state: State): string | undefined {
   const accepted = studies.filter(({ status }) => status === 'accepted')
   if (accepted.length === 0) return undefined
   const cited = accepted.flatMap(({ id, summary = '' }) => citationsIn(summary).map(({ written }) => ({ written, id })))
-  const places = [...Map.groupBy(cited, ({ written }) => written)]
+  const places = [...grouped(cited, ({ written }) => written)]
     .filter(([, by]) => by.length > 1)
     .map(([place, by]) => `${place}: ${by.map(({ id }) => id).join(', ')}`)
   const missing = studies.filter(({ status }) => status !== 'accepted').map(({ id, status }) => `${id} (${status})`)

@@ -25,8 +25,11 @@ export function listed(items: Iterable<string>, limit = 8): string {
   return all.length > limit ? `${shown.join(', ')} and ${all.length - limit} more` : shown.join(', ')
 }
 
+/** Not `toLocaleString`, whose first call costs a third of a Node start. */
+export const figure = (count: number): string => String(count).replace(/(?<=^\d+)(?=(\d{3})+(\.|$))/g, ',')
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 type Part = string | false | undefined

@@ -2,13 +2,14 @@
 import { blame } from '../breaches.ts'
 import { spawnsUsed } from '../budget.ts'
 import type { CheckRun, Decision, Verdict } from '../events.ts'
+import { grouped } from '../grouped.ts'
 import { STATE_FOLDER } from '../patterns.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
 import { deliveriesOf, isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
 import { isRecovering, warningsOf, type Health } from '../summary.ts'
 import { hasFindings } from './board.ts'
 import { budgetLine, decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
-import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
+import { counted, exactly, figure, lines, listed, oneLine, paragraphs } from './format.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
 
@@ -102,7 +103,7 @@ export const budgetText = (state: State): string => `Budget: ${budgetLine(state.
 
 const spentLine = (state: State): string =>
   `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ${counted(state.tokens.fresh, 'fresh token')} ` +
-  `(and ${state.tokens.cached.toLocaleString('en-US')} cached).`
+  `(and ${figure(state.tokens.cached)} cached).`
 
 export function progressLine(state: State): string {
   const milestones = deliveriesOf(state)
@@ -133,7 +134,7 @@ function baselineOf({ baseline }: State): Statement[] {
 }
 
 export function breachLines(state: State): string[] {
-  const byBlame = Map.groupBy(
+  const byBlame = grouped(
     [...state.breaches.values()].filter(({ ambiguous }) => !ambiguous),
     ({ suspects }) => blame(suspects),
   )

@@ -10,7 +10,7 @@ import {
   type RoleKind,
 } from '../../engine/events.ts'
 import { readPattern } from '../../engine/patterns.ts'
-import { shortName } from '../../engine/plan-input.ts'
+import { modelName, shortName } from '../../engine/plan-input.ts'
 import { FINAL_AUDITOR } from '../../engine/roles.ts'
 import { asWritten } from '../config.ts'
 import { FileMistake, listOf, readPage } from './front-matter.ts'
@@ -26,8 +26,6 @@ const RIGHTS: Record<RoleKind, Right[]> = {
   verifier: ['read', 'run', 'web', 'spawn'],
   author: ['read', 'run', 'write', 'web', 'spawn'],
 }
-
-export const modelName = z.string().regex(/^[\w][\w.:/@+-]{0,127}$/, 'must be a model id, such as deepseek-v4-pro')
 
 const frontMatter = z
   .strictObject({
