@@ -32,6 +32,17 @@ const zodNamespaces = {
   },
 }
 
+/** Importing one of Node's modules runs all its lazy getters, and so loads much that is never used. */
+const requiredBuiltins = {
+  name: 'required-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    )
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `module.exports = require('${path}')` }))
+  },
+}
+
 /** Split off on its own, a CommonJS package would export only `default`. It gets the names that Node gives it. */
 const lazyPackages = (root) => ({
   name: 'lazy-packages',
@@ -59,8 +70,12 @@ export function bundleHost(root) {
     target: 'node20',
     mainFields: ['module', 'main'],
     legalComments: 'none',
+    // Less text to scan at each start. Names stay, and lines stay short, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 400,
     metafile: true,
-    plugins: [standIns, zodNamespaces, lazyPackages(root)],
+    plugins: [standIns, zodNamespaces, requiredBuiltins, lazyPackages(root)],
     // For the CommonJS dependencies.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

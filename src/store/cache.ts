@@ -10,6 +10,9 @@ const RELATIVE_IMPORT = /(?:from ?|import[ (]?)["'](\.\.?\/[^"'\n]+)["']/g
 
 /** Identifies a module and all that it imports by path, whether those are sources or a bundle's chunks. */
 export function digestOfCode(moduleUrl: string): string {
+  // The bundler has named each chunk by just that.
+  const [, hash] = /\/chunks\/[^/]*-([A-Z\d]{8})\.js$/.exec(moduleUrl) ?? []
+  if (hash !== undefined) return digest(hash)
   const modules = new Set([fileURLToPath(moduleUrl)])
   const digests: string[] = []
   for (const path of modules) {

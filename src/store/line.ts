@@ -43,13 +43,14 @@ export function decodeLine(text: string): Decoded | undefined {
 
 // Compiling the schema costs as much as parsing about this many lines without.
 const LINES_BEFORE_COMPILING = 2_000
+const INTERPRETED = { jitless: true }
 let parser = lineSchema
 let parsed = 0
 
 /** Nothing, unless this version knows every event in it. */
 export function parseLine(fields: unknown): Line | undefined {
   if (++parsed === LINES_BEFORE_COMPILING) parser = z.compile(lineSchema)
-  return parser.safeParse(fields).data
+  return parser.safeParse(fields, parsed < LINES_BEFORE_COMPILING ? INTERPRETED : undefined).data
 }
 
 export function intactLine(text: string): Line | undefined {

@@ -328,3 +328,24 @@ test('every view answers in every phase, and a slip is answered with what was me
     [1, 'critic'],
   ])
 })
+
+test('Stop ends the advisers that the lead waits for, and the rest never start', async () => {
+  const never = signal()
+  const s = await stage({
+    async *lead() {
+      yield teamwork('init', { objective: 'Build it' })
+      yield teamwork('dispatch', { role: 'explorer', count: 6 })
+    },
+    async *explorer() {
+      await never
+    },
+  })
+  const host = await s.web()
+  const chat = await host.chat()
+  await chat.command('/teamwork Build it')
+  await until(() => s.requestsOf('explorer').length === 4)
+  await host.rpc('session.cancel', { sessionId: chat.id })
+  await until(() => s.events('member-stopped').length === 4)
+  expect((await chat.command('/teamwork-status')).text.match(/turn was stopped/g)).toHaveLength(6)
+  expect([s.events('member-dispatched').length, s.requestsOf('chat').length]).toEqual([4, 2])
+})

@@ -4,11 +4,23 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, inject, onTestFinished } from 'vitest'
-import { AUTO_APPROVAL, boot, newPlace, scratchFolder, until, type Launch, type Profile } from '../../harness/dsh.ts'
+import {
+  AUTO_APPROVAL,
+  boot,
+  newPlace,
+  PROJECT,
+  scratchFolder,
+  until,
+  type Launch,
+  type Profile,
+} from '../../harness/dsh.ts'
 import { eventsIn } from '../../harness/events.ts'
 import { bash, startModel, teamwork, write, type Part, type Seat } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
 import { faultyExamples } from '../examples.ts'
+
+// Hundreds of boots compile the same host.
+const NODE_COMPILE_CACHE = join(PROJECT, 'node_modules/.cache/compiled')
 
 export const PROFILES: Profile[] = ['headless', 'web']
 
@@ -83,7 +95,11 @@ export async function stage(cast: Cast, files: Record<string, string> = {}, { pl
     writeFileSync(path(name), content)
   }
   for (const [name, content] of Object.entries(files)) put(name, content)
-  const launch = (options: Launch) => ({ modelUrl: model.url, env: { TMPDIR: join(folder, 'tmp') }, ...options })
+  const launch = (options: Launch) => ({
+    modelUrl: model.url,
+    env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE },
+    ...options,
+  })
   const cli = (...args: string[]) => {
     const bin = join(place.home, 'profiles/headless/node_modules/dsh-teamwork/lib/cli.js')
     return spawnSync(process.execPath, [bin, ...args], {
