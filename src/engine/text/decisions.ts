@@ -1,6 +1,6 @@
 import { spawnsNeeded } from '../budget.ts'
 import type { Budget, Decision, MilestoneSpec, Plan, PlanDecision, Role, Weakening } from '../events.ts'
-import { plannedPanel } from '../panel.ts'
+import { plannedPanel } from '../verifiers.ts'
 import { describeNeed, permissionLines } from '../permissions.ts'
 import { INTEGRITY, PATTERNS, TIERS } from '../presets.ts'
 import { WORKER } from '../roles.ts'
