@@ -1,19 +1,17 @@
 // `doctor`: checks the journal and repairs it, rebuilds what derives from it, and reports on the host.
-import { existsSync } from 'node:fs'
 import { relative } from 'node:path'
-import { asRefusal, type Refusal } from '../engine/refusal.ts'
+import { asRefusal, messageOf } from '../engine/refusal.ts'
 import { counted, lines, listed } from '../engine/text/format.ts'
 import { inspectHost, type HostReport, type ProfileReport } from '../host/inspect.ts'
 import { requireNoOtherDriver } from '../runtime/lifecycle.ts'
 import type { StateFolder } from '../store/folder.ts'
-import { lastLineIn } from '../store/history.ts'
 import { dshHome } from '../store/home.ts'
 import { Journal } from '../store/journal.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { lossOf } from '../store/loss.ts'
 import { copyJournal } from '../store/mirror.ts'
 import { KEPT_DAYS, pruneSaved } from '../store/prune.ts'
 import { repairJournal, type Repair } from '../store/repair.ts'
-import { damaged } from '../store/replay.ts'
 import { SavedFolder } from '../store/saved.ts'
 import { inAgentShell } from './cli-owner.ts'
 import { rebuildViews, type Request } from './cli-views.ts'
@@ -24,24 +22,11 @@ type JournalReport =
   | ({ status: 'repaired'; events: number } & Repair)
   | { status: 'damaged'; error: { code: string; message: string } }
 
-/** A journal that was cut at the end of a line, or deleted, looks whole by itself. */
-function lossOf(journal: Journal, folder: StateFolder, saved: SavedFolder | undefined): Refusal | undefined {
-  if (!saved?.isFor(folder) || !existsSync(saved.spare.journalPath)) return undefined
-  if (!journal.progress) {
-    const { state } = Journal.read(saved.spare.journalPath)
-    return state && !state.ended ? damaged('is gone') : undefined
-  }
-  const last = lastLineIn(saved.spare.journalPath)?.seq ?? 0
-  // A running host may have written since the journal was read.
-  journal.refresh()
-  const { head, headLine } = journal.progress
-  return last > head.seq ? damaged(`has lost what followed line ${headLine}`) : undefined
-}
-
 async function examine(folder: StateFolder): Promise<JournalReport> {
   const journal = new Journal(folder.journalPath)
   journal.verify()
-  if (journal.damage?.code === 'UNKNOWN_FORMAT') throw journal.damage
+  // Neither a newer format nor a file that cannot be read is for a repair to overwrite.
+  if (journal.damage && (journal.damage.code === 'UNKNOWN_FORMAT' || !journal.progress)) throw journal.damage
   const saved = SavedFolder.of(folder)
   const damage = journal.damage ?? lossOf(journal, folder, saved)
   if (!damage && !journal.state) return { status: 'none' }
@@ -91,7 +76,7 @@ function journalText(report: JournalReport): string {
 
 function profileText(profile: ProfileReport): string {
   const { name, installed } = profile
-  const title = `Profile ${name}: dsh-teamwork is ${installed ? 'installed.' : `not installed. Run dsh plugin --profile ${name} add dsh-teamwork.`}`
+  const title = `Profile ${name}: dsh-teamwork is ${installed ? 'installed.' : `not installed. Run dsh plugin --profile ${name} add <its tarball, git URL or folder>.`}`
   if ('bootProblem' in profile)
     return lines(title, `  It did not boot, so its services and sandbox are unknown: ${profile.bootProblem}`)
   const { missingServices, sandbox } = profile
@@ -115,6 +100,13 @@ function hostText({ version, profiles }: HostReport, home: string): string {
 const isUnfit = (profile: ProfileReport): boolean =>
   profile.installed && ('bootProblem' in profile || profile.missingServices !== null || !profile.sandbox.works)
 
+/** Pruning only frees space, so its failure must not hide the report. */
+const pruneOrWarn = (): Promise<string[]> =>
+  pruneSaved().catch((error: unknown) => {
+    console.error(`Saved content was not pruned: ${messageOf(error)}`)
+    return []
+  })
+
 /** Resolves to false if something is still wrong. */
 export async function doctor({ folder, json }: Request): Promise<boolean> {
   const journal = await examine(folder).catch((error: unknown): JournalReport => {
@@ -124,7 +116,7 @@ export async function doctor({ folder, json }: Request): Promise<boolean> {
   if (!json) console.log(journalText(journal))
   const home = dshHome()
   // An agent's sandbox cannot write to the home, as both of these must.
-  const [host, pruned] = inAgentShell() ? [undefined, []] : [await inspectHost(home), await pruneSaved()]
+  const [host, pruned] = inAgentShell() ? [undefined, []] : [await inspectHost(home), await pruneOrWarn()]
   const ok = journal.status !== 'damaged' && !host?.profiles.some(isUnfit)
   const saved = `Saved content: pruned for ${counted(pruned.length, 'campaign')} over for ${KEPT_DAYS} days.`
   const rest = host ? hostText(host, home) : "Host: not examined from an agent's shell."

@@ -12,6 +12,7 @@ import { changedSinceAudit } from '../runtime/measure.ts'
 import type { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { lossOf } from '../store/loss.ts'
 import { SavedFolder } from '../store/saved.ts'
 import { Tree } from '../workspace/tree.ts'
 import { answeredText, readAnswer } from './answers.ts'
@@ -37,6 +38,10 @@ export async function actAsOwner(folder: StateFolder, verb: string, input: strin
     return `The campaign is ended and archived in ${await folder.locked(() => folder.archive())}. Your files are as the agents left them.`
   }
   if (verb === 'end' && journal.damage?.code === 'STATE_DAMAGED') return archive()
+  // A new line after a cut would take the place of the lines that doctor can still bring back.
+  const mayBeCut = verb !== 'end' && !journal.damage && journal.skippedLines.length === 0
+  const loss = mayBeCut && !runsElsewhere(journal.state?.driver) && lossOf(journal, folder, SavedFolder.of(folder))
+  if (loss) throw loss
   const current = (): State => {
     if (journal.damage || !journal.state) throw journal.damage ?? noCampaign()
     return journal.state

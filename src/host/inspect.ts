@@ -61,8 +61,12 @@ async function probe(bin: string, name: string, bundles: string[]): Promise<Find
         killSignal: 'SIGKILL',
       },
     ).catch((error: { stderr?: string }) => ({ stderr: error.stderr || messageOf(error) }))
-    if (existsSync(output)) return JSON.parse(readFileSync(output, 'utf8')) as Findings
-    return { bootProblem: oneLine(/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr, 300) || 'it exited at once' }
+    // As on a Node that is too old: the host then takes every service down, which the probe sees as their absence.
+    const [unloadable] = /^\s*Error: failed to import .*/m.exec(stderr) ?? []
+    if (unloadable === undefined && existsSync(output)) return JSON.parse(readFileSync(output, 'utf8')) as Findings
+    return {
+      bootProblem: oneLine(unloadable ?? /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr, 300) || 'it exited at once',
+    }
   } finally {
     rmSync(cwd, { recursive: true, force: true, maxRetries: 3 })
   }

@@ -8,9 +8,19 @@ const BYTE_ORDER_MARK = '\uFEFF'
 export const NEWLINE = 0x0a
 export const IF_PRESENT = { throwIfNoEntry: false } as const
 
-export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : [])
+export const namesIn = (folder: string): string[] =>
+  existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : []
 
 export const timeOf = (path: string): number => (existsSync(path) ? statSync(path).mtimeMs : 0)
+
+export const damagedCopyPath = (path: string): string => `${path}.damaged-${Date.now()}`
+
+/** Moves aside a folder that stands where a file belongs, or the reverse. Returns `path`. */
+export function clearedFor(kind: 'file' | 'folder', path: string): string {
+  const found = statSync(path, IF_PRESENT)
+  if (found && found.isDirectory() !== (kind === 'folder')) renameSync(path, damagedCopyPath(path))
+  return path
+}
 
 /** Each chunk is overwritten by the next. */
 export function* chunksOf(fd: number, from: number, to: number): Generator<Buffer> {

@@ -1,18 +1,9 @@
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
 import { JOURNAL } from './chain.ts'
-import { namesIn, replaceFile } from './files.ts'
+import { clearedFor, namesIn, replaceFile } from './files.ts'
 import { SavedFolder } from './saved.ts'
 
 const LOCK = '.lock'
@@ -37,8 +28,7 @@ export class StateFolder {
 
   prepare(): void {
     mkdirSync(this.path, { recursive: true })
-    const ignore = join(this.path, '.gitignore')
-    if (!existsSync(ignore) || readFileSync(ignore, 'utf8') !== '*\n') writeFileSync(ignore, '*\n')
+    this.update('.gitignore', '*\n')
   }
 
   /** The real path of the folder that this one is in. */
@@ -48,7 +38,18 @@ export class StateFolder {
 
   /** Replaces a file in one step, so that no reader sees half of it. */
   write(name: string, text: string): void {
-    replaceFile(join(this.path, name), text)
+    replaceFile(this.placeFor(name), text)
+  }
+
+  /** Writes a file unless it already holds this text. */
+  update(name: string, text: string): void {
+    const path = this.placeFor(name)
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== text) replaceFile(path, text)
+  }
+
+  private placeFor(name: string): string {
+    if (dirname(name) !== '.') clearedFor('folder', join(this.path, dirname(name)))
+    return clearedFor('file', join(this.path, name))
   }
 
   /** Stores check output and returns its content hash. */
@@ -66,7 +67,7 @@ export class StateFolder {
   /** Brings back the evidence that a spare copy of this folder holds. */
   restoreEvidence(spare: { path: string }): void {
     const from = join(spare.path, 'evidence')
-    if (existsSync(from)) cpSync(from, join(this.path, 'evidence'), { recursive: true })
+    if (existsSync(from)) cpSync(from, clearedFor('folder', join(this.path, 'evidence')), { recursive: true })
   }
 
   /** For views and archiving only: the lock can be won twice, so the journal never relies on it. */
@@ -74,7 +75,7 @@ export class StateFolder {
     // Loaded late, because importing it installs signal handlers in the host.
     const { lock } = await import('proper-lockfile')
     const release = await lock(this.path, {
-      lockfilePath: join(this.path, LOCK),
+      lockfilePath: clearedFor('folder', join(this.path, LOCK)),
       realpath: false,
       stale: 2_000,
       retries: { retries: 200, minTimeout: 5, maxTimeout: 25, randomize: true },

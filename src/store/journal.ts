@@ -5,7 +5,7 @@ import type { Event } from '../engine/events.ts'
 import { messageOf, type Refusal } from '../engine/refusal.ts'
 import { isSettledStamp, isUnchanged, stampOf } from '../engine/stamp.ts'
 import type { State } from '../engine/state.ts'
-import { IF_PRESENT } from './files.ts'
+import { damagedCopyPath, IF_PRESENT } from './files.ts'
 import { encodeLine } from './line.ts'
 import { Mirror } from './mirror.ts'
 import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
@@ -290,5 +290,3 @@ export class Journal {
 }
 
 const unusable = (error: unknown): Refusal => damaged(`cannot be used (${messageOf(error)})`, 'remove that cause')
-
-export const damagedCopyPath = (journalPath: string): string => `${journalPath}.damaged-${Date.now()}`

@@ -15,13 +15,18 @@ const NEVER_PRUNED = new Set(['shelves', 'restores'])
 
 const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
 
-/** Whether the campaign has been over, and out of its workspace, since before this time. */
-function isDisused({ path, spare, workspace, lastUsed, isArchived }: SavedFolder, since: number): boolean {
-  if (workspace === undefined || lastUsed > since) return false
-  // Until it is archived, even a complete campaign can be undone.
+/** A journal whose first line is unreadable may be this campaign's. */
+function mayHold(workspace: string, id: string): boolean {
   const { journalPath } = new StateFolder(workspace)
   const { campaign, intact } = openingOf(journalPath)
-  if (existsSync(journalPath) && (!intact || campaign === basename(path))) return false
+  return existsSync(journalPath) && (!intact || campaign === id)
+}
+
+/** Whether the campaign has been over, and out of its workspace, since before this time. */
+function isDisused({ path, spare, workspaces, lastUsed, isArchived }: SavedFolder, since: number): boolean {
+  if (workspaces.length === 0 || lastUsed > since) return false
+  // Until it is archived, even a complete campaign can be undone.
+  if (workspaces.some((workspace) => mayHold(workspace, basename(path)))) return false
   return isArchived || Journal.read(spare.journalPath).state?.ended !== undefined
 }
 

@@ -7,8 +7,7 @@ import { STATE_FOLDER } from '../engine/patterns.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { isUnchanged } from '../engine/stamp.ts'
 import { isSettled, milestonesOf, type State } from '../engine/state.ts'
-import { IF_PRESENT, replaceFile, textsIn } from './files.ts'
-import { damagedCopyPath } from './journal.ts'
+import { damagedCopyPath, IF_PRESENT, replaceFile, textsIn } from './files.ts'
 import { decodeLine, encodeLine, intactLine, parseLine, type Head } from './line.ts'
 import { damaged, isOverrule, unknownEvent } from './replay.ts'
 
@@ -44,11 +43,14 @@ type Entries = Map<string, Entry>
 
 /** Quotes inside a JSON string are escaped, so this finds only real lines, even ones that lost their newline. */
 const BURIED_LINE = /\{(?:"format":\d+,)?"seq":\d+,"prev":(?:(?!"seq":).)*?\],"id":"[\da-f]{24}"\}/g
+const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\s+/g
+/** A line that was written to its end, unlike a torn one, and so once counted. */
+const FINISHED_LINE = /^\{"seq":(\d+),.*"\}$/
 const LINES_PER_WRITE = 10_000
 
 export function repairJournal(path: string, spare: Spare | undefined): Repair {
   const before = statSync(path, IF_PRESENT)
-  const { entries: own, damagedLines } = entriesOf(before ? decodedTexts(path) : [], true)
+  const { entries: own, damagedLines, editedEnd } = entriesOf(before ? decodedTexts(path) : [], true)
   const chain = chainOf(spare ? merged(own, spare.path) : own, spare?.mayExtend === true || own.size === 0)
   const [first, last] = [chain[0], chain.at(-1)]
   if (first?.prev !== null || !last) {
@@ -66,20 +68,30 @@ export function repairJournal(path: string, spare: Spare | undefined): Repair {
     if (!isUnchanged(before, statSync(path, IF_PRESENT))) throw damaged('changed while it was being repaired')
   })
   const restored = chain.filter(({ inJournal }) => !inJournal).length
-  return { original, damagedLines, restored, lost: Math.max(0, last.seq - chain.length), dropped }
+  const written = editedEnd === last.seq + 1 ? editedEnd : last.seq
+  return { original, damagedLines, restored, lost: Math.max(0, written - chain.length), dropped }
 }
 
 /** Windows PowerShell saves text as UTF-16. */
 function decodedTexts(path: string): Iterable<string> {
   const [first = ''] = textsIn(path)
-  if (!/^\uFFFD{2}\{\0/.test(first)) return textsIn(path)
-  return new TextDecoder('utf-16le').decode(readFileSync(path)).split('\n')
+  const [mark, bigEndian] = /^\uFFFD{2}(?:\{\0|(\0\{))/.exec(first) ?? []
+  if (mark === undefined) return textsIn(path)
+  return new TextDecoder(bigEndian ? 'utf-16be' : 'utf-16le').decode(readFileSync(path)).split('\n')
 }
 
-function entriesOf(texts: Iterable<string>, inJournal: boolean): { entries: Entries; damagedLines: number[] } {
+interface Found {
+  entries: Entries
+  damagedLines: number[]
+  /** The number that the last line gives itself, if that line was edited. */
+  editedEnd: number | undefined
+}
+
+function entriesOf(texts: Iterable<string>, inJournal: boolean): Found {
   const entries: Entries = new Map()
   const damagedLines: number[] = []
   let number = 0
+  let unread: string[] = []
   const add = (text: string): boolean => {
     const decoded = decodeLine(text)
     if (!decoded?.intact) return false
@@ -89,14 +101,25 @@ function entriesOf(texts: Iterable<string>, inJournal: boolean): { entries: Entr
     if (!entries.has(id)) entries.set(id, { id, seq, prev, overrules: isOverrule(line), text, inJournal })
     return true
   }
+  // A formatter changes only the spacing, and may spread one line over many.
+  const salvage = (): void => {
+    const compact = unread.map((text) => text.replace(STRING_OR_SPACE, '$1')).join('')
+    for (const text of [...unread, compact]) for (const [buried] of text.matchAll(BURIED_LINE)) add(buried)
+    unread = []
+  }
   for (const untrimmed of texts) {
     const text = untrimmed.trim()
     number++
-    if (text === '' || add(text)) continue
+    if (text === '') continue
+    // Before the line that follows them, since the order decides races.
+    if (unread.length > 0 && decodeLine(text)?.intact) salvage()
+    if (add(text)) continue
     damagedLines.push(number)
-    for (const [buried] of text.matchAll(BURIED_LINE)) add(buried)
+    unread.push(text)
   }
-  return { entries, damagedLines }
+  const [, editedEnd] = FINISHED_LINE.exec(unread.at(-1) ?? '') ?? []
+  salvage()
+  return { entries, damagedLines, editedEnd: editedEnd === undefined ? undefined : Number(editedEnd) }
 }
 
 /** In the spare's order, which still shows who won a race when the journal has lost the winner. */

@@ -46,9 +46,9 @@ export class SavedFolder {
     return newest?.isArchived ? undefined : newest
   }
 
-  /** Where a host last ran the campaign. */
-  get workspace(): string | undefined {
-    return existsSync(this.workspaceMark) ? readFileSync(this.workspaceMark, 'utf8') : undefined
+  /** Where hosts have run the campaign, latest first. A copy of a workspace shares this folder with its original. */
+  get workspaces(): string[] {
+    return existsSync(this.workspaceMark) ? readFileSync(this.workspaceMark, 'utf8').split('\0') : []
   }
 
   get isArchived(): boolean {
@@ -61,11 +61,11 @@ export class SavedFolder {
 
   /** False for a copy of the workspace, whose history may have gone another way. */
   isFor({ workspace }: Place): boolean {
-    return this.workspace === workspace
+    return this.workspaces[0] === workspace
   }
 
   markDrivenIn({ workspace }: Place): void {
-    writeFileSync(this.workspaceMark, workspace)
+    writeFileSync(this.workspaceMark, [...new Set([workspace, ...this.workspaces])].join('\0'))
     rmSync(this.archivedMark, { force: true })
   }
 

@@ -1,5 +1,4 @@
 // Files for people and scripts to read. The engine never reads them back.
-import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { deliveriesOf, isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
 import { summarize, type Health } from '../engine/summary.ts'
@@ -13,10 +12,7 @@ const json = (value: unknown): string => JSON.stringify(value, null, 2)
 
 /** Writes the views that changed, went missing or were edited. Call it under the folder's lock. */
 export function updateViews(folder: StateFolder, state: State, health: Health): void {
-  for (const [name, text] of render(state, health)) {
-    const path = join(folder.path, name)
-    if (!existsSync(path) || readFileSync(path, 'utf8') !== `${text}\n`) folder.write(name, `${text}\n`)
-  }
+  for (const [name, text] of render(state, health)) folder.update(name, `${text}\n`)
 }
 
 function* render(state: State, health: Health): Iterable<[string, string]> {

@@ -5,6 +5,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runCli } from '../../src/actions/cli.ts'
 import type { Event } from '../../src/engine/events.ts'
+import { inspectHost } from '../../src/host/inspect.ts'
+import { StateFolder } from '../../src/store/folder.ts'
 import { Journal } from '../../src/store/journal.ts'
 import { encodeLine } from '../../src/store/line.ts'
 import { pruneSaved } from '../../src/store/prune.ts'
@@ -55,6 +57,8 @@ test.each<[string, (text: string) => string | Buffer]>([
 
 test.each<[string, (text: string) => string | Buffer]>([
   ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+  ['big-endian UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+  ['every line pretty-printed', (text) => text.replace(/.+/g, (line) => JSON.stringify(JSON.parse(line), null, 2))],
   ['lines run together', (text) => text.replaceAll('\n\n', ' ')],
   ['lines out of order', (text) => text.trim().split('\n\n').toReversed().join('\r\n')],
   ['a torn line', (text) => `${text}{"seq":`],
@@ -78,6 +82,37 @@ test('the refusal names the line and doctor, which without a spare keeps every o
   })
   expect(await run(root, 'doctor')).toEqual({ code: 0, text: expect.stringMatching(`line ${line}\\.\\s+Lost: 1 line`) })
   expect(Journal.read(file).state!.tokens.fresh).toBe(301)
+})
+
+test('an edited last line that no copy holds is reported as lost', async () => {
+  const { root, saved, rewrite } = spent()
+  rmSync(saved.path, { recursive: true })
+  rewrite((text) => text.replace('"fresh":300,', '"fresh":301,'))
+  expect((await doctor(root)).journal).toMatchObject({ status: 'repaired', lost: 1 })
+})
+
+test('the owner cannot write over the end of a journal that doctor can bring back', async () => {
+  const { root, file, rewrite } = spent()
+  rewrite((text) => text.slice(0, text.lastIndexOf('\n\n') + 1))
+  expect(await run(root, 'budget', 'spawns=41')).toEqual({ code: 1, text: expect.stringContaining('doctor') })
+  await doctor(root)
+  expect((await run(root, 'budget', 'spawns=41')).code).toBe(0)
+  expect(Journal.read(file).state).toMatchObject({ tokens: { fresh: 321 }, budget: { spawns: 41 } })
+})
+
+test('a folder in the place of a view, or a file in the place of a folder, is moved aside', async () => {
+  const { root, home, saved, folder } = spent()
+  const path = (name: string) => join(folder.path, name)
+  mkdirSync(join(saved.spare.path, 'evidence'))
+  writeFileSync(join(saved.spare.path, 'evidence/e.log'), 'output')
+  rmSync(path('.gitignore'))
+  for (const name of ['plan.json/mine', '.gitignore']) mkdirSync(path(name), { recursive: true })
+  for (const file of [path('evidence'), path('.lock'), join(home, 'teamwork/snapshots')]) writeFileSync(file, '')
+  expect(await doctor(root)).toMatchObject({ ok: true, journal: { status: 'whole' } })
+  expect(JSON.parse(readFileSync(path('plan.json'), 'utf8')).approved).toBe(true)
+  expect(folder.readEvidence('e')).toBe('output')
+  const aside = readdirSync(folder.path).find((name) => name.startsWith('plan.json.damaged-'))!
+  expect(readdirSync(path(aside))).toEqual(['mine'])
 })
 
 test('a repair counts no overruled line, and shows no campaign as complete whose acceptance is lost', async () => {
@@ -178,10 +213,36 @@ test.each<[string, (campaign: ReturnType<typeof recorded>) => void, string]>([
   expect([campaign.text(), readdirSync(campaign.folder.path)]).toEqual([before, ['.gitignore', 'events.jsonl']])
 })
 
+test('a host that cannot load is not said to lack services', async () => {
+  const { root: home } = folderWith({
+    'profiles/web/package.json': '{"dsh":{"profile":{"bundles":["dsh-teamwork"]}}}',
+    'profiles/node_modules/@deepseek-ai/dsh/package.json': '{"version":"1","bin":{"dsh":"bin.cjs"}}',
+    'profiles/node_modules/@deepseek-ai/dsh/bin.cjs': `
+      require('fs').writeFileSync('findings.json', '{"missingServices":"all","sandbox":{}}')
+      console.error('Error: plugin tree failed to load\\n  Error: failed to import loader entry x: no zstd')`,
+  })
+  expect((await inspectHost(home)).profiles).toEqual([
+    { name: 'web', installed: true, bootProblem: 'Error: failed to import loader entry x: no zstd' },
+  ])
+})
+
 test('with no campaign and no host, doctor says so and creates nothing', async () => {
   const [home, { root }] = [scratchHome(), folderWith()]
   expect(await run(root, 'doctor')).toEqual({ code: 0, text: expect.stringMatching(/no campaign[^]*no DSH was found/) })
   expect([readdirSync(root), readdirSync(home)]).toEqual([[], []])
+})
+
+test('saved content stays while the original of a copied workspace still holds the campaign', async () => {
+  const { root, saved, driver } = recorded()
+  driver.close()
+  const copy = new StateFolder(folderWith().root)
+  cpSync(root, copy.workspace, { recursive: true })
+  saved.markDrivenIn(copy)
+  copy.archive()
+  for (const name of readdirSync(saved.spare.path)) utimesSync(join(saved.spare.path, name), 1, 1)
+  expect(await pruneSaved()).toEqual([])
+  rmSync(join(root, '.teamwork'), { recursive: true })
+  expect(await pruneSaved()).toEqual(['c'])
 })
 
 test('saved content goes 30 days after its campaign is over and out of the workspace, and shelves never do', async () => {
