@@ -1,4 +1,5 @@
 // The command line's views of a campaign. They work whether or not a host is running it.
+import { dirname } from 'node:path'
 import type { DriverIdentity } from '../engine/events.ts'
 import { criticalPath } from '../engine/plan-graph.ts'
 import { noCampaign, Refusal } from '../engine/refusal.ts'
@@ -6,11 +7,13 @@ import { isSettled, milestonesOf, pendingPlan, type State } from '../engine/stat
 import { NO_CAMPAIGN, summarize, type Health } from '../engine/summary.ts'
 import { counted, lines } from '../engine/text/format.ts'
 import { NO_CAMPAIGN_TEXT, progressLine, reportText, sectionsOf, statusText } from '../engine/text/status.ts'
-import type { StateFolder } from '../store/folder.ts'
+import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/follow.ts'
 import { Journal } from '../store/journal.ts'
 import type { Line } from '../store/line.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { lossOf } from '../store/loss.ts'
+import { SavedFolder } from '../store/saved.ts'
 import { updateViews } from '../store/views.ts'
 
 export interface Request {
@@ -32,7 +35,10 @@ export function read(journal: Journal): { state: State | undefined; health: Heal
   journal.refresh()
   const { state, damage, skippedLines } = journal
   if (damage) throw damage
-  return { state, health: { driven: !state?.ended && runsElsewhere(state?.driver), skippedLines } }
+  const driven = !state?.ended && runsElsewhere(state?.driver)
+  const folder = new StateFolder(dirname(dirname(journal.path)))
+  const cutShort = state && !driven && lossOf(journal, folder, SavedFolder.of(folder)) !== undefined
+  return { state, health: { driven, skippedLines, cutShort } }
 }
 
 export function readCampaign(journal: Journal): { state: State; health: Health } {

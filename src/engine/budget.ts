@@ -10,11 +10,9 @@ export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
 
 export const MEMBER_PREFIX = 'teamwork-'
 
-/** A repair can lose members from the middle, so their count alone may name one that exists. */
-export function nextMemberId({ id, members }: State): string {
-  const numbers = [...members.keys()].map((member) => Number(member.slice(member.lastIndexOf('-') + 1)) || 0)
-  return `${MEMBER_PREFIX}${id}-${numbers.reduce((most, each) => Math.max(most, each), members.size) + 1}`
-}
+/** A journal can lose its last lines while the host keeps those sessions, so each host numbers its own. */
+export const nextMemberId = ({ id, driver, members }: State): string =>
+  `${MEMBER_PREFIX}${id}-${driver?.id.slice(0, 4) ?? ''}-${members.size + 1}`
 
 export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
 export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size

@@ -14,9 +14,17 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+const DISK_REMEDIES: Record<string, string> = {
+  EACCES: 'Give this user access to that path, and try again.',
+  EROFS: 'That disk is read-only; copy the project to one that is not.',
+  ENOSPC: 'Free some disk space, and try again.',
+}
+
 export function asRefusal(error: unknown, nextStep = 'Fix that cause and try again.'): Refusal {
   if (error instanceof Refusal) return error
-  return new Refusal('INTERNAL_ERROR', `Teamwork failed: ${messageOf(error)}.`, nextStep)
+  const code = error instanceof Error && 'code' in error ? String(error.code) : ''
+  const remedy = Object.hasOwn(DISK_REMEDIES, code) ? DISK_REMEDIES[code] : undefined
+  return new Refusal('INTERNAL_ERROR', `Teamwork failed: ${messageOf(error)}.`, remedy ?? nextStep)
 }
 
 export function noCampaign(): Refusal {

@@ -11,6 +11,8 @@ export interface Health {
   driven: boolean
   /** Journal lines that could not be read, by number. */
   skippedLines: readonly number[]
+  /** The spare copy goes on after the journal's last line. */
+  cutShort?: boolean
 }
 
 export const RESUME = 'Carry on with /teamwork-resume or {"action":"resume"}.'
@@ -105,7 +107,7 @@ export function isRecovering(state: State, { driven }: Health, milestone: Milest
   return !driven && state.driver !== undefined && !state.ended && isActive(milestone)
 }
 
-export function warningsOf(state: State, { driven, skippedLines }: Health): string[] {
+export function warningsOf(state: State, { driven, skippedLines, cutShort = false }: Health): string[] {
   const stalled = !driven && !state.ended && state.approved !== undefined
   const paused = state.paused !== undefined && !state.ended
   const lines = skippedLines.slice(0, 10).join(', ')
@@ -116,6 +118,7 @@ export function warningsOf(state: State, { driven, skippedLines }: Health): stri
     !state.ended && pastWarning(state) && `Token use has passed the warning line of ${state.budget.warn}.`,
     stalled && !paused && `No host is running this campaign. ${RESUME}`,
     skippedLines.length > 0 && `events.jsonl has torn or hand-written lines, which do not count: ${lines}.`,
+    cutShort && 'events.jsonl has lost its last lines. Run dsh-teamwork doctor to bring them back before you resume.',
     state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',
   ].filter((warning) => warning !== false)
 }

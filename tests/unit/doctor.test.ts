@@ -276,3 +276,11 @@ test('saved content goes 30 days after its campaign is over and out of the works
     expect(readFileSync(join(path, 'shelves/m1-3/a.txt'), 'utf8')).toBe('work')
   }
 })
+
+test('status warns of a journal that was cut at the end of a line, until doctor has run', async () => {
+  const { root, rewrite } = spent()
+  rewrite((text) => text.slice(0, text.lastIndexOf('\n\n') + 1))
+  expect((await run(root, 'status')).text).toContain('has lost its last lines')
+  await doctor(root)
+  expect((await run(root, 'status')).text).not.toContain('has lost')
+})
