@@ -6,8 +6,6 @@ import type { Campaigns } from './src/runtime/campaigns.ts'
 /** The read-only projection behind the panel. */
 export function installLive(ctx: Context, campaigns: Campaigns): void {
   const web = webSideOf(ctx)
-  const answer = liveAnswerer((id) =>
-    campaigns.at({ id, header: { cwd: folderOfSession(web, id) }, requestHeader: () => undefined }),
-  )
+  const answer = liveAnswerer((id) => campaigns.inFolder(folderOfSession(web, id)))
   serve(web, '/api/teamwork/live', answer)
 }

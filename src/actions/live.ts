@@ -5,9 +5,8 @@ import { Refusal } from '../engine/refusal.ts'
 import { clipped } from '../engine/text/format.ts'
 import { refused, type Answerer, type Reply } from '../host/route.ts'
 import type { Campaign } from '../runtime/campaign.ts'
-import { Feed } from '../runtime/feed.ts'
+import { archiveSource, Feed } from '../runtime/feed.ts'
 import { archivedFolder, historyOf, historyStamp } from '../store/archives.ts'
-import { Journal } from '../store/journal.ts'
 
 const EVIDENCE_CHARACTERS = 24_000
 
@@ -29,7 +28,7 @@ const masked = (value: object, { mask }: Feed): string =>
 export function liveAnswerer(campaignOf: (session: string) => Campaign | undefined): Answerer {
   const feeds = new WeakMap<Campaign, Feed>()
   // One archive for each folder: the one being looked at.
-  const archives = new WeakMap<Campaign, { name: string; feed: Feed }>()
+  const archives = new WeakMap<Campaign, { name: string; feed: Promise<Feed> }>()
 
   function feedOf(campaign: Campaign): Feed {
     const feed = feeds.get(campaign) ?? new Feed(campaign)
@@ -38,14 +37,15 @@ export function liveAnswerer(campaignOf: (session: string) => Campaign | undefin
     return feed
   }
 
-  function archiveOf(campaign: Campaign, name: string): Feed | undefined {
+  function archiveOf(campaign: Campaign, name: string): Promise<Feed> | undefined {
     const kept = archives.get(campaign)
     if (kept?.name === name) return kept.feed
     const folder = archivedFolder(campaign.folder, name)
     if (!folder) return undefined
-    const journal = Journal.read(folder.journalPath)
-    const feed = new Feed({ folder, journal, health: { driven: false, skippedLines: journal.skippedLines } })
+    const feed = archiveSource(folder).then((source) => new Feed(source))
     archives.set(campaign, { name, feed })
+    // A failed reading is not kept, so that the next poll tries again.
+    feed.catch(() => archives.delete(campaign))
     return feed
   }
 
@@ -55,7 +55,7 @@ export function liveAnswerer(campaignOf: (session: string) => Campaign | undefin
     const campaign = campaignOf(query.session)
     if (!campaign) return unchanged('"idle"', known) ?? { status: 200, etag: '"idle"', body: JSON.stringify(IDLE) }
 
-    const feed = query.campaign === undefined ? feedOf(campaign) : archiveOf(campaign, query.campaign)
+    const feed = query.campaign === undefined ? feedOf(campaign) : await archiveOf(campaign, query.campaign)
     if (!feed) return refused(404, new Refusal('NO_CAMPAIGN', 'No archived campaign has that name.', USAGE))
     if (query.evidence !== undefined) {
       const output = feed.source.folder.readEvidence(query.evidence)

@@ -33,7 +33,11 @@ export class Campaigns {
   }
 
   /** The campaign in this session's folder, as last read. */
-  at({ header: { cwd } }: Session): Campaign | undefined {
+  at(session: Session): Campaign | undefined {
+    return this.inFolder(session.header.cwd)
+  }
+
+  inFolder(cwd: string | undefined): Campaign | undefined {
     if (cwd === undefined) return undefined
     let campaign = this.byFolder.get(cwd)
     if (!campaign) {

@@ -1,15 +1,19 @@
 // One journal as the live route serves it. Nothing is read until somebody asks.
+import { basename, dirname } from 'node:path'
 import { digest } from '../engine/digest.ts'
 import { Chronicle } from '../engine/live/chronicle.ts'
 import { IDLE, project } from '../engine/live/projection.ts'
 import type { Live } from '../engine/live/types.ts'
+import { STATE_FOLDER } from '../engine/patterns.ts'
+import { Refusal } from '../engine/refusal.ts'
 import type { Health } from '../engine/summary.ts'
+import { replayInSlices } from '../store/archives.ts'
 import type { StateFolder } from '../store/folder.ts'
 import { countedLines } from '../store/history.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Line } from '../store/line.ts'
 import { redactOutput } from '../store/redact.ts'
-import type { Progress } from '../store/replay.ts'
+import type { Progress, Replay } from '../store/replay.ts'
 import { eachPaced } from '../workspace/pace.ts'
 
 /** New lines are found by going back from the head, which cannot be done in slices. */
@@ -18,9 +22,31 @@ const REMEMBERED = { texts: 20_000, characters: 200 }
 
 export interface Source {
   readonly folder: StateFolder
-  readonly journal: Journal
+  readonly journal: Pick<Journal, 'path' | 'state' | 'headId' | 'progress' | 'damage'>
   readonly health: Health
 }
+
+/** An archived campaign, read without stalling the host however long it ran. */
+export async function archiveSource(folder: StateFolder): Promise<Source> {
+  let replay: Replay | undefined
+  await eachPaced(replayInSlices(folder), (soFar) => (replay = soFar))
+  const { progress, damage } = replay ?? {}
+  const journal = {
+    path: folder.journalPath,
+    progress,
+    state: progress?.state,
+    headId: progress?.head.id ?? null,
+    damage: damage || !progress?.state ? unreadableArchive(folder) : undefined,
+  }
+  return { folder, journal, health: { driven: false, skippedLines: [...(progress?.skipped ?? [])] } }
+}
+
+const unreadableArchive = ({ journalPath }: StateFolder): Refusal =>
+  new Refusal(
+    'STATE_DAMAGED',
+    'Some or all of this archived journal cannot be read.',
+    `Its other records are in ${STATE_FOLDER}/history/${basename(dirname(journalPath))}/.`,
+  )
 
 export class Feed {
   readonly source: Source
