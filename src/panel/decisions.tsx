@@ -2,9 +2,11 @@
 import { useState, type ReactElement } from 'react'
 import type { Grounds, Limits, Live, Proposal } from '../engine/live/types.ts'
 import { Badge, iconOf } from './icon.tsx'
-import { BasisTag, Codes, CommandButton, Fact, SpecFacts } from './parts.tsx'
+import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'
 import type { Words } from './words.ts'
+
+const WITH_EVIDENCE = new Set(['parked', 'verdict', 'sign-off', 'final'])
 
 const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']): string =>
   [
@@ -65,12 +67,15 @@ function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string 
 }
 
 function Decision({ decision, grounds }: { decision: Live['decisions'][number]; grounds: Grounds }): ReactElement {
-  const { t, named, isLost } = useScene()
+  const { t, named, isLost, show } = useScene()
   const [why, setWhy] = useState('')
   const { id, kind, milestone, text, detail } = decision
   const { proposal, findings, need, reason, claim, limits, option } = grounds
   const who = grounds.territory ?? milestone ?? t(kind === 'scope' ? 'role.lead' : 'final')
-  const title = named('decision', kind, text, { id: who, revision: proposal?.revision ?? '' })
+  const title = named('decision', grounds.trespass ? 'trespass' : kind, text, {
+    id: who,
+    revision: proposal?.revision ?? '',
+  })
   const effect = named('effect', kind, '')
   return (
     <div className="dtw-decision" role="group" aria-label={title} data-decision={kind}>
@@ -94,21 +99,36 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
             <BasisTag basis="claim" named={named} /> <q>{claim}</q>
           </p>
         )}
-        {limits && <b>{limitsLine(limits, t)}</b>}
+        {limits && (
+          <p>
+            <b>{t('limits.new')}</b> {limitsLine(limits, t)}
+          </p>
+        )}
         {findings?.map(({ path, what, lines }, index) => (
           <div key={index}>
             {what}: <code>{path}</code>
-            <div className="dtw-diff">
-              {lines.map((line, row) => (
-                <div key={row} data-sign={line[0]}>
-                  {line}
-                </div>
-              ))}
-            </div>
+            {lines.length > 0 && (
+              <div className="dtw-diff">
+                {lines.map((line, row) => (
+                  <div key={row} data-sign={line[0]}>
+                    {line}
+                  </div>
+                ))}
+              </div>
+            )}
           </div>
         ))}
         {!proposal && !findings && detail && <p className="dtw-terms">{detail}</p>}
-        {effect && <p className="dtw-muted">{effect}</p>}
+        {effect && (
+          <p className="dtw-muted">
+            {effect} {option === 'waive' && t('effect.waive')}{' '}
+            {WITH_EVIDENCE.has(kind) && (
+              <button className="dtw-link" onClick={() => show({ milestone: milestone ?? null })}>
+                {t('evidence.see')}
+              </button>
+            )}
+          </p>
+        )}
       </div>
       {`${text}${detail}`.includes('[redacted]') && <p className="dtw-note">{t('masked')}</p>}
       <div className="dtw-actions">
@@ -123,12 +143,7 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
         <CommandButton line={`/teamwork-reject ${id} ${why}`.trim()} disabled={isLost}>
           {t('reject')}
         </CommandButton>
-        <input
-          aria-label={t('why')}
-          placeholder={t('why')}
-          value={why}
-          onChange={({ target }) => setWhy(target.value)}
-        />
+        <Field name={t('why')} value={why} change={setWhy} />
       </div>
     </div>
   )
@@ -136,7 +151,8 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
 
 export function Decisions(): ReactElement | null {
   const { t, live } = useScene()
-  if (live.decisions.length === 0) return null
+  // An archive's numbers would name the present campaign's decisions.
+  if (live.decisions.length === 0 || live.campaign?.archived) return null
   return (
     <div className="dtw-decisions" role="group" aria-label={t('decisions')}>
       {live.decisions.map((decision) => (

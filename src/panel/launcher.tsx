@@ -29,6 +29,7 @@ export function Launcher({ live, isLost, words: { t }, mover, button, open }: Pr
     t('open'),
     total > 0 && `${accepted}/${total} ${t('status.accepted')}`,
     waiting > 0 && t('decisions.count', { n: waiting }),
+    live?.damage && t('damaged'),
     isLost && t('lost'),
   ]
     .filter(Boolean)

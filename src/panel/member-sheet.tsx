@@ -4,7 +4,7 @@ import type { LiveMember, RoleKind } from '../engine/live/types.ts'
 import { amount } from './format.ts'
 import { Badge } from './icon.tsx'
 import { EntryLine } from './ledger.tsx'
-import { Codes, CommandButton, Fact } from './parts.tsx'
+import { Codes, CommandButton, Fact, Field } from './parts.tsx'
 import { Robot, type Mood } from './robot.tsx'
 import { useScene } from './scene.ts'
 import { isLive, restingMood } from './team-layout.ts'
@@ -87,12 +87,7 @@ function Letter({ to }: { to: string }): ReactElement {
   }
   return (
     <form className="dtw-actions" onSubmit={send}>
-      <input
-        aria-label={t('message')}
-        placeholder={t('message')}
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
+      <Field name={t('message')} value={text} change={setText} />
       <button className="dtw-button" disabled={text.trim() === ''}>
         {t('send')}
       </button>
@@ -107,6 +102,7 @@ export function MemberSheet({ id }: { id: string }): ReactElement | null {
   const { role, kind, activity, duty, tokens, helpers, lastAction } = member
   const node = live.plan.nodes.find((each) => each.id === member.milestone)
   const files = node && (kind === 'author' ? [...node.files, ...node.leased] : node.changed)
+  const isReachable = isLive(member) && !live.campaign?.archived
   const noFiles = t(kind === 'adviser' ? 'files.adviser' : node ? 'files.none' : 'files.whole')
   return (
     <>
@@ -138,13 +134,13 @@ export function MemberSheet({ id }: { id: string }): ReactElement | null {
         <button className="dtw-button dtw-primary" onClick={() => openTranscript(member.parent, id)}>
           {t('transcript')}
         </button>
-        {node && isLive(member) && (
+        {node && isReachable && (
           <CommandButton line={`/teamwork-${node.paused ? 'resume' : 'pause'} ${node.id}`}>
             <span className="dtw-cut">{t(node.paused ? 'member.resume' : 'member.pause', { id: node.id })}</span>
           </CommandButton>
         )}
       </div>
-      {isLive(member) && <Letter to={id} />}
+      {isReachable && <Letter to={id} />}
     </>
   )
 }

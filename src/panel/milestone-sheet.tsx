@@ -1,10 +1,10 @@
 // One milestone, or the final audit, with all of its evidence.
 import { useState, type ReactElement } from 'react'
-import type { Proof } from '../engine/live/types.ts'
+import type { PlanNode, Proof } from '../engine/live/types.ts'
 import { amount, duration } from './format.ts'
 import { Badge, iconOf } from './icon.tsx'
 import { MemberList } from './member-sheet.tsx'
-import { BasisTag, Codes, Fact, SpecFacts } from './parts.tsx'
+import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'
 
 function Run({ run }: { run: Proof['runs'][number] }): ReactElement {
@@ -35,6 +35,45 @@ function Run({ run }: { run: Proof['runs'][number] }): ReactElement {
   )
 }
 
+const SETTLED = new Set(['proposed', 'accepted', 'dropped', 'eliminated', 'skipped'])
+
+/** Giving a milestone up cannot be taken back, so it is asked twice. */
+function Orders({ node: { id, command, status } }: { node: PlanNode }): ReactElement | null {
+  const { t, live, isLost } = useScene()
+  const [isAsking, setAsking] = useState(false)
+  const [why, setWhy] = useState('')
+  if (SETTLED.has(status) || live.campaign?.ended || live.campaign?.archived) return null
+  return (
+    <>
+      <div className="dtw-actions">
+        {command === undefined && status !== 'pending' && (
+          <CommandButton line={`/teamwork-reassign ${id}`} disabled={isLost}>
+            {t('reassign')}
+          </CommandButton>
+        )}
+        <button className="dtw-button" aria-expanded={isAsking} onClick={() => setAsking(!isAsking)}>
+          {t(isAsking ? 'fail.cancel' : 'fail')}
+        </button>
+      </div>
+      {isAsking && (
+        <div className="dtw-decision" role="group" aria-label={t('fail.confirm')}>
+          <p>{t('fail.effect')}</p>
+          <div className="dtw-actions">
+            <CommandButton
+              className="dtw-button dtw-primary"
+              line={`/teamwork-fail ${id} ${why}`.trim()}
+              disabled={isLost}
+            >
+              {t('fail.confirm')}
+            </CommandButton>
+            <Field name={t('fail.why')} value={why} change={setWhy} />
+          </div>
+        </div>
+      )}
+    </>
+  )
+}
+
 export function MilestoneSheet({ id }: { id: string | null }): ReactElement | null {
   const { t, named, live } = useScene()
   const node = live.plan.nodes.find((each) => each.id === id)
@@ -59,6 +98,7 @@ export function MilestoneSheet({ id }: { id: string | null }): ReactElement | nu
           <p>{node.deliverable}</p>
           <dl className="dtw-facts">
             <SpecFacts spec={node} />
+            <Fact name={t('winner')}>{node.winner}</Fact>
             <Fact name={t('changed')}>
               {node.changedCount > 0 && (
                 <Codes items={unlisted > 0 ? [...node.changed, t('more', { n: unlisted })] : node.changed} />
@@ -66,6 +106,7 @@ export function MilestoneSheet({ id }: { id: string | null }): ReactElement | nu
             </Fact>
             <Fact name={t('tokens')}>{node.tokens > 0 && amount(node.tokens)}</Fact>
           </dl>
+          <Orders key={node.id} node={node} />
         </>
       )}
       <h4>{t('evidence')}</h4>

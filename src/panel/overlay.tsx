@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState, type CSSProperties, type KeyboardEvent, type ReactElement } from 'react'
 import { clock } from './format.ts'
 import { openChat, openTranscript, type ClientContext } from './host.ts'
-import { Icon } from './icon.tsx'
+import { Badge, Icon } from './icon.tsx'
 import { Launcher } from './launcher.tsx'
 import { recall, remember, type Memory } from './memory.ts'
 import { Outcome } from './outcome.tsx'
@@ -11,6 +11,7 @@ import { Banner, Contents, Phase } from './panel.tsx'
 import { BUTTON, PANEL } from './placement.ts'
 import { follow, liveUrl, type Reading } from './poll.ts'
 import { SceneContext, type Scene, type Sheet } from './scene.ts'
+import { useKeptFocus } from './use-kept-focus.ts'
 import { useNotice } from './use-notice.ts'
 import { usePlacement } from './use-placement.ts'
 import type { Words } from './words.ts'
@@ -46,9 +47,9 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
 
   // A choice holds until the campaign starts or ends, when the panel opens or folds by itself again.
   const [memory, setMemory] = useState(recall)
-  const { campaign } = present.live ?? {}
-  const stage = campaign ? `${campaign.id} ${campaign.ended ? 'ended' : 'running'}` : 'idle'
-  const isOpen = memory.choices[stage] ?? (!!campaign && !campaign.ended)
+  const { campaign, damage } = present.live ?? {}
+  const stage = campaign ? `${campaign.id} ${campaign.ended ? 'ended' : 'running'}` : damage ? 'damaged' : 'idle'
+  const isOpen = memory.choices[stage] ?? (campaign ? !campaign.ended : !!damage)
   const keep = (change: Partial<Memory>): void => {
     const next = { ...memory, ...change }
     setMemory(next)
@@ -78,6 +79,15 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
     setSheet(next)
     if (sheet && !next) (root.current?.querySelector<HTMLElement>('[aria-selected=true]') ?? toggle.current)?.focus()
   }
+  const waitingText = t('decisions.count', { n: waiting })
+  const toDecisions = (): void => {
+    setArchive(undefined)
+    requestAnimationFrame(() => {
+      root.current?.querySelector('.dtw-body')?.scrollTo({ top: 0 })
+      root.current?.querySelector<HTMLElement>('.dtw-grounds')?.focus({ preventScroll: true })
+    })
+  }
+  useKeptFocus(root, toggle)
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape' || !isOpen || event.nativeEvent.isComposing) return
     event.stopPropagation()
@@ -109,8 +119,7 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
         onKeyDown={onKeyDown}
       >
         <span className="dtw-unseen" role="status">
-          {present.live?.phase && words.named('phase', present.live.phase)}{' '}
-          {waiting > 0 && t('decisions.count', { n: waiting })}
+          {present.live?.phase && words.named('phase', present.live.phase)} {waiting > 0 && waitingText}
         </span>
         {isOpen ? (
           <>
@@ -126,6 +135,12 @@ export function Overlay({ ctx, words, session, isBlank, isInTranscript }: Props)
               <h2>{t('title')}</h2>
               {scene && <Phase />}
               <span className="dtw-spacer" />
+              {waiting > 0 && (
+                <button className="dtw-waiting" aria-label={waitingText} title={waitingText} onClick={toDecisions}>
+                  <Badge name="blocked" />
+                  {waiting}
+                </button>
+              )}
               {scene && <PauseButton live={present.live} />}
               <button
                 ref={toggle}

@@ -2,6 +2,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import { Decisions } from './decisions.tsx'
 import { Badge, type IconName } from './icon.tsx'
+import { Outcome } from './outcome.tsx'
 import { Overview } from './overview.tsx'
 import { Codes } from './parts.tsx'
 import { useScene, type Sheet } from './scene.ts'
@@ -53,10 +54,11 @@ function Banners(): ReactElement {
     <>
       {damage && (
         <Banner icon="failed" role="alert">
-          {damage}
+          <b>{t('damaged')}</b>
+          <Outcome text={damage} shown={8} words={{ t, named }} />
         </Banner>
       )}
-      {halt && (
+      {halt && !damage && (
         <Banner icon="paused">
           {named('halt', halt.by, '')} {halt.reason}
         </Banner>

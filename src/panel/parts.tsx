@@ -40,6 +40,7 @@ export function SpecFacts({ spec, afterCheck }: { spec: Spec; afterCheck?: React
       <Fact name={t('files')}>{spec.files.length > 0 ? <Codes items={spec.files} /> : t('files.none')}</Fact>
       <Fact name={t('after')}>{spec.after.join(', ')}</Fact>
       <Fact name={t('candidate')}>{spec.candidateOf}</Fact>
+      <Fact name={t('route')}>{spec.route}</Fact>
       <Fact name={t('acceptance')}>{spec.acceptance}</Fact>
       <Fact name={t('command')}>{spec.command && <code>{spec.command}</code>}</Fact>
       <Fact name={t('check')}>
@@ -53,6 +54,18 @@ export function SpecFacts({ spec, afterCheck }: { spec: Spec; afterCheck?: React
       </Fact>
     </>
   )
+}
+
+export function Field({
+  name,
+  value,
+  change,
+}: {
+  name: string
+  value: string
+  change(value: string): void
+}): ReactElement {
+  return <input aria-label={name} placeholder={name} value={value} onChange={({ target }) => change(target.value)} />
 }
 
 interface CommandProps {
@@ -85,7 +98,8 @@ export function CommandButton({
       title={label}
       disabled={disabled}
       aria-busy={busy}
-      onClick={busy ? undefined : press}
+      // The second half of a double click would land on whatever has taken this button's place.
+      onClick={({ detail }) => busy || detail > 1 || press()}
     >
       {children}
     </button>

@@ -95,6 +95,7 @@ function Row({ proof, node }: { proof: Proof; node?: PlanNode }): ReactElement {
   const notes = [
     !!node?.attempts && t('attempt', { n: node.attempts }),
     node?.candidateOf && `${t('candidate')} ${node.candidateOf}`,
+    node?.winner && `${t('winner')} ${node.winner}`,
     node?.paused && t('activity.paused'),
     node && !node.check && !node.command && t('unchecked'),
     proof.runs.length > 0 &&
@@ -106,7 +107,7 @@ function Row({ proof, node }: { proof: Proof; node?: PlanNode }): ReactElement {
       <button className="dtw-row" onClick={() => show({ milestone: node?.id ?? null })}>
         <Badge name={iconOf(proof.status)} />
         <span className="dtw-cut">
-          <b>{node?.id ?? t('final')}</b> {node?.deliverable}
+          <b>{node?.id ?? t('final')}</b> {node?.route ?? node?.deliverable}
         </span>
         <span className="dtw-state" data-state={iconOf(proof.status)}>
           {named('status', proof.status)}

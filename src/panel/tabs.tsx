@@ -15,7 +15,7 @@ const NAMES = Object.keys(VIEWS) as (keyof typeof VIEWS)[]
 function SheetPage({ sheet }: { sheet: Sheet }): ReactElement {
   const { t, show } = useScene()
   const back = useRef<HTMLButtonElement>(null)
-  useEffect(() => back.current?.focus(), [sheet])
+  useEffect(() => back.current?.focus({ preventScroll: true }), [sheet])
   return (
     <div className="dtw-page dtw-sheet">
       <button ref={back} className="dtw-link dtw-back" onClick={() => show(undefined)}>
@@ -35,6 +35,13 @@ function SheetPage({ sheet }: { sheet: Sheet }): ReactElement {
 export function Tabs({ sheet }: { sheet: Sheet | undefined }): ReactElement {
   const { t, live, show } = useScene()
   const [chosen, setChosen] = useState<keyof typeof VIEWS>('team')
+  const view = useRef<HTMLDivElement>(null)
+  const opened = useRef(sheet ?? chosen)
+  // A page starts at its top, however far the last was scrolled and whatever waits above it.
+  useEffect(() => {
+    if (opened.current !== (sheet ?? chosen)) view.current?.scrollIntoView({ block: 'start' })
+    opened.current = sheet ?? chosen
+  }, [sheet, chosen])
   if (!live.campaign) return sheet ? <SheetPage sheet={sheet} /> : <Team />
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -67,7 +74,7 @@ export function Tabs({ sheet }: { sheet: Sheet | undefined }): ReactElement {
           </button>
         ))}
       </div>
-      <div id="dtw-view" role="tabpanel" aria-labelledby={`dtw-tab-${chosen}`}>
+      <div ref={view} id="dtw-view" className="dtw-view" role="tabpanel" aria-labelledby={`dtw-tab-${chosen}`}>
         {sheet ? <SheetPage sheet={sheet} /> : <View />}
       </div>
     </>

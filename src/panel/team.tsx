@@ -10,10 +10,10 @@ import { Wires } from './wires.tsx'
 
 const LATEST = 3
 
-function gateMood(gate: 'approval' | 'checks', { decisions, revision, plan, driven }: Live): Mood {
+function gateMood(gate: 'approval' | 'checks', { decisions, revision, plan, checking }: Live): Mood {
   if (gate === 'approval')
     return decisions.some(({ kind }) => kind === 'plan') ? 'waiting' : revision === null ? 'idle' : 'done'
-  if (driven && [...plan.nodes, plan.final].some((each) => each?.status === 'checking')) return 'checking'
+  if (checking) return 'checking'
   return plan.final?.status === 'accepted' ? 'done' : 'idle'
 }
 

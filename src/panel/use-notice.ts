@@ -4,6 +4,7 @@ import { runCommand, type ClientContext, type CommandResult } from './host.ts'
 import type { Words } from './words.ts'
 
 const SUCCESS_SHOWN_MS = 8_000
+const SLOW_MS = 1_500
 
 export interface Notice {
   kind: CommandResult['kind'] | 'pending'
@@ -40,10 +41,13 @@ export function useNotice(ctx: ClientContext, session: string, isBlank: boolean,
     dismiss: () => setNotice(undefined),
     async run(line) {
       setNotice({ kind: 'pending', text: t('sending') })
+      // The host may be asking for a confirmation, in a dialog that only the main chat shows.
+      const slow = setTimeout(() => setNotice({ kind: 'pending', text: t('sending.slow') }), SLOW_MS)
       const result = await runCommand(ctx, session, line).catch((error: unknown): CommandResult => ({
         kind: 'error',
         text: t('unsent', { cause: causeOf(error), line }),
       }))
+      clearTimeout(slow)
       setNotice({ kind: result?.kind ?? 'success', text: result?.text ?? t('sent') })
       return result?.kind !== 'error'
     },

@@ -38,7 +38,7 @@ export const ROLE_WORDS = {
   ],
   'duty.empirical-challenger': [
     'Tries to break the work with generated and extreme inputs.',
-    '用生成的和极端的输入尝试击溃成果。',
+    '用自动生成的输入和极端输入查找漏洞。',
   ],
   'duty.auditor': [
     'Reproduces the evidence in a clean copy, and confirms that it can fail.',

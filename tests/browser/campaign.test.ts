@@ -10,7 +10,7 @@ const HOSTILE = `${HTML} ${'W'.repeat(300)}`
 
 test('the owner runs a whole campaign from the panel', WITH_BROWSER, async () => {
   const [asked, fixed, checked, judged, finished] = [signal(), signal(), signal(), signal(), signal()]
-  const waits = 'test -f b/out.txt && until test -f go.log; do sleep 0.1; done'
+  const waits = 'test -f b/out.txt && touch on.log && until test -f go.log; do sleep 0.1; done'
   const s = await stage(
     {
       lead: () =>
@@ -92,6 +92,21 @@ test('the owner runs a whole campaign from the panel', WITH_BROWSER, async () =>
   fixed.fire()
   await robot('Worker, b, checking').waitFor()
   expect(s.requestsOf('worker', 'b').some(({ news }) => news.includes('Use UTC'))).toBe(true)
+  // The check is an agent's code, so the host wants a word from the owner before it believes the button.
+  await until(() => s.file('on.log') !== undefined)
+  await press('Worker, a, blocked')
+  await press('Pause a')
+  await press('Resume a')
+  await shows(panel, 'If DSH asks you to confirm')
+  const confirm = page.locator('[data-composer-seat]').getByRole('button', { name: 'Approve' })
+  await page.addLocatorHandler(confirm, () => confirm.click())
+  await robot('Pause a').waitFor()
+  await tab('Team')
+  // A pause stops the check, so nothing may look as if it ran.
+  await press('Pause')
+  await Promise.all([robot('Worker, b, paused').waitFor(), panel.getByRole('img', { name: 'Checks, idle' }).waitFor()])
+  await press('Resume')
+  await panel.getByRole('img', { name: 'Checks, checking' }).waitFor()
   s.put('go.log', '')
   await checked
   await robot('Critic, b, reviewing').waitFor()

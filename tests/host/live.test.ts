@@ -137,9 +137,24 @@ test('advisers and candidates are on the team, and only deliveries are progress'
   await chat.command('/teamwork-approve')
   const running = await seen(({ members }) => members.length === 3)
   expect([running.plan.nodes.length, running.progress]).toEqual([3, { accepted: 0, total: 1 }])
+  expect(planned.events).toContainEqual(expect.objectContaining({ what: 'advice-given', role: 'explorer' }))
+  await chat.command('/teamwork-fail x.1')
+  const { plan } = await seen(({ events }) => events.some(({ what }) => what === 'candidate-eliminated'))
+  expect(plan.nodes.slice(0, 2)).toMatchObject([
+    { route: 'fast', status: 'eliminated' },
+    { route: 'plain', status: 'working' },
+  ])
   await chat.command('/teamwork-end confirm')
   const { history } = await seen(({ campaign }) => campaign === null)
   expect(history).toMatchObject([{ objective: 'Build it', phase: 'aborted' }])
   const { body: archived } = await routeAt(host.url)(`session=${chat.id}&campaign=${history[0].name}`)
   expect(archived.members.map(({ activity }) => activity)).toEqual(['done', 'stopped', 'stopped'])
+
+  // Archives are folded in slices, which must not show wherever they fall in a line.
+  const journal = s.file(`.teamwork/history/${history[0].name}/events.jsonl`)!
+  s.put('.teamwork/history/long/events.jsonl', journal.replaceAll('\n{', `${'\n'.repeat(30_001)}{`))
+  s.put('.teamwork/history/torn/events.jsonl', 'not a journal\n')
+  const archive = async (name: string) => (await routeAt(host.url)(`session=${chat.id}&campaign=${name}`)).body
+  expect(await archive('long')).toMatchObject({ events: archived.events, members: archived.members, cautions: [] })
+  expect((await archive('torn')).damage).toContain('.teamwork/history/torn/')
 })

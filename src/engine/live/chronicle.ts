@@ -32,6 +32,7 @@ export class Chronicle {
   private lastRelease: { milestone: string; path: string } | undefined
   private lead = ''
   private readonly principals = new Map<string, string>()
+  private readonly advisers = new Map<number, string>()
   private readonly shifts = new Map<string, Span>()
   private readonly topics = new Map<Topic, Entry[]>()
   private readonly mask: (text: string) => string
@@ -80,7 +81,13 @@ export class Chronicle {
         this.lead = event.lead
         // The host before this one died, and nothing is known after its last line.
         this.endShifts(this.to)
-        for (const gate of this.checkingSince.keys()) this.checkingSince.set(gate, at)
+        this.restartChecks(at)
+        break
+      case 'campaign-resumed':
+        this.restartChecks(at)
+        break
+      case 'milestone-resumed':
+        this.checkingSince.set(event.milestone, at)
         break
       case 'driver-released':
       case 'campaign-ended':
@@ -93,6 +100,13 @@ export class Chronicle {
         this.doingsOf(member).lastAction ??= entry
         break
       }
+      case 'advice-asked':
+        this.advisers.set(event.advice, event.role)
+        break
+      case 'advice-concluded':
+        if (entry) entry.role = this.advisers.get(event.advice)
+        this.advisers.delete(event.advice)
+        break
       case 'member-stopped':
         this.endShift(event.member, at)
         break
@@ -144,6 +158,10 @@ export class Chronicle {
         break
       }
     }
+  }
+
+  private restartChecks(at: number): void {
+    for (const gate of this.checkingSince.keys()) this.checkingSince.set(gate, at)
   }
 
   private addRuns(

@@ -117,9 +117,7 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) 
   'message-sent': ({ from, to }, base) => [{ ...base, subject: `${from} → ${to}` }],
   'owner-spoke': (_event, base) => [{ ...base, basis: 'observed' }],
   'advice-asked': ({ task }, base) => [{ ...base, text: task }],
-  'advice-concluded': ({ outcome }, base) => [
-    { ...base, what: `advice-${outcome}`, basis: outcome === 'failed' ? 'observed' : 'claim' },
-  ],
+  'advice-concluded': ({ outcome }, base) => [{ ...base, what: `advice-${outcome}` }],
   'entries-posted': ({ entries }, base) =>
     entries.map(({ key, value, milestone }) => ({
       ...base,
@@ -128,8 +126,8 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) 
       subject: key,
       text: value,
     })),
-  'pitfall-recorded': ({ pitfall: { milestone, verdict, reason } }, base) => [
-    { ...base, ...NOTE, milestone, code: verdict, text: reason },
+  'pitfall-recorded': ({ pitfall: { milestone, candidate, verdict, reason } }, base) => [
+    { ...base, ...NOTE, milestone, code: verdict, subject: candidate, text: reason },
   ],
   'winner-chosen': ({ winner }, base) => [{ ...base, subject: winner }],
   'decision-queued': ({ decision }, base) => [

@@ -12,9 +12,9 @@ const LISTED_VERDICTS = 8
 const shown = (command: string | undefined): string | undefined => command && exactly(command)
 
 function specOf(spec: MilestoneSpec): Spec {
-  const { id, deliverable, acceptance, blocked_by: after, candidate_of: candidateOf } = spec
+  const { id, deliverable, acceptance, blocked_by: after, candidate_of: candidateOf, route } = spec
   const [check, command] = [spec.check, spec.command].map(shown)
-  return { id, deliverable, acceptance, after, candidateOf, check, command, files: spec.files.map(exactly) }
+  return { id, deliverable, acceptance, after, candidateOf, route, check, command, files: spec.files.map(exactly) }
 }
 
 function proofOf(gate: Gate): Proof {
@@ -36,10 +36,13 @@ function proofOf(gate: Gate): Proof {
 }
 
 function nodeOf(milestone: Milestone): PlanNode {
+  const isOut = milestone.spec.candidate_of !== undefined && milestone.status === 'dropped'
   const changes = milestone.measured?.changes ?? []
   return {
     ...specOf(milestone.spec),
     ...proofOf(milestone),
+    ...(isOut && { status: 'eliminated' }),
+    winner: milestone.winner,
     attempts: milestone.attempts,
     tokens: milestone.tokens,
     paused: milestone.pausedBy !== undefined,
@@ -94,7 +97,11 @@ export function groundsOf(state: State, decision: Decision): Grounds {
     case 'plan':
       return { ...grounds, reason: decision.vetting, proposal: proposalOf(state, decision) }
     case 'tests':
-      return { ...grounds, findings: decision.findings.map(({ path, what, lines }) => ({ path, what, lines })) }
+      return {
+        ...grounds,
+        findings: decision.findings.map(({ path, what, lines }) => ({ path: exactly(path), what, lines })),
+        trespass: decision.findings.every(({ trespass }) => trespass),
+      }
     case 'scope': {
       const need = { ...decision.need, subject: exactly(decision.need.subject) }
       return { ...grounds, need, claim: decision.why, option: 'once' }
@@ -102,6 +109,11 @@ export function groundsOf(state: State, decision: Decision): Grounds {
     case 'parked': {
       const waiver = state.milestones.get(decision.milestone)?.strikes.at(-1)?.waiver
       return { ...grounds, option: waiver === undefined ? undefined : 'waive' }
+    }
+    case 'sign-off':
+    case 'final': {
+      const last = proofOf(state.final).verdicts.at(-1)
+      return { ...grounds, claim: last?.current ? last.reason : undefined }
     }
     case 'budget':
       return { ...grounds, limits: decision.budget }

@@ -3,7 +3,7 @@ import { deliveriesOf, milestonesOf, type State } from '../state.ts'
 import { NO_CAMPAIGN, summarize, warningsOf, type Health } from '../summary.ts'
 import type { Chronicle } from './chronicle.ts'
 import { groundsOf, planOf } from './plan.ts'
-import { membersOf, signalsOf } from './team.ts'
+import { isChecking, membersOf, signalsOf } from './team.ts'
 import type { Live, Span } from './types.ts'
 
 const LISTED = 500
@@ -14,6 +14,7 @@ export const IDLE: Live = {
   cautions: [],
   progress: { accepted: 0, total: 0 },
   running: { used: 0, limit: 0 },
+  checking: false,
   tokenLimit: null,
   grounds: [],
   members: [],
@@ -36,14 +37,19 @@ function haltOf(state: State, { driven }: Health): Live['halt'] {
   return approved && !driven ? { by: 'nobody' } : undefined
 }
 
-function timelineOf(state: State, { driven }: Health, chronicle: Chronicle): Live['timeline'] {
+const isTakingBaseline = ({ approved, baseline, paused, ended }: State, { driven }: Health): boolean =>
+  driven && !!approved && !baseline && paused === undefined && !ended
+
+function timelineOf(state: State, health: Health, chronicle: Chronicle): Live['timeline'] {
   const { from, to, omittedSpans: omitted } = chronicle
-  const checks = [...milestonesOf(state), state.final].flatMap(({ id, status }): Span[] => {
-    const since = chronicle.checkingSince.get(id)
-    return driven && status === 'checking' && since !== undefined ? [{ milestone: id, role: null, from: since }] : []
+  const checks = [...milestonesOf(state), state.final].flatMap((gate): Span[] => {
+    const since = chronicle.checkingSince.get(gate.id)
+    return isChecking(state, health, gate) && since !== undefined
+      ? [{ milestone: gate.id, role: null, from: since }]
+      : []
   })
   // With no host, nothing is running, whatever was left open.
-  const spans = driven ? chronicle.spans : chronicle.spans.map((span) => ({ ...span, to: span.to ?? to }))
+  const spans = health.driven ? chronicle.spans : chronicle.spans.map((span) => ({ ...span, to: span.to ?? to }))
   return { from, to, spans: [...spans, ...checks], omitted }
 }
 
@@ -65,6 +71,9 @@ export function project(state: State, health: Health, chronicle: Chronicle, sinc
       total: deliveries.length,
     },
     running: { used: health.driven ? childrenRunning(state) : 0, limit: state.budget.parallel },
+    checking:
+      isTakingBaseline(state, health) ||
+      [...milestonesOf(state), state.final].some((gate) => isChecking(state, health, gate)),
     tokenLimit: state.budget.tokens ?? null,
     grounds: [...state.decisions.values()].map((decision) => groundsOf(state, decision)),
     members,

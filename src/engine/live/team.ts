@@ -1,7 +1,7 @@
 // Who is doing what, read from the state alone, and what stands between them.
 import { claimsOn } from '../leases.ts'
 import { pathKey } from '../patterns.ts'
-import { mustWait } from '../pausing.ts'
+import { mustWait, stoppedByFailure } from '../pausing.ts'
 import { findRole } from '../roles.ts'
 import { holdersOf } from '../scope.ts'
 import {
@@ -31,10 +31,22 @@ function endingOf(state: State, { id, kind, advice }: Member, gate: Gate | undef
   return isDone[kind] ? 'done' : 'stopped'
 }
 
+const isPaused = (state: State, gate: Gate | undefined): boolean =>
+  state.paused !== undefined || (!!gate?.id && gate.pausedBy !== undefined)
+
+/** A pause or a waiting decision stops a gate's check, and leaves its status as it was. */
+export const isChecking = (state: State, { driven }: Health, gate: Gate): boolean =>
+  driven &&
+  !state.ended &&
+  gate.status === 'checking' &&
+  !isPaused(state, gate) &&
+  !isHeld(state, gate) &&
+  !stoppedByFailure(state)
+
 const isGone = ({ activity }: LiveMember): boolean => activity === 'done' || activity === 'stopped'
 
 /** An author stays on the team until its milestone is settled, since a failure goes back to it. */
-function activityOf(state: State, { driven }: Health, member: Member): Activity {
+function activityOf(state: State, health: Health, member: Member): Activity {
   const { kind } = member
   const gate =
     kind === 'adviser' ? undefined : member.milestone === null ? state.final : state.milestones.get(member.milestone)
@@ -44,11 +56,12 @@ function activityOf(state: State, { driven }: Health, member: Member): Activity 
   if (state.ended) return endingOf(state, member, gate)
   if (own?.status === 'parked') return 'blocked'
   if (!onDuty && !judging && !(own && isActive(own))) return endingOf(state, member, gate)
-  if (!driven) return state.driver ? 'recovering' : 'paused'
+  if (!health.driven) return state.driver ? 'recovering' : 'paused'
   if (gate && (isHeld(state, gate) || (own && isWaiting(state, own)))) return 'blocked'
-  if (own?.status === 'checking') return 'checking'
+  const halted = isPaused(state, gate) ? 'paused' : 'blocked'
+  if (own?.status === 'checking') return isChecking(state, health, own) ? 'checking' : halted
   if (own?.status === 'review') return 'waiting'
-  if (mustWait(state, member)) return state.paused !== undefined || (gate?.id && gate.pausedBy) ? 'paused' : 'blocked'
+  if (mustWait(state, member)) return halted
   if (gate?.interruption !== undefined || (state.backoff.waiting && !onDuty)) return 'recovering'
   return !onDuty ? 'waiting' : kind === 'verifier' ? 'reviewing' : 'working'
 }

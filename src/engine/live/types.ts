@@ -68,6 +68,8 @@ export interface Spec {
   check?: string
   /** The milestone that it competes for. */
   candidateOf?: string
+  /** A candidate's approach. */
+  route?: string
   /** Run in place of a worker. */
   command?: string
 }
@@ -88,6 +90,8 @@ export interface PlanNode extends Spec, Proof {
   changed: string[]
   changedCount: number
   claim?: string
+  /** The candidate that won it. */
+  winner?: string
 }
 
 export interface Limits {
@@ -115,6 +119,8 @@ export interface Grounds {
   id: number
   proposal?: Proposal
   findings?: { path: string; what: string; lines: string[] }[]
+  /** The findings are all files that the milestone may not write, and none is about a test. */
+  trespass?: boolean
   need?: { domain: string; subject: string }
   /** The engine's reason, and an agent's. */
   reason?: string
@@ -153,6 +159,8 @@ export interface Live extends Summary {
   cautions: string[]
   progress: { accepted: number; total: number }
   running: { used: number; limit: number }
+  /** The engine is running a check, or the baseline. */
+  checking: boolean
   tokenLimit: number | null
   grounds: Grounds[]
   members: LiveMember[]
