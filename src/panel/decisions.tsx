@@ -76,6 +76,7 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
     id: who,
     revision: proposal?.revision ?? '',
   })
+  const deliveries = proposal?.milestones.filter(({ candidateOf }) => candidateOf === undefined)
   const effect = named('effect', kind, '')
   return (
     <div className="dtw-decision" role="group" aria-label={title} data-decision={kind}>
@@ -83,7 +84,7 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
         <Badge name="blocked" />
         <span className="dtw-clamp">{title}</span>
         <span className="dtw-muted">
-          {proposal && `${t('plan.size', { n: proposal.milestones.length })} · `}#{id}
+          {deliveries && `${t('plan.size', { n: deliveries.length })} · `}#{id}
         </span>
       </h3>
       <div className="dtw-grounds" tabIndex={0}>
