@@ -2,6 +2,7 @@
 import { withQuota } from './budget.ts'
 import type { EventOf } from './events.ts'
 import { abandon, adoptPlan, moveTo } from './fold-roster.ts'
+import { pathKey } from './patterns.ts'
 import { decisionOf, gateOf, milestoneOf, type State } from './state.ts'
 
 export function answered(
@@ -28,6 +29,8 @@ export function answered(
     }
     case 'tests':
       for (const finding of decision.findings) state.testRulings.set(finding.key, { ...finding, approved })
+      for (const { path, trespass } of decision.findings)
+        if (trespass && approved) state.breaches.delete(pathKey(path, state.foldCase))
       // Every gate that was held for these same lines looks again.
       for (const other of [decision, ...state.decisions.values()]) {
         const settled = other.kind === 'tests' && other.findings.every(({ key }) => state.testRulings.has(key))

@@ -150,6 +150,8 @@ test.each([
       detail: expect.stringMatching(/^(?=[^]*src\/x.js)(?=[^]*src\/new.js)/),
     },
   ])
+  s.cli('approve')
+  expect(s.status()).toMatchObject({ decisions: [], breaches: [] })
 })
 
 const contest = (routes: string[], check = 'grep -q good src/x.js') => ({
