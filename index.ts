@@ -3,12 +3,9 @@ import { installCommands } from './src/actions/commands.ts'
 import { installTool } from './src/actions/tool.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
-import { installHostTools } from './src/hooks/host-tools.ts'
-import { installOwnerWords } from './src/hooks/owner-words.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'
 import { installPreExecute, type WatchedCalls } from './src/hooks/pre-execute.ts'
 import { installPreStep } from './src/hooks/pre-step.ts'
-import { installRights } from './src/hooks/rights.ts'
 import { installTurnStopping } from './src/hooks/turn-stopping.ts'
 import { Host } from './src/host/host.ts'
 import type { Context } from './src/host/types.ts'
@@ -24,9 +21,6 @@ export function apply(ctx: Context, config?: unknown): void {
   installAccounting(campaigns)
   installCharter(campaigns)
   const tailorTool = installTool(campaigns)
-  installHostTools(campaigns)
-  installRights(campaigns)
-  installOwnerWords(campaigns)
   installPreStep(campaigns, tailorTool)
   installPreExecute(campaigns, watched)
   installPostExecute(campaigns, watched)

@@ -1,6 +1,10 @@
+import { suspectOf } from '../engine/breaches.ts'
+import { answersIn } from '../host/answers.ts'
 import { blocks } from '../host/messages.ts'
-import { audit, fingerprintOf } from '../runtime/audit.ts'
+import { wasPromoted } from '../host/tool-calls.ts'
+import { audit, fingerprintOf, type Watched } from '../runtime/audit.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { keepOwnerWords } from '../runtime/owner-words.ts'
 import type { WatchedCalls } from './pre-execute.ts'
 
 /**
@@ -38,8 +42,19 @@ export function installPostExecute(campaigns: Campaigns, watched: WatchedCalls):
     const entry = watched.get(call)
     // It holds the whole campaign, and another plugin may keep the call.
     watched.delete(call)
+    if (entry && wasPromoted(result)) keepInView(entry, call.name)
     if (entry) return audit(entry, call, result)
+    if (agent) keepOwnerWords(campaigns, agent, answersIn(call, result))
     const campaign = result.isError && agent ? campaigns.at(agent.session) : undefined
     if (campaign && agent) audit({ campaign, agent }, call, result)
   })
+}
+
+/** A command that the host moved to the background on its timeout goes on writing, as a job would. */
+function keepInView({ campaign, agent }: Watched, tool: string): void {
+  if (!campaign.state?.approved) return
+  const suspect = suspectOf(campaign.actorOf(agent, campaign.state), tool)
+  campaign.driver?.sweeper
+    .around(suspect, true, () => Promise.resolve())
+    .catch((error) => campaign.setting.host.warn(error))
 }

@@ -7,6 +7,10 @@ import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { rule } from '../runtime/guard.ts'
 import { Intents } from '../runtime/intent.ts'
+import { toolRefusal, toolsHiddenFrom } from '../runtime/rights.ts'
+
+/** A ruling also rests on the disk, so it is reused only where no prompt can have come between the two hooks. */
+const RULING_MS = 2
 
 export type WatchedCalls = WeakMap<ToolCall, Watched>
 
@@ -19,19 +23,27 @@ export function installPreExecute(campaigns: Campaigns, watched: WatchedCalls): 
   const { host } = campaigns.setting
   const intents = new Intents(host)
 
+  host.hideTools((agent) => toolsHiddenFrom(campaigns.at(agent.session)?.state, agent))
+
   const judge = (call: ToolCall, agent: Agent, deed: Deed, own: Campaign | undefined): Watched | undefined => {
     const concerned = campaigns.concerning(own)
     const [first] = concerned
     if (!first) return undefined
     let judged: Watched = { campaign: first, agent, deed }
+    const [earlier, head, now] = [watched.get(call), first.journal.headId, performance.now()]
+    const stands = earlier?.basis?.head === head && now - earlier.basis.at < RULING_MS && first.driver !== undefined
+    if (stands && concerned.length === 1 && !first.journal.damage) return earlier
     try {
-      const intent = watched.get(call)?.intent ?? intents.of(agent, deed)
+      const refusal = toolRefusal(own, agent, call, deed)
+      if (refusal) throw refusal
+      const intent = earlier?.intent ?? intents.of(agent, deed)
       const all = concerned.map((campaign): Watched => ({
         campaign,
         agent,
         deed,
         intent,
         ruling: rule(campaign, agent, intent),
+        basis: { head, at: now },
       }))
       judged = all.find(({ ruling }) => ruling?.refusal) ?? all[0] ?? judged
     } catch (error) {

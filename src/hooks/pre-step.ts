@@ -11,6 +11,7 @@ import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { keepOwnerWords } from '../runtime/owner-words.ts'
 
 // Enough to read a refusal and say goodbye, too few to loop on it.
 const GRACE_STEPS = 3
@@ -39,7 +40,14 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     }),
   )
 
-  campaigns.setting.host.on('agent/pre-step', async ({ agent, step }, next) => {
+  campaigns.setting.host.on('agent/pre-step', async ({ agent, step, messages }, next) => {
+    for (const { source, content } of messages)
+      if (source.kind === 'user')
+        keepOwnerWords(
+          campaigns,
+          agent,
+          content.flatMap((block) => (block.type === 'text' ? block.text : [])),
+        )
     tailorTool(agent)
     const campaign = campaigns.at(agent.session)
     const state = campaign?.state

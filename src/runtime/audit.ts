@@ -23,6 +23,8 @@ export interface Watched {
   deed?: Deed
   intent?: Intent
   ruling?: Ruling
+  /** The journal's head and the time when the ruling was made. */
+  basis?: { head: string | null; at: number }
   fingerprint?: string
   /** Set once the call is let through; returns what remains to be recorded when it is over. */
   finish?: () => Event[]
