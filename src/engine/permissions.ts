@@ -60,12 +60,13 @@ function matches(rules: string[], { domain, subject, words }: Asked): boolean {
 
 function forbids(layer: Permissions | undefined, need: Asked): boolean {
   const { domain, subject } = need
+  if (!layer) return false
   const rules: { allow?: string[]; deny?: string[] } | undefined = {
-    read: { deny: layer?.files?.deny_read },
-    write: { deny: layer?.files?.deny_write },
-    command: layer?.commands,
-    host: layer?.network,
-    variable: layer?.env,
+    read: { deny: layer.files?.deny_read },
+    write: { deny: layer.files?.deny_write },
+    command: layer.commands,
+    host: layer.network,
+    variable: layer.env,
   }[domain]
   if (rules?.deny && matches(rules.deny, need)) return true
   const isLocal = domain === 'host' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(subject)

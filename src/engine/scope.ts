@@ -5,6 +5,8 @@ interface Rule {
   readonly base: string
   readonly rest: string
   readonly holder: string
+  /** Set for a pattern that is a name at any depth, as the default shared files are written. Every write is held against those. */
+  readonly name?: string
 }
 
 /** Patterns indexed by literal prefix, so a lookup costs the depth of the path rather than the size of the plan. */
@@ -18,7 +20,8 @@ export function scopeOf(patterns: Iterable<string>, foldCase: boolean): Scope {
 
 export function extendScope(scope: Scope, patterns: Iterable<string>, foldCase: boolean, holder: string): Scope {
   for (const pattern of patterns) {
-    const rule = { ...splitPattern(pathKey(pattern, foldCase)), holder }
+    const { base, rest } = splitPattern(pathKey(pattern, foldCase))
+    const rule = { base, rest, holder, name: /^\*\*\/([^*?/]+)$/.exec(rest)?.[1] }
     const siblings = scope.get(rule.base)
     if (siblings) siblings.push(rule)
     else scope.set(rule.base, [rule])
@@ -26,17 +29,24 @@ export function extendScope(scope: Scope, patterns: Iterable<string>, foldCase: 
   return scope
 }
 
+/** Visits the rules that match, outermost first, until `visit` returns true. */
+function someMatch(scope: Scope, key: string, visit: (rule: Rule) => boolean): boolean {
+  for (let end = 0; ; end = key.indexOf('/', end + 1)) {
+    const rules = scope.get(end === -1 ? key : key.slice(0, end))
+    if (rules) for (const rule of rules) if (matches(rule, key) && visit(rule)) return true
+    if (end === -1) return false
+  }
+}
+
 export function holdersOf(scope: Scope, key: string): string[] {
   const holders = new Set<string>()
-  for (const base of [...ancestorsOf(key), key]) {
-    for (const rule of scope.get(base) ?? []) if (matches(rule, key)) holders.add(rule.holder)
-  }
+  someMatch(scope, key, ({ holder }) => !holders.add(holder))
   return [...holders]
 }
 
-export function covers(scope: Scope, key: string): boolean {
-  return holdersOf(scope, key).length > 0
-}
+const atOnce = (): boolean => true
+
+export const covers = (scope: Scope, key: string): boolean => someMatch(scope, key, atOnce)
 
 /** Whether the scope spells out this very path, rather than reaching it through a folder or a glob. */
 export function names(scope: Scope, key: string): boolean {
@@ -48,6 +58,7 @@ function matches(rule: Rule, key: string): boolean {
   if (rule.rest === '') return true
   if (key === rule.base) return false
   if (rule.rest === '**') return true
+  if (rule.name !== undefined && !key.endsWith(rule.name)) return false
   let regex = compiled.get(rule)
   if (!regex) {
     // Only * and ? are wildcards: folders such as app/(group) and app/[id] are names.

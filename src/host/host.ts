@@ -23,6 +23,7 @@ export class Host {
   readonly members: Members
   private readonly ctx: Context
   private readonly offers: ToolOffers
+  private readonly folderServices = new WeakMap<Agent, Services['workingDirectory'] | undefined>()
   private readonly lineages = new WeakMap<Agent, Lineage>()
   private readonly runningCode = new Map<object | symbol, string | undefined>()
   private readonly inCall = new Set<string>()
@@ -109,8 +110,10 @@ export class Host {
   }
 
   /** Where an agent's relative paths start, which on newer hosts can move away from its workspace. */
-  workingFolder({ session }: Agent): string | undefined {
-    return this.ctx.get('workingDirectory')?.get(session) ?? session.header.cwd
+  workingFolder(agent: Agent): string | undefined {
+    // Asking the host for a service is slow enough to show in each write.
+    if (!this.folderServices.has(agent)) this.folderServices.set(agent, this.ctx.get('workingDirectory'))
+    return this.folderServices.get(agent)?.get(agent.session) ?? agent.session.header.cwd
   }
 
   savedContentFolder(campaign: string): string {

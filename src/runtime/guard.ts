@@ -106,6 +106,7 @@ function requireStanding(campaign: Campaign, state: State, actor: AgentActor, in
 }
 
 function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent: Intent, ruling: Ruling): void {
+  if (intent.reads.length + intent.needs.length === 0) return
   const reads = intent.reads.flatMap((real): Asked[] => {
     const subject = relativeWithin(campaign.root, real)
     return subject === undefined ? [] : [{ domain: 'read', subject }]
@@ -123,6 +124,8 @@ function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent:
 
 /** Records the leases and grants that a permitted call takes. Call it only once nothing else can refuse the call. */
 export function take(campaign: Campaign, agent: Agent, { writes, grants }: Pick<Ruling, 'writes' | 'grants'>): void {
+  if (grants.length === 0 && writes.every(({ permit }) => (permit.lease ?? permit.share ?? permit.grant) === undefined))
+    return
   const events = writes.flatMap(({ target: { path }, permit: { lease, share } }): Event[] => {
     const milestone = lease ?? share
     if (milestone === undefined || !campaign.driver) return []
