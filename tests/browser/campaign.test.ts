@@ -10,7 +10,7 @@ const HOSTILE = `${HTML} ${'W'.repeat(300)}`
 
 test('the owner runs a whole campaign from the panel', WITH_BROWSER, async () => {
   const [asked, fixed, checked, judged, finished] = [signal(), signal(), signal(), signal(), signal()]
-  const waits = 'test -f b/out.txt && touch on.log && until test -f go.log; do sleep 0.1; done'
+  const waits = 'test -f b/out.txt && touch on.log && until test -f go.log -o ! -f on.log; do sleep 0.1; done'
   const s = await stage(
     {
       lead: () =>

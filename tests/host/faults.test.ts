@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { until } from '../../harness/dsh.ts'
@@ -192,11 +192,13 @@ test('an internal error pauses the campaign and names the cause; resume carries 
     },
   })
   const { chat } = await s.approveInWeb()
-  s.put('.teamwork/evidence', 'a file where a folder should be')
+  await until(() => s.requestsOf('worker')[0])
+  rmSync(s.path('.teamwork/evidence'), { recursive: true })
+  symlinkSync('evidence', s.path('.teamwork/evidence'))
   broken.fire()
   expect(await s.report()).toMatch(/\[PAUSED\].*evidence/)
   expect(s.status().paused).toBe(true)
-  rmSync(s.path('.teamwork/evidence'))
+  unlinkSync(s.path('.teamwork/evidence'))
   await chat.command('/teamwork-resume')
   expect(await s.report(2)).toContain('Campaign complete')
 })
