@@ -42,7 +42,8 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
   }
   const micros = async (calls: Call[]): Promise<number[]> => (await timed(calls)).map((sample) => sample.micros)
   const opaque = await timed(opaqueCommands(COMMANDS))
-  const writes = await micros(writesIn(`src/${RUNNING}`))
+  // A shared machine changes speed for seconds at a time, so the sample must outlast that.
+  const writes = await micros(writesIn(`src/${RUNNING}`, 3 * WRITES))
   const floor = 2 * median(repeated(9, bareStart)) * 1000
   const leasing = await micros(writesIn('free', 300))
   const readable = await micros(repeated(COMMANDS, (index) => bash(`echo ${index} > src/${RUNNING}/out${index}.txt`)))
