@@ -12,6 +12,8 @@ import { didYouMean } from './suggest.ts'
 
 /** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {
+  if (own.spec.candidate_of !== undefined)
+    throw new Refusal('NOT_ALLOWED', `${own.id} is a candidate, and leases no file.`, 'Work in your own copy.')
   const key = pathKey(path, state.foldCase)
   const cycle = requestCycle(state, own, path)
   if (cycle) throw cycle
