@@ -1,4 +1,5 @@
 // Finds what calls that could not be read in advance have done, by comparing files with their last known content.
+import { dirname } from 'node:path'
 import { reportBreaches, type Observed } from '../engine/breaches.ts'
 import type { Suspect, Version } from '../engine/events.ts'
 import { isShared } from '../engine/leases.ts'
@@ -31,6 +32,9 @@ interface Turn {
   paths: string[]
   over: Promise<void>
 }
+
+/** As `sed -i`, `perl -i` and atomic writers name them. */
+const DRAFT_NAME = /(^|\/)(sed\w{6}|\w{8}|\.[^/]*)$|\.te?mp(\.[\w-]+)?$/
 
 /** What formatters add, drop and swap. */
 const LAYOUT = /[\s"'`,;()]+/g
@@ -188,7 +192,7 @@ export class Sweeper {
     if (!this.known || this.inFlight.has(path)) return undefined
     const [before, after] = [this.known.get(path) ?? null, this.tree.capture(path)]
     const excused = this.explained.delete(path)
-    if (before === after) return undefined
+    if (before === after || (before === null && this.isDraft(path))) return undefined
     this.known.set(path, after)
     if (excused) return undefined
     const [state, activities] = [this.campaign.current(), [...candidates]]
@@ -211,6 +215,11 @@ export class Sweeper {
       authored: this.authored.has(path) || state.written.has(key),
       isReformatted: () => this.differInLayout(before, after),
     }
+  }
+
+  /** A temporary file beside one that a permitted call is replacing. If it stays, a later look finds it. */
+  private isDraft(path: string): boolean {
+    return DRAFT_NAME.test(path) && [...this.inFlight.keys()].some((written) => dirname(written) === dirname(path))
   }
 
   private differInLayout(before: Version, after: Version): boolean {

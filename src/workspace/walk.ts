@@ -6,6 +6,8 @@ import type { IgnoreLayer, IgnoreRules } from './ignore.ts'
 import { eachPaced } from './pace.ts'
 
 const MAX_FILES = 200_000
+/** DSH's file tools write here first. A walk that meets one has only caught a write halfway. */
+const STAGING_FOLDER = /^\..*\.\d+\.[\da-f-]{36}\.tmpdir$/s
 
 export interface WalkOptions {
   root: string
@@ -67,6 +69,7 @@ function walker({ root, foldCase, rules, excluded, ...options }: WalkOptions): {
     const layers = folder.zone === 'open' ? rules.enter(folder.path, folder.layers) : []
     for (const entry of entriesOf(join(root, folder.path))) {
       if (entry.name === STATE_FOLDER || (entry.name === '.git' && folder.path === '')) continue
+      if (entry.isDirectory() && STAGING_FOLDER.test(entry.name)) continue
       const path = folder.path === '' ? entry.name : `${folder.path}/${entry.name}`
       const key = pathKey(path, foldCase)
       const wanted = folder.wanted || within.at.has(key)

@@ -112,3 +112,10 @@ test("a plan's paths are resolved through symlinks", () => {
   const located = ['alias/new/file', 'out/x', 'C:/x', '..x'].map((written) => locateInWorkspace(root, written))
   expect(located).toEqual(['src/new/file', undefined, undefined, '..x'])
 })
+
+test("a write that the host's file tool has only staged is no change", async () => {
+  const { put, changes } = await snapshotOf({ 'src/a.txt': 'a' }, ['src'])
+  put('src/.a.txt.4242.2f7e45d2-cca2-4ded-bfa1-9218572a3f4d.tmpdir/a.txt.tmp', 'half')
+  put('src/.mine.tmpdir/b.txt', 'b')
+  expect((await changes()).map(({ path }) => path)).toEqual(['src/.mine.tmpdir/b.txt'])
+})
