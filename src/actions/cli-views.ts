@@ -3,9 +3,10 @@ import { dirname } from 'node:path'
 import type { DriverIdentity } from '../engine/events.ts'
 import { criticalPath } from '../engine/plan-graph.ts'
 import { noCampaign, Refusal } from '../engine/refusal.ts'
-import { isSettled, milestonesOf, pendingPlan, type State } from '../engine/state.ts'
+import { type State } from '../engine/state.ts'
 import { NO_CAMPAIGN, summarize, type Health } from '../engine/summary.ts'
 import { counted, lines } from '../engine/text/format.ts'
+import { rosterOf } from '../engine/text/overview.ts'
 import { NO_CAMPAIGN_TEXT, progressLine, reportText, sectionsOf, statusText } from '../engine/text/status.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/follow.ts'
@@ -96,13 +97,8 @@ export async function report({ folder, json }: Request): Promise<void> {
 
 export async function dag({ folder, json }: Request): Promise<void> {
   const { state } = readCampaign(new Journal(folder.journalPath))
-  const all = state.approved
-    ? milestonesOf(state)
-    : (pendingPlan(state)?.plan.milestones ?? []).map((spec) => ({ spec, status: 'proposed' }))
-  const left = all
-    .map(({ spec }) => spec)
-    .filter(({ id }) => !state.approved || milestonesOf(state).some((each) => each.id === id && !isSettled(each)))
-  const path = criticalPath(left)
+  const all = rosterOf(state)
+  const path = criticalPath(all.flatMap(({ spec, open }) => (open ? spec : [])))
   const milestones = all.map(({ spec: { id, blocked_by, when }, status: now }) => ({
     id,
     status: now,

@@ -1,23 +1,24 @@
 import { z } from 'zod'
 import { offDuty } from '../engine/actors.ts'
-import type { Measurement } from '../engine/events.ts'
 import { authoredBy, requireDuty, submitWork } from '../engine/gate-rules.ts'
 import { prose } from '../engine/plan-input.ts'
 import { isCode } from '../engine/proof/test-files.ts'
 import { Refusal } from '../engine/refusal.ts'
 import { giveVerdict, type Judgement } from '../engine/review.ts'
-import { gateOf, type Breach, type Gate } from '../engine/state.ts'
+import { isCandidate, gateOf, type Breach } from '../engine/state.ts'
 import { listed } from '../engine/text/format.ts'
-import { changesInCopy, isCandidate, measureGate } from '../runtime/candidates.ts'
+import { changesInCopy, measureGate } from '../runtime/candidates.ts'
+import { measure } from '../runtime/measure.ts'
 import { redact } from '../store/redact.ts'
+import type { Tree } from '../workspace/tree.ts'
 import { action, type Action, type ActionCall, type Audience } from './action.ts'
 
-/** A gate's content as it is on disk at this moment. */
-async function measureNow({ campaign }: ActionCall, gate: Gate, summary?: string): Promise<Measurement> {
+/** The driver's tree, once what others' commands did to it is on record. */
+async function sweptTree({ campaign }: ActionCall, everything: boolean): Promise<Tree> {
   const { driver, standing } = campaign
   if (standing || !driver) throw standing ?? offDuty()
-  await driver.sweeper.sweep(summary !== undefined)
-  return measureGate(driver.tree, campaign.current(), gate, summary)
+  await driver.sweeper.sweep(everything)
+  return driver.tree
 }
 
 const warned = new WeakSet<object>()
@@ -35,9 +36,9 @@ export const submit = action({
     const { campaign, agent } = call
     const summary = redact(input.summary ?? '')
     const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
-    const measured = await measureNow(call, own, summary)
-    const copy =
-      isCandidate(own) && campaign.driver && (await changesInCopy(campaign.driver.tree, campaign.current(), own))
+    const tree = await sweptTree(call, true)
+    const copy = isCandidate(own) && (await changesInCopy(tree, campaign.current(), own))
+    const measured = copy ? copy.measured : await measure(tree, campaign.current(), own, summary)
     // What is not code may be a program's output, so it is mentioned once and then left behind.
     const strays = copy ? copy.strays.filter((path) => isCode(path) || !warned.has(agent)) : []
     if (strays.length > 0) {
@@ -91,7 +92,8 @@ function verdictAction(name: string, caller: Audience, subject: string, result: 
       const { campaign, agent } = call
       const judgement = judgementOf(input)
       const member = requireDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
-      const measured = await measureNow(call, gateOf(campaign.current(), member.milestone))
+      const gate = gateOf(campaign.current(), member.milestone)
+      const measured = await measureGate(await sweptTree(call, false), campaign.current(), gate)
       const [event] = campaign.commit((state) =>
         giveVerdict(state, campaign.actorOf(agent, state), judgement, measured),
       )

@@ -2,6 +2,7 @@
 import type { MilestoneSpec, PlanDecision } from './events.ts'
 import { extendScope, scopeOf } from './scope.ts'
 import {
+  isCandidate,
   checkpointOf,
   deliveriesOf,
   dependentsOf,
@@ -112,8 +113,7 @@ export function adoptPlan(state: State, { revision, plan }: PlanDecision, automa
     // A candidate's defeat stands for as long as the contest is the same one.
     const stays = prize
       ? prize.status === 'accepted' || (unchanged && !reopening.has(prize.id))
-      : milestone.spec.candidate_of === undefined &&
-        (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone)))
+      : !isCandidate(milestone) && (milestone.status === 'accepted' || (unchanged && !isAbandoned(milestone)))
     if (stays) continue
     if (isActive(milestone)) withdraw(state, milestone)
     else revise(state, milestone, spec)
@@ -147,7 +147,7 @@ export function unaccept(state: State, undone: Milestone): void {
   if (state.ended?.ending !== 'aborted') state.ended = undefined
   for (const milestone of [undone, ...dependentsOf(state, undone.id)]) {
     if (isActive(milestone)) withdraw(state, milestone)
-    if (milestone.status !== 'accepted' || milestone.spec.candidate_of !== undefined) continue
+    if (milestone.status !== 'accepted' || isCandidate(milestone)) continue
     moveTo(state, milestone, 'pending')
     Object.assign(milestone, {
       strikes: [],
@@ -178,7 +178,7 @@ export function reviseOne(state: State, milestone: Milestone): void {
 
 function revise(state: State, milestone: Milestone, spec: MilestoneSpec | undefined): void {
   if (!spec) {
-    if (milestone.spec.candidate_of === undefined) state.removed.set(milestone.id, milestone.spec.deliverable)
+    if (!isCandidate(milestone)) state.removed.set(milestone.id, milestone.spec.deliverable)
     return void state.milestones.delete(milestone.id)
   }
   moveTo(state, milestone, 'pending')

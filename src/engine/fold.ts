@@ -15,7 +15,7 @@ import { answered } from './fold-decisions.ts'
 import { FILE_HANDLERS } from './fold-files.ts'
 import { forwardMail, liftPause, STEERING_HANDLERS } from './fold-steering.ts'
 import { kindOfFile, pathKey } from './patterns.ts'
-import { gateOf, known, memberOf, milestoneOf, type Member, type State } from './state.ts'
+import { isCandidate, gateOf, known, memberOf, milestoneOf, type Member, type State } from './state.ts'
 
 const REPAIRS = 2
 
@@ -222,7 +222,7 @@ const handlers: Handlers = {
   'milestone-accepted'(state, event) {
     const milestone = milestoneOf(state, event.milestone)
     moveTo(state, milestone, 'accepted')
-    if (milestone.spec.candidate_of !== undefined) return
+    if (isCandidate(milestone)) return
     for (const { path, after } of milestone.measured?.changes ?? []) state.checkpoints.set(path, after)
     for (const run of milestone.runs) if (state.waived.has(run.command)) state.waivedRuns.set(run.command, run)
     milestone.entangled = [...milestone.sharedEdits].flatMap(([key, alone]) => (alone ? [] : key))

@@ -11,7 +11,7 @@ import { isCode } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
 import { closingCall, roleOf } from './roles.ts'
 import { names } from './scope.ts'
-import { gateOf, isWaiting, known, memberOf, milestoneOf, milestonesOf } from './state.ts'
+import { isCandidate, gateOf, isWaiting, known, memberOf, milestoneOf, milestonesOf } from './state.ts'
 import type { Gate, Member, Milestone, State } from './state.ts'
 import { counted, fenced, lines, oneLine } from './text/format.ts'
 import { eliminate } from './tournament.ts'
@@ -169,7 +169,7 @@ export function fail(state: State, gate: Gate, failure: Failure): Event[] {
   if (gate.id === null) return [failed]
   const repeated = gate.strikes.some(({ signature }) => signature === failure.signature)
   const why = `${failure.cause} ${oneLine(failure.detail, 600)}`.trim()
-  if (gate.spec.candidate_of !== undefined) return [failed, ...eliminate(gate, 'FAILED', why)]
+  if (isCandidate(gate)) return [failed, ...eliminate(gate, 'FAILED', why)]
   const { rounds = MAX_ATTEMPTS, pattern } = state.approved?.plan ?? {}
   if (!repeated && gate.strikes.length + 1 < rounds) {
     const lesson = { round: gate.attempts, candidate: gate.id, milestone: gate.id, verdict: 'FAILED', reason: why }
@@ -202,6 +202,6 @@ export function inconclusive(state: State, gate: Gate, reason: string, recheck?:
 
 /** A candidate that cannot go on is simply out: the owner need not decide on what its rivals may deliver. */
 export function park(gate: Gate, reason: string): Event[] {
-  if (gate.id !== null && gate.spec.candidate_of !== undefined) return eliminate(gate, 'FAILED', reason)
+  if (gate.id !== null && isCandidate(gate)) return eliminate(gate, 'FAILED', reason)
   return [{ type: 'parking-started', milestone: gate.id, reason }]
 }

@@ -7,12 +7,12 @@ import { inboxOf, notify } from './notices.ts'
 import { pathKey } from './patterns.ts'
 import { Refusal } from './refusal.ts'
 import { canStart } from './scheduler.ts'
-import { isActive, milestonesOf, type Milestone, type State } from './state.ts'
+import { isCandidate, isActive, milestonesOf, type Milestone, type State } from './state.ts'
 import { didYouMean } from './suggest.ts'
 
 /** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {
-  if (own.spec.candidate_of !== undefined)
+  if (isCandidate(own))
     throw new Refusal('NOT_ALLOWED', `${own.id} is a candidate, and leases no file.`, 'Work in your own copy.')
   const key = pathKey(path, state.foldCase)
   const cycle = requestCycle(state, own, path)
@@ -49,7 +49,7 @@ export function takeOverMilestone(state: State, actor: Actor, id: string): Event
   requireOpen(state)
   const milestone = namedMilestone(state, id)
   const taken: Event = { type: 'milestone-taken-over', milestone: id }
-  if (milestone.spec.candidate_of !== undefined)
+  if (isCandidate(milestone))
     throw new Refusal('NOT_ALLOWED', `${id} is a candidate, and works in a copy.`, 'Let the tournament finish.')
   if (milestone.status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
   if (canStart(state, milestone, milestonesOf(state).filter(isActive)))

@@ -7,7 +7,16 @@ import { isTestMaterial } from './proof/test-files.ts'
 import { Refusal } from './refusal.ts'
 import { closingCall, findRole, WORKER } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
-import { isActive, isSettled, milestoneOf, milestonesOf, type Member, type Milestone, type State } from './state.ts'
+import {
+  isCandidate,
+  isActive,
+  isSettled,
+  milestoneOf,
+  milestonesOf,
+  type Member,
+  type Milestone,
+  type State,
+} from './state.ts'
 
 /** Where a write would really land. `path` is workspace-relative in the workspace, and absolute elsewhere. */
 export type WriteTarget =
@@ -76,7 +85,7 @@ export function claimsOn(state: State, key: string): { all: Milestone[]; open: M
 
 /** Whether a change to this file counts as this running milestone's. */
 export function answersFor(state: State, milestone: Milestone, key: string): boolean {
-  if (milestone.spec.candidate_of !== undefined) return false
+  if (isCandidate(milestone)) return false
   const lessee = state.leases.get(key)
   return lessee === undefined ? covers(milestone.scope, key) && !milestone.released.has(key) : lessee === milestone.id
 }
@@ -114,16 +123,16 @@ function barredByRole(state: State, member: Member, target: WriteTarget, facts: 
   if (kind === 'adviser') return refusal(`Say what should change, and finish with ${closingCall(state, member)}.`)
   if (target.zone === 'scratch') return undefined
   const rules = findRole(state, role)
-  const isCandidate = state.milestones.get(milestone ?? '')?.spec.candidate_of !== undefined
-  const mayWrite = kind === 'author' && !isCandidate && (!rules || mayAuthor(rules, target.path))
-  if (isCandidate && kind === 'author' && /(^|\/)node_modules\//.test(target.path))
+  const competes = state.milestones.get(milestone ?? '')?.spec.candidate_of !== undefined
+  const mayWrite = kind === 'author' && !competes && (!rules || mayAuthor(rules, target.path))
+  if (competes && kind === 'author' && /(^|\/)node_modules\//.test(target.path))
     return refusal('Every copy links to the same installed packages, so leave them as they are.')
   if (mayWrite || isDisposable(state, target, facts)) return undefined
   if (kind === 'verifier')
     return refusal(
       `Put what you found in your verdict: ${closingCall(state, member)}. Temporary files go in ${facts.scratchFolder}, and {"action":"isolation"} gives you a copy to change.`,
     )
-  if (!isCandidate)
+  if (!competes)
     return refusal(`It writes only ${rules?.writes?.join(', ') ?? 'text'}. Say in your summary what that file needs.`)
   const copy = facts.copyOf?.(milestone ?? '')
   const instead = target.zone === 'workspace' ? `Write ${copy}/${target.path} instead` : `Work in ${copy}`
@@ -138,8 +147,7 @@ function barredByRole(state: State, member: Member, target: WriteTarget, facts: 
 function judgeScratch(state: State, actor: AgentActor, path: string, { copyOf }: WriteFacts): Refusal | Permit {
   if (!copyOf || !path.includes(state.id)) return FREELY
   const owner = milestonesOf(state).find(
-    (each) =>
-      each.spec.candidate_of !== undefined && !isSettled(each) && isWithin(copyOf(each.id), path.replaceAll('\\', '/')),
+    (each) => isCandidate(each) && !isSettled(each) && isWithin(copyOf(each.id), path.replaceAll('\\', '/')),
   )
   if (!owner || holderOf(actor) === owner.id) return FREELY
   return held(path, owner, 'Only its author writes there. {"action":"isolation"} gives you a copy to change.')

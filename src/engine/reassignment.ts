@@ -3,7 +3,7 @@ import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { Event } from './events.ts'
 import { milestoneOfMember } from './pausing.ts'
 import { Refusal } from './refusal.ts'
-import { candidatesOf, isSettled, type State } from './state.ts'
+import { isCandidate, candidatesOf, isSettled, type State } from './state.ts'
 import { eliminate } from './tournament.ts'
 
 /** The edits stay and no attempt is spent. A parked milestone is retried. */
@@ -31,7 +31,7 @@ export function failMilestone(state: State, actor: Actor, name: string, why?: st
   requireOpen(state)
   const milestone = milestoneOfMember(state, name)
   const reason = `The owner failed ${milestone.id}${why === undefined ? '.' : `: ${why}`}`
-  if (milestone.spec.candidate_of !== undefined) return eliminate(milestone, 'FAILED', reason)
+  if (isCandidate(milestone)) return eliminate(milestone, 'FAILED', reason)
   const running = candidatesOf(state, milestone).filter((each) => !isSettled(each))
   return [
     { type: 'milestone-failed', milestone: milestone.id, reason },

@@ -6,7 +6,7 @@ import { drift, fail, inconclusive, requireDuty } from './gate-rules.ts'
 import { notify } from './notices.ts'
 import { Refusal } from './refusal.ts'
 import { closingCall, effectOf, roleOf, wordsOf } from './roles.ts'
-import { deliveriesOf, gateOf, isAbandoned, type Gate, type Member, type State } from './state.ts'
+import { isCandidate, deliveriesOf, gateOf, isAbandoned, type Gate, type Member, type State } from './state.ts'
 import { didYouMean } from './suggest.ts'
 import { listed, oneLine } from './text/format.ts'
 import { eliminate } from './tournament.ts'
@@ -40,8 +40,7 @@ export function giveVerdict(state: State, actor: Actor, judgement: Judgement, me
 
   const [cause, detail] = [`The ${role} judged it ${result}.`, reason ?? '']
   const why = `${cause} ${oneLine(detail, 1_000)}`.trim()
-  if (gate.id !== null && gate.spec.candidate_of !== undefined && effect !== 'ask')
-    return [given, ...eliminate(gate, result, why)]
+  if (gate.id !== null && isCandidate(gate) && effect !== 'ask') return [given, ...eliminate(gate, result, why)]
   if (effect === 'ask') return [given, queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: why })]
   if (effect !== 'replan' || gate.id === null)
     return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]

@@ -294,9 +294,17 @@ export function milestonesOf(state: State): Milestone[] {
   return [...state.milestones.values()]
 }
 
+export const isCandidate = ({ spec }: Milestone): boolean => spec.candidate_of !== undefined
+
+/** The ids of the unfinished milestones that a new plan would remove. */
+export function leftOutBy(state: State, plan: Plan): string[] {
+  const kept = new Set(plan.milestones.map(({ id }) => id))
+  return milestonesOf(state).flatMap(({ id, status }) => (status === 'accepted' || kept.has(id) ? [] : id))
+}
+
 /** The milestones that count as progress, which candidates do not. */
 export function deliveriesOf(state: State): Milestone[] {
-  return milestonesOf(state).filter(({ spec }) => spec.candidate_of === undefined)
+  return milestonesOf(state).filter((milestone) => !isCandidate(milestone))
 }
 
 export function candidatesOf(state: State, { id, spec }: Milestone): Milestone[] {

@@ -13,7 +13,7 @@ import { isShared, mayAuthor } from '../engine/leases.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { roleOf, WORKER } from '../engine/roles.ts'
 import { covers } from '../engine/scope.ts'
-import { candidatesOf, milestoneOf, type Gate, type Milestone, type State } from '../engine/state.ts'
+import { isCandidate, candidatesOf, milestoneOf, type Gate, type Milestone, type State } from '../engine/state.ts'
 import { listed } from '../engine/text/format.ts'
 import { chooseWinner, survivorsOf } from '../engine/tournament.ts'
 import { isSaved } from '../workspace/content.ts'
@@ -33,8 +33,6 @@ const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
 /** What a copy began from. It is written last, since a copy that a crash cut short would read as deletions. */
 const BASE = '.base.json'
 const savedBase = z.array(z.tuple([z.string(), z.string().nullable()])).catch([])
-
-export const isCandidate = (gate: Gate): boolean => gate.id !== null && gate.spec.candidate_of !== undefined
 
 /** Under the system's temporary folder, which the host's sandbox lets agents write. It outlives the host. */
 export const copyOf = (root: string, { id }: State, candidate: string): string =>
@@ -92,8 +90,8 @@ export async function changesInCopy(
 }
 
 /** A gate's change as it is on disk now, wherever that is. */
-export async function measureGate(tree: Tree, state: State, gate: Gate, summary?: string): Promise<Measurement> {
-  if (gate.id === null || !isCandidate(gate)) return measure(tree, state, gate, summary)
+export async function measureGate(tree: Tree, state: State, gate: Gate): Promise<Measurement> {
+  if (gate.id === null || !isCandidate(gate)) return measure(tree, state, gate)
   return gate.prepared ? (await changesInCopy(tree, state, gate)).measured : { hash: '', changes: [] }
 }
 

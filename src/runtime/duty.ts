@@ -1,10 +1,10 @@
 import { memberStops } from '../engine/gate-rules.ts'
 import { mustWait } from '../engine/pausing.ts'
 import { roleOf } from '../engine/roles.ts'
-import { gateOf, memberOf } from '../engine/state.ts'
+import { isCandidate, gateOf, memberOf } from '../engine/state.ts'
 import { redact } from '../store/redact.ts'
 import { briefFor } from './briefs.ts'
-import { ensureCopy, isCandidate, retireCopies } from './candidates.ts'
+import { ensureCopy, retireCopies } from './candidates.ts'
 import { prepareMilestone } from './shelving.ts'
 import { outwaitShutdown, type TaskContext } from './task.ts'
 

@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commitAll, git } from '../../harness/corpus.ts'
 import { until } from '../../harness/dsh.ts'
-import { bash, call, read, teamwork, write } from '../../harness/model.ts'
+import { bash, call, teamwork, write } from '../../harness/model.ts'
 import { planning, signal, stage, submit, unseen, verdict, type Cast } from './stage.ts'
+import { twoWorkerCast } from './two-workers.ts'
 
 const WORK = 'export const b = "work"\n'
 const FILES = {
@@ -32,31 +33,7 @@ const install = (name: string) =>
 
 /** A git repository where `a` plays once worker B has uncommitted edits. B plays `b`, and stays until `a` is done. */
 async function twoWorkers(a: Cast[string], b?: Cast[string], more: Cast = {}) {
-  const [edited, finished] = [signal(), signal()]
-  const s = await stage(
-    {
-      lead: () => planning(PLAN),
-      async *'worker a'(seat) {
-        await edited
-        try {
-          yield* a(seat)
-        } finally {
-          finished.fire()
-        }
-        yield [write('src/a/done.txt', 'done'), submit()]
-      },
-      async *'worker b'(seat) {
-        yield [read('src/b/y.ts'), write('src/b/y.ts', WORK)]
-        edited.fire()
-        if (b) yield* b(seat)
-        await finished
-        yield teamwork('status')
-        yield submit()
-      },
-      ...more,
-    },
-    FILES,
-  )
+  const s = await stage({ ...twoWorkerCast(PLAN, WORK, a, b), ...more }, FILES)
   commitAll(s.workspace)
   git(s.workspace, 'config', 'user.name', 'test')
   git(s.workspace, 'config', 'user.email', 'test@example.invalid')

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest'
 import { commitAll, git } from '../../harness/corpus.ts'
 import { AUTO_APPROVAL, PROJECT, until } from '../../harness/dsh.ts'
 import { bash, call, read, teamwork, write } from '../../harness/model.ts'
-import { planning, PROFILES, signal, stage, submit, unseen, type Cast } from './stage.ts'
+import { planning, PROFILES, stage, submit, unseen, type Cast } from './stage.ts'
+import { twoWorkerCast } from './two-workers.ts'
 
 const DRAFT = "the user's uncommitted draft\n"
 const WORK = 'export const b = "文\r\n"\r\n'
@@ -21,30 +22,7 @@ const PRETTIER = `${JSON.stringify(process.execPath)} ${JSON.stringify(join(PROJ
 
 /** A git repository with a dirty user file, where `a` plays once worker B has uncommitted edits and is still live. */
 async function twoWorkers(a: Cast[string], more: Cast = {}, plan: object = PLAN) {
-  const [edited, finished] = [signal(), signal()]
-  const s = await stage(
-    {
-      lead: () => planning(plan),
-      async *'worker a'(seat) {
-        await edited
-        try {
-          yield* a(seat)
-        } finally {
-          finished.fire()
-        }
-        yield [write('src/a/done.txt', 'done'), submit()]
-      },
-      async *'worker b'() {
-        yield [read('src/b/y.ts'), write('src/b/y.ts', WORK)]
-        edited.fire()
-        await finished
-        yield teamwork('status')
-        yield submit()
-      },
-      ...more,
-    },
-    FILES,
-  )
+  const s = await stage({ ...twoWorkerCast(plan, WORK, a), ...more }, FILES)
   commitAll(s.workspace)
   git(s.workspace, 'branch', 'other')
   s.put('notes.md', DRAFT)

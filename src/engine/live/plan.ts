@@ -1,7 +1,17 @@
 // The plan with its evidence, and the grounds for each waiting decision.
 import type { Decision, MilestoneSpec, PlanDecision } from '../events.ts'
 import { criticalPath } from '../plan-graph.ts'
-import { isSettled, milestonesOf, pendingPlan, plannedChecks, type Gate, type Milestone, type State } from '../state.ts'
+import {
+  isCandidate,
+  leftOutBy,
+  isSettled,
+  milestonesOf,
+  pendingPlan,
+  plannedChecks,
+  type Gate,
+  type Milestone,
+  type State,
+} from '../state.ts'
 import { roleLine } from '../text/decisions.ts'
 import { exactly } from '../text/format.ts'
 import type { Grounds, Live, PlanNode, Proof, Proposal, Spec } from './types.ts'
@@ -36,7 +46,7 @@ function proofOf(gate: Gate): Proof {
 }
 
 function nodeOf(milestone: Milestone): PlanNode {
-  const isOut = milestone.spec.candidate_of !== undefined && milestone.status === 'dropped'
+  const isOut = isCandidate(milestone) && milestone.status === 'dropped'
   const changes = milestone.measured?.changes ?? []
   return {
     ...specOf(milestone.spec),
@@ -75,7 +85,6 @@ export function planOf(state: State): Live['plan'] {
 }
 
 function proposalOf(state: State, { revision, plan }: PlanDecision): Proposal {
-  const kept = new Set(plan.milestones.map(({ id }) => id))
   return {
     revision,
     milestones: plan.milestones.map(specOf),
@@ -87,7 +96,7 @@ function proposalOf(state: State, { revision, plan }: PlanDecision): Proposal {
     budget: plan.budget,
     roles: (plan.roles ?? []).map(roleLine),
     boundary: plan.boundary.map(exactly),
-    removed: milestonesOf(state).flatMap(({ id, status }) => (status === 'accepted' || kept.has(id) ? [] : id)),
+    removed: leftOutBy(state, plan),
   }
 }
 

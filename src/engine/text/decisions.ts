@@ -4,7 +4,7 @@ import { plannedPanel } from '../verifiers.ts'
 import { describeNeed, permissionLines } from '../permissions.ts'
 import { INTEGRITY, PATTERNS, TIERS } from '../presets.ts'
 import { WORKER } from '../roles.ts'
-import { milestonesOf, type State } from '../state.ts'
+import { leftOutBy, type State } from '../state.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
 
 export const UNCHECKED = 'reviewed but not checked'
@@ -72,14 +72,12 @@ export function budgetLine({ spawns, parallel, tokens, warn, reserve, quotas = [
 
 /** All that a yes to this plan allows. Files and commands are never shortened. */
 export function planText(state: State, { revision, plan, vetting }: PlanDecision): string {
-  const kept = new Set(plan.milestones.map(({ id }) => id))
-  const removed = milestonesOf(state).filter(({ id, status }) => status !== 'accepted' && !kept.has(id))
-  const removedIds = removed.map(({ id }) => id)
+  const removed = leftOutBy(state, plan)
   return paragraphs(
     `Plan revision ${revision}: ${oneLine(state.objective, 400)}`,
     vetting !== undefined && oneLine(vetting, 1_500),
     ...plan.milestones.map((spec) => specText(plan, spec)),
-    removed.length > 0 && `Removed from the approved plan: ${listed(removedIds, Infinity)}`,
+    removed.length > 0 && `Removed from the approved plan: ${listed(removed, Infinity)}`,
     lines(
       `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
       `Review: ${plan.mode}${plan.sign_off ? ', then your sign-off' : ''}. Every check runs once first, on the untouched tree.`,

@@ -5,7 +5,7 @@ import { criticalPath } from '../plan-graph.ts'
 import { overlaps, scopeOf } from '../scope.ts'
 import { deliveriesOf, isSettled, milestonesOf, pendingPlan, type State } from '../state.ts'
 import { warningsOf, type Health } from '../summary.ts'
-import { decisionLine } from './decisions.ts'
+import { decisionLine, UNCHECKED } from './decisions.ts'
 import { counted, fenced, lines, listed, oneLine, paragraphs } from './format.ts'
 import { budgetText, progressLine } from './status.ts'
 
@@ -84,7 +84,7 @@ export function dashboardText(state: State, health: Health): string {
         .get(spec.id)
         ?.verdicts.slice(-3)
         .map(({ role, result }) => `${role}: ${result}`) ?? []
-    const check = spec.check === undefined ? 'reviewed but not checked' : escaped(spec.check, 60)
+    const check = spec.check === undefined ? UNCHECKED : escaped(spec.check, 60)
     return `| ${escaped(spec.id, 64)} | ${status} | ${attempts} | ${escaped(spec.deliverable, 80)} | ${check} | ${listed(verdicts)} |`
   })
   const notices = [
