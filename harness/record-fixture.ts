@@ -1,59 +1,91 @@
-// `node harness/record-fixture.ts <folder>` records the demo campaign in the real host, for later releases to open.
+// `node harness/record-fixture.ts <demo | half-way> <folder>` records a campaign in the real host, for later releases to open.
+import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { OBJECTIVE, script } from '../examples/demo/script.ts'
-import type { Event } from '../src/engine/events.ts'
+import { OBJECTIVE, script as demo } from '../examples/demo/script.ts'
 import { summarize } from '../src/engine/summary.ts'
 import { JOURNAL } from '../src/store/chain.ts'
 import { StateFolder } from '../src/store/folder.ts'
-import { countedLines } from '../src/store/history.ts'
 import { Journal } from '../src/store/journal.ts'
-import { encodeLine, type Head, type Line } from '../src/store/line.ts'
-import { boot, newPlace, PROJECT, scratchFolder } from './dsh.ts'
-import { startModel } from './model.ts'
+import { boot, newPlace, PROJECT, scratchFolder, until, type Place } from './dsh.ts'
+import { eventsIn } from './events.ts'
+import { beginning, FILES, stalling } from './half-way.ts'
+import { startModel, type Script } from './model.ts'
+import { filesIn, rechained, RECORDED_IN } from './recording.ts'
 
-/** The same lines, chained anew, without the names of the machine and folder that they were recorded in. */
-function anonymous(lines: Iterable<Line>, folder: string): string {
-  const scrub = (key: string, value: unknown): unknown =>
-    key === 'machine' && value === hostname()
-      ? 'demo'
-      : typeof value === 'string'
-        ? value.replaceAll(folder, '/demo')
-        : value
-  let head: Head = { seq: 0, id: null }
-  const texts = [...lines].map(({ events, at }) => {
-    const { line, text } = encodeLine(head, JSON.parse(JSON.stringify(events, scrub)) as Event[], at)
-    head = line
-    return `${text}\n`
-  })
-  return texts.join('\n')
+/** Runs the host until it exits, or kills it once `isEnough`. */
+async function play(place: Place, task: string, script: Script, isEnough?: () => boolean): Promise<void> {
+  const model = await startModel(script)
+  const name = pathToFileURL(join(PROJECT, 'index.ts')).href
+  const patch = [{ insert: [{ id: 'teamwork', name, config: { approval: 'auto' } }] }]
+  const env = { TMPDIR: join(dirname(place.home), 'tmp') }
+  mkdirSync(env.TMPDIR, { recursive: true })
+  const host = boot(place, 'headless', [task], { modelUrl: model.url, patch, env })
+  try {
+    if (isEnough) await until(isEnough).finally(() => host.child.kill('SIGKILL'))
+    await host.exited
+  } finally {
+    model.close()
+  }
 }
 
-const [target] = process.argv.slice(2)
-if (target === undefined) throw new Error('Name the folder to record into.')
+async function recordDemo(place: Place): Promise<void> {
+  cpSync(join(PROJECT, 'examples/spend'), place.workspace, { recursive: true })
+  await play(place, OBJECTIVE, demo)
+}
+
+async function recordHalfWay(place: Place): Promise<void> {
+  mkdirSync(join(place.workspace, 'src'))
+  for (const [path, text] of Object.entries(FILES)) writeFileSync(join(place.workspace, path), text)
+  await play(place, 'lead', beginning)
+  for (const event of eventsIn(place.workspace)) {
+    if (event.type !== 'decision-queued' || event.decision.kind !== 'scope') continue
+    const verb = event.decision.milestone === 'help' ? 'approve' : 'reject'
+    execFileSync(process.execPath, [join(PROJECT, 'cli.ts'), verb, String(event.decision.id)], { cwd: place.workspace })
+  }
+  await play(place, 'resume', stalling, () => {
+    const events = eventsIn(place.workspace)
+    const survived = events.some((event) => event.type === 'milestone-accepted' && event.milestone === 'search.1')
+    return survived && events.some(({ type }) => type === 'granted-write')
+  })
+}
+
+/** Only the fields that scripts are promised, since wording may change between releases. */
+function expectedOf({ state, progress }: Journal): object {
+  if (!state || !progress) throw new Error('No campaign was recorded.')
+  const { phase, paused, milestones, decisions, spawns, tokens } = summarize(state, { driven: false, skippedLines: [] })
+  return {
+    events: progress.events,
+    phase,
+    paused,
+    milestones: milestones.map(({ id, status, attempts }) => ({ id, status, attempts })),
+    decisions: decisions.map(({ id, kind, milestone }) => ({ id, kind, milestone })),
+    spawns,
+    tokens,
+  }
+}
+
+const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`
+
+const [which, target] = process.argv.slice(2)
+if ((which !== 'demo' && which !== 'half-way') || target === undefined)
+  throw new Error('Name a campaign, demo or half-way, and the folder to record into.')
 if (existsSync(join(target, JOURNAL)))
   throw new Error(`${target} holds a recording. Delete it first if it was never released.`)
 const folder = scratchFolder()
-const model = await startModel(script)
 try {
   const place = newPlace(folder)
-  cpSync(join(PROJECT, 'examples/spend'), place.workspace, { recursive: true })
-  const name = pathToFileURL(join(PROJECT, 'index.ts')).href
-  const patch = [{ insert: [{ id: 'teamwork', name, config: { approval: 'auto' } }] }]
-  const { code, stderr } = await boot(place, 'headless', [OBJECTIVE], { modelUrl: model.url, patch }).exited
   process.env.DSH_HOME = place.home
-  const { path, state, progress } = Journal.read(new StateFolder(place.workspace).journalPath)
-  if (code !== 0 || !state || !progress) throw new Error(`The demo failed: ${stderr}`)
-  // Only the fields that scripts are promised, since wording may change between releases.
-  const { phase, paused, milestones, decisions, spawns, tokens } = summarize(state, { driven: false, skippedLines: [] })
-  const stages = milestones.map(({ id, status, attempts }) => ({ id, status, attempts }))
-  const expected = { events: progress.events, phase, paused, milestones: stages, decisions, spawns, tokens }
+  await (which === 'demo' ? recordDemo(place) : recordHalfWay(place))
+  const { journalPath } = new StateFolder(place.workspace)
+  const anonymous = (key: string, text: string): string =>
+    key === 'machine' && text === hostname() ? 'demo' : text.replaceAll(folder, RECORDED_IN)
   mkdirSync(target, { recursive: true })
-  writeFileSync(join(target, JOURNAL), anonymous(countedLines(path, progress), folder))
-  writeFileSync(join(target, 'expected.json'), `${JSON.stringify(expected, null, 2)}\n`)
+  writeFileSync(join(target, JOURNAL), rechained(journalPath, anonymous))
+  writeFileSync(join(target, 'expected.json'), json(expectedOf(Journal.read(journalPath))))
+  writeFileSync(join(target, 'files.json'), json(filesIn(folder)))
 } finally {
-  model.close()
   rmSync(folder, { recursive: true, force: true })
 }
