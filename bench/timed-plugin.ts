@@ -1,6 +1,6 @@
 // Loads the built plugin in the real host with a stopwatch around each hook, and adds a /bench command to read them.
 import { setTimeout } from 'node:timers/promises'
-import { isRecord } from '../src/engine/input.ts'
+import { isRecord } from '../src/base/validation.ts'
 import type { Context, ToolCall, ToolResult } from '../src/host/types.ts'
 
 type Listener = (...args: unknown[]) => unknown

@@ -1,7 +1,7 @@
 // Loads the built plugin in the real host, and watches the event loop from the approval on.
 import { writeFileSync } from 'node:fs'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
-import { isRecord } from '../src/engine/input.ts'
+import { isRecord } from '../src/base/validation.ts'
 import type { Context } from '../src/host/types.ts'
 
 export async function apply(ctx: Context, { output, plugin }: { output: string; plugin: string }): Promise<void> {

@@ -1,6 +1,6 @@
 // Makes a journal as long as that of a campaign that has run for weeks.
 import { appendFileSync } from 'node:fs'
-import { digest } from '../src/engine/digest.ts'
+import { digest } from '../src/base/digest.ts'
 import type { Event } from '../src/engine/events.ts'
 import { milestonesOf } from '../src/engine/state.ts'
 import { Journal } from '../src/store/journal.ts'

@@ -7,7 +7,7 @@ import { callersText } from '../src/actions/action.ts'
 import { ACTIONS, jsonSchemaOf } from '../src/actions/catalogue.ts'
 import { CLI_VIEWS, viewUsage } from '../src/actions/cli-actions.ts'
 import { COMMANDS } from '../src/actions/commands.ts'
-import { REFUSALS } from '../src/engine/refusal-codes.ts'
+import { REFUSALS } from '../src/base/refusal-codes.ts'
 import { configSchema } from '../src/runtime/config.ts'
 
 const DOCS = join(import.meta.dirname, '../docs')

@@ -1,6 +1,6 @@
 // Finds the teamwork calls in a text and holds each to its action's schema.
 import { ACTIONS } from '../src/actions/catalogue.ts'
-import { describeIssues, parseJson } from '../src/engine/input.ts'
+import { describeIssues, parseJson } from '../src/base/validation.ts'
 
 const START = /\{\s*"action"\s*:/g
 const TOKEN = /"(?:[^"\\]|\\.)*"|[{}]/g

@@ -1,5 +1,5 @@
 import type { Event } from '../../src/engine/events.ts'
-import { oneLine } from '../../src/engine/text/format.ts'
+import { oneLine } from '../../src/base/text.ts'
 import { runLine } from '../../src/engine/text/status.ts'
 
 /** What an event in the journal means to someone watching, as who and what. */

@@ -3,9 +3,9 @@ import { requireOpen } from '../engine/actors.ts'
 import { noSuchDecision, type Answer } from '../engine/campaign-rules.ts'
 import type { Decision } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
-import { oneLine } from '../engine/text/format.ts'
+import { oneLine } from '../base/text.ts'
 import { progressLine } from '../engine/text/status.ts'
-import { redact } from '../store/redact.ts'
+import { redact } from '../base/redact.ts'
 
 export function readAnswer(state: State, input: string, approved: boolean): { decision: Decision; answer: Answer } {
   requireOpen(state)

@@ -1,16 +1,16 @@
 // The blackboard, the pitfalls, and what a tournament or a study came to.
 import { z } from 'zod'
 import { postEntries, recordPitfall, visibleTo } from '../engine/board.ts'
-import { isRecord } from '../engine/input.ts'
+import { isRecord } from '../base/validation.ts'
 import { prose, shortName } from '../engine/plan-input.ts'
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { candidatesOf, deliveriesOf } from '../engine/state.ts'
-import { didYouMean } from '../engine/suggest.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
 import { blackboardText, findingsText, pitfallLine, tournamentText } from '../engine/text/board.ts'
-import { lines, listed, paragraphs } from '../engine/text/format.ts'
+import { lines, listed, paragraphs } from '../base/text.ts'
 import { keptFolderOf } from '../runtime/candidates.ts'
 import { requireNoOtherDriver } from '../runtime/lifecycle.ts'
-import { redact } from '../store/redact.ts'
+import { redact } from '../base/redact.ts'
 import { action, ADVISERS, EVERYONE, MEMBERS, ofCampaign, ROOTS, view } from './action.ts'
 
 const MAX_AT_ONCE = 50

@@ -1,8 +1,8 @@
 // The action table's views on the command line, each field as a flag of its name.
 import { parseArgs } from 'node:util'
-import { parseJson } from '../engine/input.ts'
-import { didYouMean } from '../engine/suggest.ts'
-import { lines } from '../engine/text/format.ts'
+import { parseJson } from '../base/validation.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
+import { lines } from '../base/text.ts'
 import type { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal.ts'
 import type { Action } from './action.ts'

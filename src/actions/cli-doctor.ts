@@ -1,7 +1,7 @@
 // `doctor`: checks the journal and repairs it, rebuilds what derives from it, and reports on the host.
 import { relative } from 'node:path'
-import { asRefusal, messageOf } from '../engine/refusal.ts'
-import { counted, lines, listed } from '../engine/text/format.ts'
+import { asRefusal, messageOf } from '../base/refusal.ts'
+import { counted, lines, listed } from '../base/text.ts'
 import { inspectHost, type HostReport, type ProfileReport } from '../host/inspect.ts'
 import { requireNoOtherDriver } from '../runtime/lifecycle.ts'
 import type { StateFolder } from '../store/folder.ts'

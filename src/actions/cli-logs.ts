@@ -1,6 +1,6 @@
 // `logs`: streams the journal's events, so that its size never matters to memory.
-import { isRecord } from '../engine/input.ts'
-import { oneLine } from '../engine/text/format.ts'
+import { isRecord } from '../base/validation.ts'
+import { oneLine } from '../base/text.ts'
 import { countedLines } from '../store/history.ts'
 import type { Line } from '../store/line.ts'
 import { read, readCampaign, watch, type Request } from './cli-views.ts'

@@ -2,7 +2,7 @@
 // is kept, and repeated for as long as nothing that it depends on has changed. Nothing here may import the engine's rules.
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../engine/stamp.ts'
+import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../base/file-stamp.ts'
 import { Cache } from '../store/cache.ts'
 import { IF_PRESENT } from '../store/files.ts'
 import { runsElsewhere } from '../store/liveness.ts'

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { asRefusal, messageOf } from '../engine/refusal.ts'
+import { asRefusal, messageOf } from '../base/refusal.ts'
 import { StateFolder } from '../store/folder.ts'
 import type { Request } from './cli-views.ts'
 

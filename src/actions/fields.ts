@@ -1,7 +1,7 @@
 // From what a model or a person wrote to an action and its fields.
-import { isRecord, tidy } from '../engine/input.ts'
-import { Refusal } from '../engine/refusal.ts'
-import { nearest } from '../engine/suggest.ts'
+import { isRecord, tidy } from '../base/validation.ts'
+import { Refusal } from '../base/refusal.ts'
+import { nearest } from '../base/did-you-mean.ts'
 import type { Action } from './action.ts'
 import { ACTIONS, jsonSchemaOf } from './catalogue.ts'
 

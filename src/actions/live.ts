@@ -1,8 +1,8 @@
 // Answers the live route: a session's campaign, an archived one, or a check's output.
 import { z } from 'zod'
 import { IDLE } from '../engine/live/projection.ts'
-import { Refusal } from '../engine/refusal.ts'
-import { clipped } from '../engine/text/format.ts'
+import { Refusal } from '../base/refusal.ts'
+import { clipped } from '../base/text.ts'
 import { refused, type Answerer, type Reply } from '../host/route.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import { archiveSource, Feed } from '../runtime/feed.ts'

@@ -3,10 +3,10 @@ import { OWNER } from '../engine/actors.ts'
 import type { Permissions } from '../engine/events.ts'
 import { modelName } from '../engine/plan-input.ts'
 import { failMilestone, reassign } from '../engine/reassignment.ts'
-import { Refusal } from '../engine/refusal.ts'
-import { oneLine } from '../engine/text/format.ts'
+import { Refusal } from '../base/refusal.ts'
+import { oneLine } from '../base/text.ts'
 import type { Rule } from '../runtime/campaign.ts'
-import { redact } from '../store/redact.ts'
+import { redact } from '../base/redact.ts'
 
 export interface Order {
   rule: Rule

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { seesClaims } from '../engine/actors.ts'
 import { briefingText } from '../engine/text/briefing.ts'
-import { lines } from '../engine/text/format.ts'
+import { lines } from '../base/text.ts'
 import { dashboardText, scheduleText } from '../engine/text/overview.ts'
 import { NO_CAMPAIGN_TEXT, statusText } from '../engine/text/status.ts'
 import type { Campaign } from '../runtime/campaign.ts'

@@ -1,4 +1,4 @@
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import type { Member, State } from './state.ts'
 
 export type AgentActor =

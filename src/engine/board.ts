@@ -3,7 +3,7 @@ import { memberBehind, offDuty, requireOpen, type AgentActor } from './actors.ts
 import type { Entry, Event, Pitfall, RoleKind } from './events.ts'
 import { namedMilestone } from './lease-rules.ts'
 import { splitPattern } from './patterns.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import type { Milestone, State } from './state.ts'
 
 const MAX_RECORDS = 1_000

@@ -6,10 +6,10 @@ import { answersFor, claimsOn, holderOf, isInBoundary, isOffLimits, isShared, ma
 import { notify, notifyAuthor } from './notices.ts'
 import { isWithin, pathKey } from './patterns.ts'
 import { isCode } from './proof/test-files.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { findRole } from './roles.ts'
 import { isActive, type Breach, type State } from './state.ts'
-import { listed } from './text/format.ts'
+import { listed } from '../base/text.ts'
 
 export function suspectOf(actor: AgentActor, tool: string): Suspect {
   const member = memberBehind(actor)

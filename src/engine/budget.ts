@@ -2,7 +2,7 @@ import type { AgentActor } from './actors.ts'
 import type { Budget, Event, MilestoneSpec, Plan } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
 import { panelOf, plannedPanel } from './verifiers.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { candidatesOf, isAbandoned, isAuditedByCritic, type Gate, type Milestone, type State } from './state.ts'
 import { outOfTokens, reserveOf } from './tokens.ts'
 

@@ -10,9 +10,9 @@ import { sameSpec } from './fold-roster.ts'
 import { notifyAuthor } from './notices.ts'
 import { describeNeed } from './permissions.ts'
 import { conflictsWithProgress } from './plan.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { gateOf, milestoneOf, pendingPlan, phaseOf, PHASES, type Phase, type State } from './state.ts'
-import { oneLine } from './text/format.ts'
+import { oneLine } from '../base/text.ts'
 
 export function proposePlan(state: State, actor: Actor, plan: Plan): Event[] {
   requireKind(actor, ['lead'], 'plan')

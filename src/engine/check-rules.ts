@@ -9,7 +9,7 @@ import { passSeat } from './review.ts'
 import { FINAL_AUDITOR } from './roles.ts'
 import { checksOf, deliveriesOf, isAbandoned, isAuditedByCritic, milestonesOf, type Gate, type State } from './state.ts'
 import { weakeningLines } from './text/decisions.ts'
-import { listed } from './text/format.ts'
+import { listed } from '../base/text.ts'
 import { trespassesOf } from './trespass.ts'
 
 export interface CheckResults {

@@ -1,11 +1,11 @@
 // A first draft of a plan, from a template and the repository's real folders and commands.
-import { grouped } from './grouped.ts'
+import { grouped } from '../base/group-by.ts'
 import { isWithin } from './patterns.ts'
 import { isDocument } from './plan-shapes.ts'
 import type { Playbook, Step, Template } from './playbook.ts'
 import { isTestMaterial } from './proof/test-files.ts'
 import { asksForChange, mentioned } from './routing.ts'
-import { oneLine } from './text/format.ts'
+import { oneLine } from '../base/text.ts'
 
 export interface Layout {
   files: string[]

@@ -5,10 +5,10 @@ import type { Event, Need } from './events.ts'
 import { holderOf, requestCycle } from './leases.ts'
 import { inboxOf, notify } from './notices.ts'
 import { pathKey } from './patterns.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { canStart } from './scheduler.ts'
 import { isCandidate, isActive, milestonesOf, type Milestone, type State } from './state.ts'
-import { didYouMean } from './suggest.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
 
 /** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {

@@ -4,7 +4,7 @@ import type { Event, Permissions, Role } from './events.ts'
 import { isWithin, pathKey, STATE_FOLDER } from './patterns.ts'
 import { coversPath, grantFor, judgeNeed, requestFor, type Holder } from './permissions.ts'
 import { isTestMaterial } from './proof/test-files.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { closingCall, findRole, WORKER } from './roles.ts'
 import { covers, holdersOf } from './scope.ts'
 import {

@@ -3,9 +3,9 @@ import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { Event, EventOf } from './events.ts'
 import { inboxOf } from './notices.ts'
 import { milestoneOfMember } from './pausing.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { isSettled, milestonesOf, type State } from './state.ts'
-import { fenced, lines } from './text/format.ts'
+import { fenced, lines } from '../base/text.ts'
 
 const MAX_WAITING = 50
 

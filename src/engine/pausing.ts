@@ -1,10 +1,10 @@
 // Pauses, and everything else that stops a member through no fault of its own.
 import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { Event } from './events.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { isSettled, milestonesOf, type Member, type Milestone, type State } from './state.ts'
-import { didYouMean } from './suggest.ts'
-import { listed, oneLine } from './text/format.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
+import { listed, oneLine } from '../base/text.ts'
 import { outOfTokens, spentQuota } from './tokens.ts'
 
 /** `busy` passes by itself, `down` may, and `blocked` needs a person. */

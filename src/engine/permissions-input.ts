@@ -1,7 +1,7 @@
 // Permissions as a plan or an operator writes them.
 import { z } from 'zod'
 import type { Permissions } from './events.ts'
-import { isRecord } from './input.ts'
+import { isRecord } from '../base/validation.ts'
 import { readPattern, type Locate } from './patterns.ts'
 
 const entries = z.array(z.string().trim().min(1).max(500)).max(500).optional()

@@ -1,9 +1,9 @@
 // Limits on files, commands, network and environment. Every layer must allow a need, so a deny anywhere wins.
 import type { Need, Permissions } from './events.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { covers, scopeOf, type Scope } from './scope.ts'
 import type { State } from './state.ts'
-import { listed, oneLine } from './text/format.ts'
+import { listed, oneLine } from '../base/text.ts'
 
 /** The web search tool names no host, so it is listed under this name. */
 export const WEB_SEARCH = 'web_search'

@@ -1,6 +1,6 @@
 // The milestones that a pattern adds to a plan, and the shapes that it rules out.
 import type { MilestoneSpec, Pattern } from './events.ts'
-import { grouped } from './grouped.ts'
+import { grouped } from '../base/group-by.ts'
 import { CANDIDATE_VERIFIERS } from './presets.ts'
 
 export type Drafted = MilestoneSpec & { tokens?: number }

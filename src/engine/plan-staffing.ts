@@ -4,8 +4,8 @@ import { mayAuthor } from './leases.ts'
 import { pathKey } from './patterns.ts'
 import { absenceOf, type Playbook } from './playbook.ts'
 import { covers, scopeOf, type Scope } from './scope.ts'
-import { didYouMean } from './suggest.ts'
-import { listed } from './text/format.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
+import { listed } from '../base/text.ts'
 
 type Staffed = Pick<Plan, 'milestones' | 'territories' | 'verified_by'>
 

@@ -1,7 +1,7 @@
 import { SCOPING_BUDGET, spawnsNeeded, spawnsUsed, withQuota } from './budget.ts'
 import type { Budget, MilestoneSpec, Permissions, Plan, Presets } from './events.ts'
 import { sameSpec } from './fold-roster.ts'
-import { describeIssues } from './input.ts'
+import { describeIssues } from '../base/validation.ts'
 import { readPattern, type Locate } from './patterns.ts'
 import { readPermissions } from './permissions-input.ts'
 import { correctedExample } from './plan-example.ts'
@@ -11,9 +11,9 @@ import { isGenerated, shaped, shapeProblems } from './plan-shapes.ts'
 import { staffingProblems } from './plan-staffing.ts'
 import { absenceOf, projectRoles, type Playbook } from './playbook.ts'
 import { INTEGRITY, PATTERNS, settled, TIERS } from './presets.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { milestonesOf, type State } from './state.ts'
-import { didYouMean } from './suggest.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
 
 const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'Cargo.lock', 'go.sum']
   .concat('poetry.lock', 'uv.lock', 'Gemfile.lock', 'composer.lock')

@@ -1,9 +1,9 @@
 // The roles and templates that a workspace can use: the built-in ones, with the project's own laid over them.
-import { digest } from './digest.ts'
+import { digest } from '../base/digest.ts'
 import type { Presets, Role } from './events.ts'
-import { Refusal } from './refusal.ts'
-import { didYouMean } from './suggest.ts'
-import { listed, oneLine } from './text/format.ts'
+import { Refusal } from '../base/refusal.ts'
+import { didYouMean } from '../base/did-you-mean.ts'
+import { listed, oneLine } from '../base/text.ts'
 
 /** One milestone of a template. `decompose` turns its words for files and checks into the repository's own. */
 export interface Step {

@@ -2,7 +2,7 @@
 import { requireKind, requireOpen, type Actor } from './actors.ts'
 import type { Event } from './events.ts'
 import { milestoneOfMember } from './pausing.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { isCandidate, candidatesOf, isSettled, type State } from './state.ts'
 import { eliminate } from './tournament.ts'
 

@@ -1,5 +1,5 @@
 // A command that cannot be read in advance can write where a role, a territory or research forbids it.
-import { digest } from './digest.ts'
+import { digest } from '../base/digest.ts'
 import type { FileChange, Measurement, Weakening } from './events.ts'
 import { isJudged } from './gate-rules.ts'
 import { isOffLimits } from './leases.ts'

@@ -2,7 +2,7 @@ import { requireKind, type Actor } from './actors.ts'
 import { queueDecision } from './decisions.ts'
 import type { Event, EventOf, FileChange } from './events.ts'
 import { namedMilestone } from './lease-rules.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { checkpointOf, dependentsOf, isAbandoned, type Milestone, type State } from './state.ts'
 
 export interface Undoing {

@@ -1,5 +1,5 @@
 import { suspectOf } from '../engine/breaches.ts'
-import { asRefusal } from '../engine/refusal.ts'
+import { asRefusal } from '../base/refusal.ts'
 import { deedOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'
 import { begin, type Watched } from '../runtime/audit.ts'

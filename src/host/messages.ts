@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { isRecord } from '../engine/input.ts'
+import { isRecord } from '../base/validation.ts'
 import type { Agent, Message, TextBlock } from './types.ts'
 
 // Our own kind: newer hosts refuse 'plugin'.

@@ -1,8 +1,8 @@
 // A plugin that `doctor` loads into a profile to learn what the host offers there. It stops the host when it knows.
 import { writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { isRecord } from '../engine/input.ts'
-import { messageOf } from '../engine/refusal.ts'
+import { isRecord } from '../base/validation.ts'
+import { messageOf } from '../base/refusal.ts'
 import { need, supportProblem } from './services.ts'
 import { runCommand } from './shell.ts'
 import type { Agent, Context } from './types.ts'

@@ -1,7 +1,7 @@
 // One read-only route in the host's web server, behind the same fence as the host's own.
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import { isIPv4 } from 'node:net'
-import { asRefusal, Refusal } from '../engine/refusal.ts'
+import { asRefusal, Refusal } from '../base/refusal.ts'
 import type { Context, Session } from './types.ts'
 
 export interface Reply {

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '../engine/refusal.ts'
+import { messageOf, Refusal } from '../base/refusal.ts'
 import type { Context, Services } from './types.ts'
 
 type Method<Name extends keyof Services> = keyof Services[Name] & string

@@ -1,6 +1,6 @@
 // What the host's tools do, read from their names and arguments.
-import { isRecord } from '../engine/input.ts'
-import { Refusal } from '../engine/refusal.ts'
+import { isRecord } from '../base/validation.ts'
+import { Refusal } from '../base/refusal.ts'
 import type { ToolCall, ToolResult } from './types.ts'
 
 export type Deed =

@@ -7,7 +7,7 @@ import { isCandidate, candidatesOf, gateOf, isAuditedByCritic } from '../engine/
 import type { Advice, Member, Milestone, State } from '../engine/state.ts'
 import { notesFor, tournamentText } from '../engine/text/board.ts'
 import { planText, UNCHECKED } from '../engine/text/decisions.ts'
-import { clipped, lines, listed, paragraphs, quoted } from '../engine/text/format.ts'
+import { clipped, lines, listed, paragraphs, quoted } from '../base/text.ts'
 import { runLine } from '../engine/text/status.ts'
 import { copyOf, keptFolderOf } from './candidates.ts'
 import { promptOf } from './playbook/load.ts'

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { RESUME } from '../engine/summary.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent, Session } from '../host/types.ts'

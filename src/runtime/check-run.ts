@@ -3,10 +3,10 @@ import { stripVTControlCharacters } from 'node:util'
 import type { CheckResults } from '../engine/check-rules.ts'
 import type { CheckRun } from '../engine/events.ts'
 import { excerpt, showsNothingNew, signatureOf } from '../engine/proof/output.ts'
-import { exactly, oneLine } from '../engine/text/format.ts'
+import { exactly, oneLine } from '../base/text.ts'
 import { endOf } from '../engine/text/status.ts'
-import { redactOutput } from '../store/redact.ts'
-import { breathe } from '../workspace/pace.ts'
+import { redactOutput } from '../base/redact.ts'
+import { breathe } from '../base/yielding.ts'
 import type { TaskContext } from './task.ts'
 
 export type Result = CheckResults['runs'][number]

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import type { Measurement } from '../engine/events.ts'
-import { grouped } from '../engine/grouped.ts'
+import { grouped } from '../base/group-by.ts'
 import { pathKey } from '../engine/patterns.ts'
 import { isDocument } from '../engine/plan-shapes.ts'
 import { checksCitations } from '../engine/presets.ts'

@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import { z } from 'zod'
 import { right } from '../engine/events.ts'
-import { describeIssues } from '../engine/input.ts'
+import { describeIssues } from '../base/validation.ts'
 import type { Locate } from '../engine/patterns.ts'
 import { permissionsInput, readPermissions } from '../engine/permissions-input.ts'
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 
 const roleCeiling = z
   .strictObject({

@@ -1,20 +1,20 @@
 // One journal as the live route serves it. Nothing is read until somebody asks.
 import { basename, dirname } from 'node:path'
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import { Chronicle } from '../engine/live/chronicle.ts'
 import { IDLE, project } from '../engine/live/projection.ts'
 import type { Live } from '../engine/live/types.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import type { Health } from '../engine/summary.ts'
 import { replayInSlices } from '../store/archives.ts'
 import type { StateFolder } from '../store/folder.ts'
 import { countedLines } from '../store/history.ts'
 import type { Journal } from '../store/journal.ts'
 import type { Line } from '../store/line.ts'
-import { redactOutput } from '../store/redact.ts'
+import { redactOutput } from '../base/redact.ts'
 import type { Progress, Replay } from '../store/replay.ts'
-import { eachPaced } from '../workspace/pace.ts'
+import { eachPaced } from '../base/yielding.ts'
 
 /** New lines are found by going back from the head, which cannot be done in slices. */
 const LONGEST_WAY_BACK = 2_000

@@ -1,14 +1,14 @@
 // What a tool call is about to do, in one form for every tool.
 import { resolve } from 'node:path'
 import { WEB_SEARCH, type Asked } from '../engine/permissions.ts'
-import { nativeSpelling } from '../engine/windows-paths.ts'
+import { nativeSpelling } from '../workspace/windows-paths.ts'
 import type { Host } from '../host/host.ts'
 import { namesOwnerRoute, type Deed } from '../host/tool-calls.ts'
 import type { Agent } from '../host/types.ts'
 import { analyze } from '../shell/analyze.ts'
 import type { RepositoryChange, ShellMemory, TreeEffect, Write } from '../shell/effects.ts'
 import { isKnown, spelled, UNKNOWN } from '../shell/text.ts'
-import { redactWords } from '../store/redact.ts'
+import { redactWords } from '../base/redact.ts'
 import { realPath } from '../workspace/paths.ts'
 
 export interface Intent {

@@ -1,5 +1,5 @@
 // What has changed, read from the files and never from an agent's word.
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
 import { isByproduct } from '../engine/gate-rules.ts'
 import { answersFor, isInCommonUse, isShared } from '../engine/leases.ts'

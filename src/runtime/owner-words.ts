@@ -1,7 +1,7 @@
 // What the owner says to a session, kept beside the request that it refines.
-import { clipped } from '../engine/text/format.ts'
+import { clipped } from '../base/text.ts'
 import type { Agent } from '../host/types.ts'
-import { redact } from '../store/redact.ts'
+import { redact } from '../base/redact.ts'
 import type { Campaigns } from './campaigns.ts'
 
 const MAX = { sayings: 500, characters: 20_000 }

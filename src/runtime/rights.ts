@@ -1,7 +1,7 @@
 // Which of the host's tools a member's role has a right to.
 import { memberBehind } from '../engine/actors.ts'
 import type { Right, Role } from '../engine/events.ts'
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { closingCall, findRole } from '../engine/roles.ts'
 import type { State } from '../engine/state.ts'
 import { banOn, type Deed } from '../host/tool-calls.ts'

@@ -1,5 +1,5 @@
 // Tells members that are working, or waiting for something that is, from those that have gone silent or round in circles.
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import { replaceMember } from '../engine/gate-rules.ts'
 import { closingCall } from '../engine/roles.ts'
 import type { Member } from '../engine/state.ts'

@@ -1,4 +1,4 @@
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { Disk } from './disk.ts'
 import type { Effects, TreeEffect } from './effects.ts'
 import type { Site } from './site.ts'

@@ -1,4 +1,4 @@
-import { Refusal } from '../engine/refusal.ts'
+import { Refusal } from '../base/refusal.ts'
 import { Analysis, GIVE_UP, type Interpreters } from './analysis.ts'
 import { runBash } from './bash/run.ts'
 import type { Effects, ShellMemory } from './effects.ts'

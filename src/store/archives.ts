@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson } from '../engine/input.ts'
+import { parseJson } from '../base/validation.ts'
 import type { Archived } from '../engine/live/types.ts'
 import { IF_PRESENT, reading } from './files.ts'
 import { StateFolder } from './folder.ts'

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import { replaceFile } from './files.ts'
 
 const RELATIVE_IMPORT = /(?:from ?|import[ (]?)["'](\.\.?\/[^"'\n]+)["']/g

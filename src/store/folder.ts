@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
 import { JOURNAL } from './chain.ts'
 import { clearedFor, namesIn, replaceFile } from './files.ts'

@@ -1,8 +1,8 @@
 // One line of events.jsonl is one transaction, chained to the line before it.
 import { z } from 'zod'
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import { eventSchema, type Event } from '../engine/events.ts'
-import { isRecord, parseJson } from '../engine/input.ts'
+import { isRecord, parseJson } from '../base/validation.ts'
 import { ID_FIELD, idOf } from './chain.ts'
 
 export const FORMAT = 1

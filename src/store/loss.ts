@@ -1,6 +1,6 @@
 // Damage that only the spare copy can show.
 import { existsSync } from 'node:fs'
-import type { Refusal } from '../engine/refusal.ts'
+import type { Refusal } from '../base/refusal.ts'
 import type { StateFolder } from './folder.ts'
 import { lastLineIn } from './history.ts'
 import { Journal } from './journal.ts'

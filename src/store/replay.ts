@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib'
 import { fold } from '../engine/fold.ts'
 import { STATE_FOLDER } from '../engine/patterns.ts'
-import { messageOf, Refusal } from '../engine/refusal.ts'
+import { messageOf, Refusal } from '../base/refusal.ts'
 import type { State } from '../engine/state.ts'
 import { chunksOf, NEWLINE, stretchesOf, textsOf } from './files.ts'
 import { decodeLine, FORMAT, parseLine, type Decoded, type Head, type Line } from './line.ts'

@@ -4,7 +4,7 @@ import { deliveriesOf, isActive, isSettled, milestonesOf, pendingPlan, type Gate
 import { summarize, type Health } from '../engine/summary.ts'
 import { findingsText } from '../engine/text/board.ts'
 import { UNCHECKED } from '../engine/text/decisions.ts'
-import { fenced, lines, paragraphs } from '../engine/text/format.ts'
+import { fenced, lines, paragraphs } from '../base/text.ts'
 import { runLine, verdictLine } from '../engine/text/status.ts'
 import type { StateFolder } from './folder.ts'
 

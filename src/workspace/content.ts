@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
 import { rmSync, symlinkSync, writeFileSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { digest } from '../engine/digest.ts'
+import { digest } from '../base/digest.ts'
 import type { Version } from '../engine/events.ts'
-import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../engine/stamp.ts'
+import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../base/file-stamp.ts'
 import { lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024

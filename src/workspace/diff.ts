@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import type { FileChange, Version } from '../engine/events.ts'
 import { isSaved, type ContentStore } from './content.ts'
-import { eachPaced } from './pace.ts'
+import { eachPaced } from '../base/yielding.ts'
 
 const MAX_DIFFED_BYTES = 1024 * 1024
 const DIFF_TIMEOUT_MS = 40

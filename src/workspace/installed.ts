@@ -1,7 +1,7 @@
 // Installed programs are ignored files, which no snapshot holds, so their clocks and their packages must vouch for them.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { isRecord, parseJson } from '../engine/input.ts'
+import { isRecord, parseJson } from '../base/validation.ts'
 import { lstatIfPresent, realPath } from './paths.ts'
 
 const MAX_SHOWN_BYTES = 64 * 1024

@@ -4,7 +4,7 @@ import { cp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { isSaved } from './content.ts'
-import { eachPaced } from './pace.ts'
+import { eachPaced } from '../base/yielding.ts'
 import { lstatIfPresent, realPath, relativeWithin } from './paths.ts'
 import type { Scan, Tree } from './tree.ts'
 

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { fileChange, type FileChange, type Version } from '../engine/events.ts'
 import { ancestorsOf } from '../engine/patterns.ts'
 import { isSaved } from './content.ts'
-import { eachPaced } from './pace.ts'
+import { eachPaced } from '../base/yielding.ts'
 import type { Tree } from './tree.ts'
 
 export interface Shelved {

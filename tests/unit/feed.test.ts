@@ -7,7 +7,7 @@ import { Chronicle } from '../../src/engine/live/chronicle.ts'
 import { Feed } from '../../src/runtime/feed.ts'
 import { Journal } from '../../src/store/journal.ts'
 import { encodeLine } from '../../src/store/line.ts'
-import { redactOutput } from '../../src/store/redact.ts'
+import { redactOutput } from '../../src/base/redact.ts'
 import { recorded } from './records.ts'
 
 const say = (text: string): Event[] => [{ type: 'message-sent', from: 'the lead', to: 'm1', inbox: 'm1', text }]

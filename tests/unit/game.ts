@@ -19,7 +19,7 @@ import { memberStops, replaceMember, submitWork } from '../../src/engine/gate-ru
 import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/lease-rules.ts'
 import { waitingNotices } from '../../src/engine/notices.ts'
 import { judgeWrite } from '../../src/engine/leases.ts'
-import { Refusal } from '../../src/engine/refusal.ts'
+import { Refusal } from '../../src/base/refusal.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
 import { checksOf, gateOf, isSettled, milestonesOf, type State } from '../../src/engine/state.ts'
 import { statusText } from '../../src/engine/text/status.ts'

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { tidy } from '../../src/engine/input.ts'
+import { tidy } from '../../src/base/validation.ts'
 import { planInput } from '../../src/engine/plan-input.ts'
-import { Refusal } from '../../src/engine/refusal.ts'
+import { Refusal } from '../../src/base/refusal.ts'
 import { seeded, seeds } from '../../harness/random.ts'
 import { planFrom, World } from './world.ts'
 

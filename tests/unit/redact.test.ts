@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { redact, redactOutput, redactWords } from '../../src/store/redact.ts'
+import { redact, redactOutput, redactWords } from '../../src/base/redact.ts'
 
 test.each([
   'curl -u admin:hunter2 localhost',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { ACTIONS } from '../../src/actions/catalogue.ts'
-import { exactly, fenced, oneLine } from '../../src/engine/text/format.ts'
-import { redact, redactOutput } from '../../src/store/redact.ts'
+import { exactly, fenced, oneLine } from '../../src/base/text.ts'
+import { redact, redactOutput } from '../../src/base/redact.ts'
 
 test.each([
   `ghp_${'x1'.repeat(18)}`,

@@ -1,6 +1,6 @@
 // Events as lines of the ledger. An event that is not named here is listed by its type and its common fields.
 import type { CheckRun, Event, EventOf } from '../events.ts'
-import { listed, oneLine } from '../text/format.ts'
+import { listed, oneLine } from '../../base/text.ts'
 import type { Entry, Topic } from './types.ts'
 
 export type Draft = Omit<Entry, 'seq' | 'index' | 'at'>

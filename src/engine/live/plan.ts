@@ -13,7 +13,7 @@ import {
   type State,
 } from '../state.ts'
 import { roleLine } from '../text/decisions.ts'
-import { exactly } from '../text/format.ts'
+import { exactly } from '../../base/text.ts'
 import type { Grounds, Live, PlanNode, Proof, Proposal, Spec } from './types.ts'
 
 const LISTED_FILES = 40

@@ -1,5 +1,5 @@
 // Finds file:line citations in prose, and tells which of them lead nowhere.
-import { listed } from '../text/format.ts'
+import { listed } from '../../base/text.ts'
 
 export interface Citation {
   written: string

@@ -1,5 +1,5 @@
 // Edits to scripts and settings that decide what a check runs.
-import { isRecord, parseJson } from '../input.ts'
+import { isRecord, parseJson } from '../../base/validation.ts'
 import type { CheckReach } from './discovery.ts'
 import { narrowingRows } from './mixed-config.ts'
 import { changedRows, loss } from './rows.ts'

@@ -1,5 +1,5 @@
 // Edits to test data. Inputs may grow, but a line added to an expected output changes what is expected.
-import { isRecord, parseJson } from '../input.ts'
+import { isRecord, parseJson } from '../../base/validation.ts'
 import { changedRows, loss, rowsOf } from './rows.ts'
 import type { Loss, TextChange } from './test-changes.ts'
 

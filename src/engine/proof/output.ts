@@ -1,5 +1,5 @@
 // Reading a check's output: what to keep of it, and whether two failures are the same.
-import { digest } from '../digest.ts'
+import { digest } from '../../base/digest.ts'
 import { surplus } from './rows.ts'
 
 const FAILURE = /\b(fail(ed|ure|ures|ing)?|not ok|panic(ked)?|traceback|not found)\b|\w*(error|exception)\b|[✖✗✘×]/i

@@ -1,8 +1,8 @@
 // What in a change makes the checks prove less than they did.
-import { digest } from '../digest.ts'
+import { digest } from '../../base/digest.ts'
 import type { Weakening } from '../events.ts'
 import { isWithin } from '../patterns.ts'
-import { oneLine } from '../text/format.ts'
+import { oneLine } from '../../base/text.ts'
 import { configLoss } from './config-changes.ts'
 import { dataLoss } from './data-changes.ts'
 import { globMatcher, type CheckReach } from './discovery.ts'

@@ -1,11 +1,11 @@
 // The blackboard, the pitfalls and what a tournament or a study came to, as text.
 import { relevance, visibleTo } from '../board.ts'
 import type { Entry, Pitfall, RoleKind } from '../events.ts'
-import { grouped } from '../grouped.ts'
+import { grouped } from '../../base/group-by.ts'
 import { citationsIn } from '../proof/citations.ts'
 import { candidatesOf, deliveriesOf, type Milestone, type State } from '../state.ts'
 import { standingLine } from '../tournament.ts'
-import { clipped, counted, fenced, lines, listed, oneLine, paragraphs } from './format.ts'
+import { clipped, counted, fenced, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
 
 /** What the notes in a member's first message may take up, in bytes. */
 const NOTES_BYTES = 1_200

@@ -2,7 +2,7 @@
 import { pendingPlan, type State } from '../state.ts'
 import type { Health } from '../summary.ts'
 import { leadDuty } from './charter.ts'
-import { clipped, fenced, paragraphs } from './format.ts'
+import { clipped, fenced, paragraphs } from '../../base/text.ts'
 import { statusText } from './status.ts'
 
 export function briefingText(state: State, health: Health): string {

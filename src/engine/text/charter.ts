@@ -4,7 +4,7 @@ import { openAdvice } from '../advice.ts'
 import { overridesOwner } from '../campaign-rules.ts'
 import { closingCall } from '../roles.ts'
 import { milestonesOf, pendingPlan, phaseOf, type State } from '../state.ts'
-import { lines, listed, oneLine } from './format.ts'
+import { lines, listed, oneLine } from '../../base/text.ts'
 import { progressLine } from './status.ts'
 
 const CHARTER_MILESTONES = 30

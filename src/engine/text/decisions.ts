@@ -5,7 +5,7 @@ import { describeNeed, permissionLines } from '../permissions.ts'
 import { INTEGRITY, PATTERNS, TIERS } from '../presets.ts'
 import { WORKER } from '../roles.ts'
 import { leftOutBy, type State } from '../state.ts'
-import { counted, exactly, lines, listed, oneLine, paragraphs } from './format.ts'
+import { counted, exactly, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
 
 export const UNCHECKED = 'reviewed but not checked'
 

@@ -6,7 +6,7 @@ import { overlaps, scopeOf } from '../scope.ts'
 import { deliveriesOf, isSettled, milestonesOf, pendingPlan, type State } from '../state.ts'
 import { warningsOf, type Health } from '../summary.ts'
 import { decisionLine, UNCHECKED } from './decisions.ts'
-import { counted, fenced, lines, listed, oneLine, paragraphs } from './format.ts'
+import { counted, fenced, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
 import { budgetText, progressLine } from './status.ts'
 
 export const NO_PLAN_TEXT = 'There is no plan yet, so there is nothing to show.'

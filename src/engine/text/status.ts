@@ -2,14 +2,14 @@
 import { blame } from '../breaches.ts'
 import { spawnsUsed } from '../budget.ts'
 import type { CheckRun, Decision, Verdict } from '../events.ts'
-import { grouped } from '../grouped.ts'
+import { grouped } from '../../base/group-by.ts'
 import { STATE_FOLDER } from '../patterns.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
 import { deliveriesOf, isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
 import { isRecovering, warningsOf, type Health } from '../summary.ts'
 import { hasFindings } from './board.ts'
 import { budgetLine, decisionDetail, decisionLine, UNCHECKED } from './decisions.ts'
-import { counted, exactly, figure, lines, listed, oneLine, paragraphs } from './format.ts'
+import { counted, exactly, figure, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
 

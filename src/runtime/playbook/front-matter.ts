@@ -2,8 +2,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml'
 import { z } from 'zod'
-import { problemsWith, type Problem } from '../../engine/input.ts'
-import { oneLine } from '../../engine/text/format.ts'
+import { problemsWith, type Problem } from '../../base/validation.ts'
+import { oneLine } from '../../base/text.ts'
 
 const MAX_BYTES = 64 * 1024
 const FRAME = /^(\s*---[ \t]*\n)([^]*?)^---[ \t]*$/my

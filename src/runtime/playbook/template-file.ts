@@ -3,7 +3,7 @@ import { cyclesOf } from '../../engine/plan-graph.ts'
 import { identifier, presetsInput, prose, shortName } from '../../engine/plan-input.ts'
 import { roleProblem } from '../../engine/plan-staffing.ts'
 import type { Playbook, Template } from '../../engine/playbook.ts'
-import { didYouMean } from '../../engine/suggest.ts'
+import { didYouMean } from '../../base/did-you-mean.ts'
 import { listOf, readPage } from './front-matter.ts'
 
 const step = z.strictObject({

@@ -1,6 +1,6 @@
 // Package managers, their runners, and compilers.
 import { quote } from 'shell-quote'
-import { isRecord, parseJson } from '../../engine/input.ts'
+import { isRecord, parseJson } from '../../base/validation.ts'
 import type { Site } from '../site.ts'
 import { alike, words } from '../text.ts'
 import { NODE_FORMATTERS } from './formatters.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { didYouMean } from './suggest.ts'
+import { didYouMean } from './did-you-mean.ts'
 
 type JsonSchema = z.core.JSONSchema.JSONSchema
 
