@@ -1,7 +1,7 @@
 // Every verb of the built command line, as a whole process.
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { queueDecision } from '../src/engine/decisions.ts'
+import { queueDecision } from '../src/engine/decisions/queue.ts'
 import { StateFolder } from '../src/store/folder.ts'
 import { Journal } from '../src/store/journal.ts'
 import { timeCli, type Prepared } from './campaigns.ts'

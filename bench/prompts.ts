@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs'
 import { AUTO_APPROVAL, boot, installPlugin, newPlace, scratchFolder } from '../harness/dsh.ts'
 import { startModel, teamwork, textOf, write, type ModelRequest, type Part, type Seat } from '../harness/model.ts'
-import { closingCallFor, seatFor } from '../src/engine/roles.ts'
+import { closingCallFor, seatFor } from '../src/engine/team/roles.ts'
 import { builtInRoles } from '../src/runtime/playbook/load.ts'
 import type { Figure } from './figures.ts'
 

@@ -1,10 +1,10 @@
 // Reads what the owner typed after "approve" or "reject".
-import { requireOpen } from '../engine/actors.ts'
-import { noSuchDecision, type Answer } from '../engine/campaign-rules.ts'
+import { requireOpen } from '../engine/team/actors.ts'
+import { noSuchDecision, type Answer } from '../engine/decisions/answer.ts'
 import type { Decision } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 import { oneLine } from '../base/text.ts'
-import { progressLine } from '../engine/text/status.ts'
+import { progressLine } from '../engine/views/report.ts'
 import { redact } from '../base/redact.ts'
 
 export function readAnswer(state: State, input: string, approved: boolean): { decision: Decision; answer: Answer } {

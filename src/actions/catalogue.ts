@@ -1,7 +1,7 @@
 // The one table of actions, from which the tool schema, help, the command line and the docs derive.
 import { z } from 'zod'
 import type { Role } from '../engine/events.ts'
-import { wordsOf } from '../engine/roles.ts'
+import { wordsOf } from '../engine/team/roles.ts'
 import type { ToolSchema } from '../host/types.ts'
 import { asSeenBy, type Action, type Audience } from './action.ts'
 import { adviserActions, dispatch } from './advice.ts'

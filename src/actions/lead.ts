@@ -1,23 +1,23 @@
 import { z } from 'zod'
-import { OWNER, requireOpen } from '../engine/actors.ts'
-import { openAdvice } from '../engine/advice.ts'
+import { OWNER, requireOpen } from '../engine/team/actors.ts'
+import { openAdvice } from '../engine/team/advisers.ts'
 import {
   cancelCampaign,
   noSuchDecision,
   overridesOwner,
   proposePlan,
   requirePhaseReached,
-} from '../engine/campaign-rules.ts'
+} from '../engine/decisions/answer.ts'
 import type { Event, PlanDecision } from '../engine/events.ts'
 import { isRecord, parseJson } from '../base/validation.ts'
-import { correctedExample } from '../engine/plan-example.ts'
-import { planInput, presetsInput, prose, shortName } from '../engine/plan-input.ts'
-import { unfinishedPlan, wantsVetting } from '../engine/plan.ts'
-import { namedRole } from '../engine/playbook.ts'
+import { correctedExample } from '../engine/plan/example.ts'
+import { planInput, presetsInput, prose, shortName } from '../engine/plan/schema.ts'
+import { unfinishedPlan, wantsVetting } from '../engine/plan/read.ts'
+import { namedRole } from '../engine/plan/playbook.ts'
 import { Refusal } from '../base/refusal.ts'
-import { SENTINEL } from '../engine/roles.ts'
+import { SENTINEL } from '../engine/team/roles.ts'
 import { pendingPlan, phaseOf, PHASES } from '../engine/state.ts'
-import { planText } from '../engine/text/decisions.ts'
+import { planText } from '../engine/decisions/text.ts'
 import { lines, listed, oneLine, paragraphs } from '../base/text.ts'
 import type { OwnerReply } from '../host/host.ts'
 import { decide, open, requireNoOtherDriver, requireVacant, resume as carryOn } from '../runtime/lifecycle.ts'

@@ -2,12 +2,12 @@
 import { copyFileSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { offDuty, type AgentActor } from '../engine/actors.ts'
-import { holdsFile, restorable } from '../engine/breaches.ts'
+import { offDuty, type AgentActor } from '../engine/team/actors.ts'
+import { holdsFile, restorable } from '../engine/files/breaches.ts'
 import type { FileChange } from '../engine/events.ts'
-import { authoredBy } from '../engine/gate-rules.ts'
-import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../engine/lease-rules.ts'
-import { answersFor, claimsOn, holderOf, type WriteTarget } from '../engine/leases.ts'
+import { authoredBy } from '../engine/milestones/attempts.ts'
+import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../engine/files/requests.ts'
+import { answersFor, claimsOn, holderOf, type WriteTarget } from '../engine/files/judge-write.ts'
 import {
   ceilingRefusal,
   describeNeed,
@@ -15,8 +15,8 @@ import {
   judgeNeed,
   MAX_COMMAND_CHARACTERS,
   type Asked,
-} from '../engine/permissions.ts'
-import { prose } from '../engine/plan-input.ts'
+} from '../engine/files/permissions.ts'
+import { prose } from '../engine/plan/schema.ts'
 import { Refusal } from '../base/refusal.ts'
 import { isCandidate, milestoneOf } from '../engine/state.ts'
 import { lines, listed } from '../base/text.ts'

@@ -1,6 +1,6 @@
 // Answers the live route: a session's campaign, an archived one, or a check's output.
 import { z } from 'zod'
-import { IDLE } from '../engine/live/projection.ts'
+import { IDLE } from '../engine/views/live/projection.ts'
 import { Refusal } from '../base/refusal.ts'
 import { clipped } from '../base/text.ts'
 import { refused, type Answerer, type Reply } from '../host/route.ts'

@@ -1,8 +1,8 @@
 // Reads what the owner typed after "reassign" or "fail".
-import { OWNER } from '../engine/actors.ts'
+import { OWNER } from '../engine/team/actors.ts'
 import type { Permissions } from '../engine/events.ts'
-import { modelName } from '../engine/plan-input.ts'
-import { failMilestone, reassign } from '../engine/reassignment.ts'
+import { modelName } from '../engine/plan/schema.ts'
+import { failMilestone, reassign } from '../engine/milestones/reassign.ts'
 import { Refusal } from '../base/refusal.ts'
 import { oneLine } from '../base/text.ts'
 import type { Rule } from '../runtime/campaign.ts'

@@ -1,8 +1,8 @@
 // What the lead's plan and an orchestrator's draft have in common.
-import { requireOpen } from '../engine/actors.ts'
+import { requireOpen } from '../engine/team/actors.ts'
 import type { Plan } from '../engine/events.ts'
-import { readPlan } from '../engine/plan.ts'
-import type { Playbook } from '../engine/playbook.ts'
+import { readPlan } from '../engine/plan/read.ts'
+import type { Playbook } from '../engine/plan/playbook.ts'
 import { Refusal } from '../base/refusal.ts'
 import { plannedChecks } from '../engine/state.ts'
 import { takeOver } from '../runtime/lifecycle.ts'

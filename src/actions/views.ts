@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import { seesClaims } from '../engine/actors.ts'
-import { briefingText } from '../engine/text/briefing.ts'
+import { seesClaims } from '../engine/team/actors.ts'
+import { briefingText } from '../engine/views/handoff.ts'
 import { lines } from '../base/text.ts'
-import { dashboardText, scheduleText } from '../engine/text/overview.ts'
-import { NO_CAMPAIGN_TEXT, statusText } from '../engine/text/status.ts'
+import { dashboardText, scheduleText } from '../engine/views/dashboard.ts'
+import { NO_CAMPAIGN_TEXT, statusText } from '../engine/views/report.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import { action, EVERYONE, exampleFor, ofCampaign, ROOTS, view } from './action.ts'
 

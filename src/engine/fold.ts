@@ -1,6 +1,6 @@
-import { SCOPING_BUDGET } from './budget.ts'
+import { SCOPING_BUDGET } from './budget/spawns.ts'
 import type { Event, EventOf } from './events.ts'
-import { PLAYBOOK_HANDLERS, withdrawPlans } from './fold-playbook.ts'
+import { PLAYBOOK_HANDLERS, withdrawPlans } from './team/fold-advice.ts'
 import {
   abandon,
   addMilestone,
@@ -10,11 +10,11 @@ import {
   releaseLeases,
   reviseOne,
   unaccept,
-} from './fold-roster.ts'
-import { answered } from './fold-decisions.ts'
-import { FILE_HANDLERS } from './fold-files.ts'
-import { forwardMail, liftPause, STEERING_HANDLERS } from './fold-steering.ts'
-import { kindOfFile, pathKey } from './patterns.ts'
+} from './milestones/transitions.ts'
+import { answered } from './decisions/fold.ts'
+import { FILE_HANDLERS } from './files/fold.ts'
+import { forwardMail, liftPause, STEERING_HANDLERS } from './team/fold.ts'
+import { kindOfFile, pathKey } from './files/globs.ts'
 import { isCandidate, gateOf, known, memberOf, milestoneOf, type Member, type State } from './state.ts'
 
 const REPAIRS = 2

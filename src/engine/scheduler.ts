@@ -1,15 +1,15 @@
-import { adviceMove, openAdvice } from './advice.ts'
-import { childrenRunning, nextMemberId, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget.ts'
-import { spawnsUsed } from './budget.ts'
-import { queueDecision } from './decisions.ts'
+import { adviceMove, openAdvice } from './team/advisers.ts'
+import { childrenRunning, nextMemberId, raisedBudget, revivable, spawnsOwed, spawnsReserved } from './budget/spawns.ts'
+import { spawnsUsed } from './budget/spawns.ts'
+import { queueDecision } from './decisions/queue.ts'
 import type { Event, Failure, MilestoneSpec, Plan } from './events.ts'
-import type { Ticket } from './gate-rules.ts'
-import { claimsOn, requestCycle } from './leases.ts'
-import { inboxOf, notify } from './notices.ts'
-import { stoppedByFailure } from './pausing.ts'
-import { chainsOf } from './plan-graph.ts'
-import { CRITIC, WORKER } from './roles.ts'
-import { covers, overlaps } from './scope.ts'
+import type { Ticket } from './milestones/attempts.ts'
+import { claimsOn, requestCycle } from './files/judge-write.ts'
+import { inboxOf, notify } from './team/inbox.ts'
+import { stoppedByFailure } from './team/pausing.ts'
+import { chainsOf } from './plan/graph.ts'
+import { CRITIC, WORKER } from './team/roles.ts'
+import { covers, overlaps } from './files/path-set.ts'
 import {
   deliveriesOf,
   isActive,
@@ -23,8 +23,8 @@ import {
   type Milestone,
   type State,
 } from './state.ts'
-import { outOfTokens, pastWarning, spentQuota } from './tokens.ts'
-import { awaitsWinner } from './tournament.ts'
+import { outOfTokens, pastWarning, spentQuota } from './budget/tokens.ts'
+import { awaitsWinner } from './milestones/tournament.ts'
 
 /** Outside work. It is listed for as long as it should be under way, so a restarted host finds it again. */
 export type Task =

@@ -21,7 +21,7 @@ import type {
   Verdict,
   Version,
 } from './events.ts'
-import type { Scope } from './scope.ts'
+import type { Scope } from './files/path-set.ts'
 
 export const PHASES = ['scoping', 'charter', 'approved', 'executing', 'verifying', 'complete'] as const
 export type Phase = (typeof PHASES)[number] | 'partial' | 'aborted'

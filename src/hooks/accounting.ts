@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
-import { admitHelper } from '../engine/budget.ts'
-import { pastWarning } from '../engine/tokens.ts'
+import { admitHelper } from '../engine/budget/spawns.ts'
+import { pastWarning } from '../engine/budget/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 

@@ -1,4 +1,4 @@
-import { charterText } from '../engine/text/charter.ts'
+import { charterText } from '../engine/views/system-prompt.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 

@@ -1,4 +1,4 @@
-import { suspectOf } from '../engine/breaches.ts'
+import { suspectOf } from '../engine/files/breaches.ts'
 import { answersIn } from '../host/answers.ts'
 import { blocks } from '../host/messages.ts'
 import { wasPromoted } from '../host/tool-calls.ts'

@@ -1,4 +1,4 @@
-import { suspectOf } from '../engine/breaches.ts'
+import { suspectOf } from '../engine/files/breaches.ts'
 import { asRefusal } from '../base/refusal.ts'
 import { deedOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'

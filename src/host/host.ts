@@ -1,5 +1,5 @@
 import { AsyncResource } from 'node:async_hooks'
-import type { Lineage } from '../engine/actors.ts'
+import type { Lineage } from '../engine/team/actors.ts'
 import type { Refusal } from '../base/refusal.ts'
 import type { CheckRun } from '../engine/events.ts'
 import { fenced } from '../base/text.ts'

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { isRecord } from '../base/validation.ts'
-import type { ProviderFault } from '../engine/pausing.ts'
+import type { ProviderFault } from '../engine/team/pausing.ts'
 import { messageOf } from '../base/refusal.ts'
 import { need } from './services.ts'
 import { reviveChild, startChild, stopChildren, type Child } from './subagents.ts'

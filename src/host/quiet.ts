@@ -1,5 +1,5 @@
 // The host wakes a parent whenever a child settles or reports. For members that would cost a lead request each time.
-import { MEMBER_PREFIX } from '../engine/budget.ts'
+import { MEMBER_PREFIX } from '../engine/budget/spawns.ts'
 import { deliver, message } from './messages.ts'
 import type { Agent, Context, Message } from './types.ts'
 

@@ -1,6 +1,6 @@
 // What waits for the owner, with enough to decide it.
 import { useState, type ReactElement } from 'react'
-import type { Grounds, Limits, Live, Proposal } from '../engine/live/types.ts'
+import type { Grounds, Limits, Live, Proposal } from '../engine/views/live/types.ts'
 import { Badge, iconOf } from './icon.tsx'
 import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'

@@ -1,6 +1,6 @@
 // The collapsed panel: a round button whose ring and badge count accepted work.
 import type { ReactElement, Ref } from 'react'
-import type { Live } from '../engine/live/types.ts'
+import type { Live } from '../engine/views/live/types.ts'
 import { Badge } from './icon.tsx'
 import { Robot, type Mood } from './robot.tsx'
 import { isAtWork } from './team-layout.ts'

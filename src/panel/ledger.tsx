@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import type { Entry, Topic } from '../engine/live/types.ts'
+import type { Entry, Topic } from '../engine/views/live/types.ts'
 import { clock } from './format.ts'
 import { BasisTag } from './parts.tsx'
 import { useScene } from './scene.ts'

@@ -1,6 +1,6 @@
 // What a click on a robot opens: one member, or a role that nobody is playing just now.
 import { useState, type FormEvent, type ReactElement } from 'react'
-import type { LiveMember, RoleKind } from '../engine/live/types.ts'
+import type { LiveMember, RoleKind } from '../engine/views/live/types.ts'
 import { amount } from './format.ts'
 import { Badge } from './icon.tsx'
 import { EntryLine } from './ledger.tsx'

@@ -1,6 +1,6 @@
 // One milestone, or the final audit, with all of its evidence.
 import { useState, type ReactElement } from 'react'
-import type { PlanNode, Proof } from '../engine/live/types.ts'
+import type { PlanNode, Proof } from '../engine/views/live/types.ts'
 import { amount, duration } from './format.ts'
 import { Badge, iconOf } from './icon.tsx'
 import { MemberList } from './member-sheet.tsx'

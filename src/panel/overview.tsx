@@ -1,6 +1,6 @@
 // The part of the panel that never scrolls away: the objective, progress and budgets.
 import type { ReactElement } from 'react'
-import type { Live } from '../engine/live/types.ts'
+import type { Live } from '../engine/views/live/types.ts'
 import { amount, percent } from './format.ts'
 import { Icon } from './icon.tsx'
 import { CommandButton } from './parts.tsx'

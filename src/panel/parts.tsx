@@ -1,6 +1,6 @@
 // Small pieces that several pages share.
 import { useState, type ReactElement, type ReactNode } from 'react'
-import type { Spec } from '../engine/live/types.ts'
+import type { Spec } from '../engine/views/live/types.ts'
 import { useScene } from './scene.ts'
 import type { Words } from './words.ts'
 

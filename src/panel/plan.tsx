@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactElement } from 'react'
-import type { PlanNode, Proof } from '../engine/live/types.ts'
+import type { PlanNode, Proof } from '../engine/views/live/types.ts'
 import { percent } from './format.ts'
 import { GRAPH_WIDTH, layOut } from './graph-layout.ts'
 import { Badge, Icon, iconOf } from './icon.tsx'

@@ -1,5 +1,5 @@
 // Follows the live route. It polls, as a stream for each tab would use up the browser's connections.
-import type { Entry, Live } from '../engine/live/types.ts'
+import type { Entry, Live } from '../engine/views/live/types.ts'
 
 const INTERVAL_MS = 250
 const IDLE_INTERVAL_MS = 500

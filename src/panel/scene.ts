@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react'
-import type { Live } from '../engine/live/types.ts'
+import type { Live } from '../engine/views/live/types.ts'
 import type { Words } from './words.ts'
 
 /** A page that takes the place of the tab. A null milestone is the final audit. */

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react'
-import type { Live, Signal } from '../engine/live/types.ts'
+import type { Live, Signal } from '../engine/views/live/types.ts'
 import { percent } from './format.ts'
 import { Badge, Icon } from './icon.tsx'
 import { EntryLine } from './ledger.tsx'

@@ -1,6 +1,6 @@
 // Who ran when: one lane for each milestone, in the order in which they began.
 import { useEffect, useReducer, type ReactElement } from 'react'
-import type { Span } from '../engine/live/types.ts'
+import type { Span } from '../engine/views/live/types.ts'
 import { clock, duration, percent } from './format.ts'
 import { useScene } from './scene.ts'
 

@@ -1,6 +1,6 @@
 // The wire under the team, and the refusals, requests, handovers and reworks on it.
 import type { ReactElement } from 'react'
-import type { Signal } from '../engine/live/types.ts'
+import type { Signal } from '../engine/views/live/types.ts'
 import { percent } from './format.ts'
 import { Badge } from './icon.tsx'
 import { FEET, isAtWork, ROW, WIDTH, type Occupant, type Row } from './team-layout.ts'

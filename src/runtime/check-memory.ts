@@ -1,4 +1,4 @@
-import type { CheckResults } from '../engine/check-rules.ts'
+import type { CheckResults } from '../engine/milestones/checks.ts'
 import type { CheckRun } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 

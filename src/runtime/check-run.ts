@@ -1,10 +1,10 @@
 // One run of one check, and the evidence that it leaves.
 import { stripVTControlCharacters } from 'node:util'
-import type { CheckResults } from '../engine/check-rules.ts'
+import type { CheckResults } from '../engine/milestones/checks.ts'
 import type { CheckRun } from '../engine/events.ts'
 import { excerpt, showsNothingNew, signatureOf } from '../engine/proof/output.ts'
 import { exactly, oneLine } from '../base/text.ts'
-import { endOf } from '../engine/text/status.ts'
+import { endOf } from '../engine/views/report.ts'
 import { redactOutput } from '../base/redact.ts'
 import { breathe } from '../base/yielding.ts'
 import type { TaskContext } from './task.ts'

@@ -1,8 +1,8 @@
 // The checks of a gate, and the baseline that they are compared with.
-import { byproductsAmong, concludeChecks } from '../engine/check-rules.ts'
-import { concludeCommand } from '../engine/command-rules.ts'
+import { byproductsAmong, concludeChecks } from '../engine/milestones/checks.ts'
+import { concludeCommand } from '../engine/milestones/command.ts'
 import type { CheckRun } from '../engine/events.ts'
-import type { Ticket } from '../engine/gate-rules.ts'
+import type { Ticket } from '../engine/milestones/attempts.ts'
 import { isTestMaterial } from '../engine/proof/test-files.ts'
 import { isCandidate, checksOf, gateOf, milestoneOf, type Gate } from '../engine/state.ts'
 import { breathe } from '../base/yielding.ts'

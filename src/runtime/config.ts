@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import { z } from 'zod'
 import { right } from '../engine/events.ts'
 import { describeIssues } from '../base/validation.ts'
-import type { Locate } from '../engine/patterns.ts'
-import { permissionsInput, readPermissions } from '../engine/permissions-input.ts'
+import type { Locate } from '../engine/files/globs.ts'
+import { permissionsInput, readPermissions } from '../engine/files/permissions-schema.ts'
 import { Refusal } from '../base/refusal.ts'
 
 const roleCeiling = z

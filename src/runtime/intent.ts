@@ -1,6 +1,6 @@
 // What a tool call is about to do, in one form for every tool.
 import { resolve } from 'node:path'
-import { WEB_SEARCH, type Asked } from '../engine/permissions.ts'
+import { WEB_SEARCH, type Asked } from '../engine/files/permissions.ts'
 import { nativeSpelling } from '../workspace/windows-paths.ts'
 import type { Host } from '../host/host.ts'
 import { namesOwnerRoute, type Deed } from '../host/tool-calls.ts'

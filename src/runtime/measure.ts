@@ -1,11 +1,11 @@
 // What has changed, read from the files and never from an agent's word.
 import { digest } from '../base/digest.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
-import { isByproduct } from '../engine/gate-rules.ts'
-import { answersFor, isInCommonUse, isShared } from '../engine/leases.ts'
-import { pathKey } from '../engine/patterns.ts'
+import { isByproduct } from '../engine/milestones/attempts.ts'
+import { answersFor, isInCommonUse, isShared } from '../engine/files/judge-write.ts'
+import { pathKey } from '../engine/files/globs.ts'
 import { isActive, milestonesOf, type Gate, type Milestone, type State } from '../engine/state.ts'
-import type { SinceAudit } from '../engine/text/status.ts'
+import type { SinceAudit } from '../engine/views/report.ts'
 import { hasSnapshot, Tree, type Scan } from '../workspace/tree.ts'
 
 const RECENT_MS = 300

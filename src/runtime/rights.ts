@@ -1,8 +1,8 @@
 // Which of the host's tools a member's role has a right to.
-import { memberBehind } from '../engine/actors.ts'
+import { memberBehind } from '../engine/team/actors.ts'
 import type { Right, Role } from '../engine/events.ts'
 import { Refusal } from '../base/refusal.ts'
-import { closingCall, findRole } from '../engine/roles.ts'
+import { closingCall, findRole } from '../engine/team/roles.ts'
 import type { State } from '../engine/state.ts'
 import { banOn, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'

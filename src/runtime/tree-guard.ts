@@ -1,8 +1,8 @@
 // Git and formatters: refused when they would reach work that is not the caller's.
 import { join } from 'node:path'
-import type { AgentActor } from '../engine/actors.ts'
-import { claimsOn, holderOf, isShared, type WriteTarget } from '../engine/leases.ts'
-import { splitPattern } from '../engine/patterns.ts'
+import type { AgentActor } from '../engine/team/actors.ts'
+import { claimsOn, holderOf, isShared, type WriteTarget } from '../engine/files/judge-write.ts'
+import { splitPattern } from '../engine/files/globs.ts'
 import { Refusal } from '../base/refusal.ts'
 import { milestoneOf, type State } from '../engine/state.ts'
 import { lines, listed, oneLine } from '../base/text.ts'

@@ -1,7 +1,7 @@
 // Tells members that are working, or waiting for something that is, from those that have gone silent or round in circles.
 import { digest } from '../base/digest.ts'
-import { replaceMember } from '../engine/gate-rules.ts'
-import { closingCall } from '../engine/roles.ts'
+import { replaceMember } from '../engine/milestones/attempts.ts'
+import { closingCall } from '../engine/team/roles.ts'
 import type { Member } from '../engine/state.ts'
 import type { Campaign } from './campaign.ts'
 

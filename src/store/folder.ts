@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../base/digest.ts'
-import { STATE_FOLDER } from '../engine/patterns.ts'
+import { STATE_FOLDER } from '../engine/files/globs.ts'
 import { JOURNAL } from './chain.ts'
 import { clearedFor, namesIn, replaceFile } from './files.ts'
 import { SavedFolder } from './saved.ts'

@@ -3,7 +3,7 @@ import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, readFileSync,
 import { writeFileSync } from 'node:fs'
 import type { Event } from '../engine/events.ts'
 import { fold } from '../engine/fold.ts'
-import { STATE_FOLDER } from '../engine/patterns.ts'
+import { STATE_FOLDER } from '../engine/files/globs.ts'
 import { Refusal } from '../base/refusal.ts'
 import { isUnchanged } from '../base/file-stamp.ts'
 import { isSettled, milestonesOf, type State } from '../engine/state.ts'

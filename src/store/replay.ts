@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib'
 import { fold } from '../engine/fold.ts'
-import { STATE_FOLDER } from '../engine/patterns.ts'
+import { STATE_FOLDER } from '../engine/files/globs.ts'
 import { messageOf, Refusal } from '../base/refusal.ts'
 import type { State } from '../engine/state.ts'
 import { chunksOf, NEWLINE, stretchesOf, textsOf } from './files.ts'

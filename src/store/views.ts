@@ -1,11 +1,11 @@
 // Files for people and scripts to read. The engine never reads them back.
 import { join } from 'node:path'
 import { deliveriesOf, isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
-import { summarize, type Health } from '../engine/summary.ts'
-import { findingsText } from '../engine/text/board.ts'
-import { UNCHECKED } from '../engine/text/decisions.ts'
+import { summarize, type Health } from '../engine/views/summary.ts'
+import { findingsText } from '../engine/views/notes.ts'
+import { UNCHECKED } from '../engine/decisions/text.ts'
 import { fenced, lines, paragraphs } from '../base/text.ts'
-import { runLine, verdictLine } from '../engine/text/status.ts'
+import { runLine, verdictLine } from '../engine/views/report.ts'
 import type { StateFolder } from './folder.ts'
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2)

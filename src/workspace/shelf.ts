@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { fileChange, type FileChange, type Version } from '../engine/events.ts'
-import { ancestorsOf } from '../engine/patterns.ts'
+import { ancestorsOf } from '../engine/files/globs.ts'
 import { isSaved } from './content.ts'
 import { eachPaced } from '../base/yielding.ts'
 import type { Tree } from './tree.ts'

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Layout } from '../engine/decompose.ts'
+import type { Layout } from '../engine/plan/draft-from-template.ts'
 import { parseJson } from '../base/validation.ts'
 import { IgnoreRules } from './ignore.ts'
 import { walk } from './walk.ts'

@@ -1,6 +1,6 @@
 import { readdirSync, type Dirent } from 'node:fs'
 import { join } from 'node:path'
-import { ancestorsOf, pathKey, STATE_FOLDER } from '../engine/patterns.ts'
+import { ancestorsOf, pathKey, STATE_FOLDER } from '../engine/files/globs.ts'
 import { Refusal } from '../base/refusal.ts'
 import type { IgnoreLayer, IgnoreRules } from './ignore.ts'
 import { eachPaced } from '../base/yielding.ts'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { pathKey, readPattern } from '../../src/engine/patterns.ts'
-import { covers, overlaps, scopeOf } from '../../src/engine/scope.ts'
+import { pathKey, readPattern } from '../../src/engine/files/globs.ts'
+import { covers, overlaps, scopeOf } from '../../src/engine/files/path-set.ts'
 import { seeded, seeds } from '../../harness/random.ts'
 import { locate } from './world.ts'
 

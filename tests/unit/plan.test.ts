@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { tidy } from '../../src/base/validation.ts'
-import { planInput } from '../../src/engine/plan-input.ts'
+import { planInput } from '../../src/engine/plan/schema.ts'
 import { Refusal } from '../../src/base/refusal.ts'
 import { seeded, seeds } from '../../harness/random.ts'
 import { planFrom, World } from './world.ts'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { memberStops, submitWork } from '../../src/engine/gate-rules.ts'
-import { requestFile } from '../../src/engine/lease-rules.ts'
+import { memberStops, submitWork } from '../../src/engine/milestones/attempts.ts'
+import { requestFile } from '../../src/engine/files/requests.ts'
 import { milestoneOf } from '../../src/engine/state.ts'
 import { World } from './world.ts'
 

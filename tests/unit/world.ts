@@ -1,10 +1,10 @@
 // The pure engine with nothing around it: a test plays the agents, the owner and the outside world.
 import { posix } from 'node:path'
-import { actorOf, OWNER } from '../../src/engine/actors.ts'
-import { answerDecision, proposePlan } from '../../src/engine/campaign-rules.ts'
+import { actorOf, OWNER } from '../../src/engine/team/actors.ts'
+import { answerDecision, proposePlan } from '../../src/engine/decisions/answer.ts'
 import type { CheckRun, Event } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
-import { readPlan } from '../../src/engine/plan.ts'
+import { readPlan } from '../../src/engine/plan/read.ts'
 import { next } from '../../src/engine/scheduler.ts'
 import { plannedChecks, type State } from '../../src/engine/state.ts'
 import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'

@@ -1,7 +1,7 @@
 // What in a change makes the checks prove less than they did.
 import { digest } from '../../base/digest.ts'
 import type { Weakening } from '../events.ts'
-import { isWithin } from '../patterns.ts'
+import { isWithin } from '../files/globs.ts'
 import { oneLine } from '../../base/text.ts'
 import { configLoss } from './config-changes.ts'
 import { dataLoss } from './data-changes.ts'

@@ -9,9 +9,9 @@ import {
   type RoleCeiling,
   type RoleKind,
 } from '../../engine/events.ts'
-import { readPattern } from '../../engine/patterns.ts'
-import { modelName, shortName } from '../../engine/plan-input.ts'
-import { FINAL_AUDITOR } from '../../engine/roles.ts'
+import { readPattern } from '../../engine/files/globs.ts'
+import { modelName, shortName } from '../../engine/plan/schema.ts'
+import { FINAL_AUDITOR } from '../../engine/team/roles.ts'
 import { asWritten } from '../config.ts'
 import { FileMistake, listOf, readPage } from './front-matter.ts'
 

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { cyclesOf } from '../../engine/plan-graph.ts'
-import { identifier, presetsInput, prose, shortName } from '../../engine/plan-input.ts'
-import { roleProblem } from '../../engine/plan-staffing.ts'
-import type { Playbook, Template } from '../../engine/playbook.ts'
+import { cyclesOf } from '../../engine/plan/graph.ts'
+import { identifier, presetsInput, prose, shortName } from '../../engine/plan/schema.ts'
+import { roleProblem } from '../../engine/plan/check-roles.ts'
+import type { Playbook, Template } from '../../engine/plan/playbook.ts'
 import { didYouMean } from '../../base/did-you-mean.ts'
 import { listOf, readPage } from './front-matter.ts'
 

@@ -1,0 +1,163 @@
+// Events as lines of the ledger. An event that is not named here is listed by its type and its common fields.
+import type { CheckRun, Event, EventOf } from '../../events.ts'
+import { listed, oneLine } from '../../../base/text.ts'
+import type { Entry, Topic } from './types.ts'
+
+export type Draft = Omit<Entry, 'seq' | 'index' | 'at'>
+
+const TEXT_CHARACTERS = 400
+
+const BOOKKEEPING = new Set([
+  'tokens-used',
+  'notice-posted',
+  'notices-delivered',
+  'report-sent',
+  'milestone-prepared',
+  'member-stopped',
+  'helper-stopped',
+  'seat-passed',
+  'grant-used',
+  'roles-loaded',
+  'presets-chosen',
+])
+
+const TOPICS: [RegExp, Topic][] = [
+  [/^(decision|budget|token|campaign|objective|driver)-/, 'decisions'],
+  [/^(file|files|shared|edits|granted)-/, 'files'],
+  [/^(review|verification|repair|candidate|winner)-/, 'proof'],
+]
+
+const TONES: Record<string, Entry['tone']> = {
+  'milestone-accepted': 'good',
+  'campaign-paused': 'warn',
+  'milestone-paused': 'warn',
+  'backoff-started': 'warn',
+  'step-inconclusive': 'warn',
+  'parking-started': 'warn',
+  'milestone-failed': 'warn',
+  'lines-overruled': 'bad',
+}
+
+/** Only fields that are known to be fit to show: others hold hashes, process ids and private folders. */
+function plain(event: Event): Draft {
+  const field = (name: string): string | undefined => {
+    const value: unknown = Reflect.get(event, name)
+    return typeof value === 'string' ? value : undefined
+  }
+  const said = field('text') ?? field('summary')
+  return {
+    what: event.type,
+    basis: said === undefined ? 'observed' : 'claim',
+    topic: said === undefined ? (TOPICS.find(([types]) => types.test(event.type))?.[1] ?? 'work') : 'messages',
+    tone: TONES[event.type],
+    milestone: field('milestone'),
+    role: field('role'),
+    subject: field('path'),
+    text: said ?? field('reason') ?? field('objective') ?? field('why'),
+  }
+}
+
+const checked = (base: Draft, runs: CheckRun[], name: string): Draft[] =>
+  runs.map(({ command, outcome, exitCode }) => ({
+    ...base,
+    what: `${name}-${outcome}`,
+    basis: 'measured',
+    topic: 'proof',
+    tone: name === 'baseline' ? undefined : outcome === 'passed' ? 'good' : 'bad',
+    subject: command,
+    code: exitCode ? `exit ${exitCode}` : undefined,
+  }))
+
+const pathsOf = (changes: { path: string }[]): string => listed(changes.map(({ path }) => path))
+
+const NOTE = { basis: 'claim', topic: 'messages' } as const
+
+const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) => Draft[] } = {
+  'tool-used': ({ outcome, refusal, tool, path, command }, base) => [
+    outcome === 'refused'
+      ? { ...base, what: 'refused', topic: 'refusals', tone: 'bad', code: refusal, subject: path ?? command ?? tool }
+      : {
+          ...base,
+          what: outcome === 'failed' ? 'tool-failed' : path === undefined ? 'ran' : 'wrote',
+          topic: 'tools',
+          subject: path ?? command ?? tool,
+        },
+  ],
+  'work-submitted': ({ measured }, base) => [
+    { ...base, topic: 'work' },
+    {
+      ...base,
+      what: 'change-measured',
+      basis: 'measured',
+      topic: 'proof',
+      text: undefined,
+      subject: pathsOf(measured.changes),
+    },
+  ],
+  'checks-ran': ({ runs }, base) => checked(base, runs, 'check'),
+  'baseline-ran': ({ runs }, base) => checked(base, runs, 'baseline'),
+  'command-ran': ({ run }, base) => checked(base, [run], 'command'),
+  'verdict-given': ({ verdict: { role, result, reason } }, base) => [
+    { ...base, basis: 'claim', topic: 'proof', role, code: result, text: reason },
+  ],
+  'attempt-failed': ({ failure }, base) => [{ ...base, tone: 'warn', text: failure.cause }],
+  'breach-found': ({ changes, holder, ambiguous }, base) => [
+    {
+      ...base,
+      what: ambiguous ? 'change-unattributed' : base.what,
+      basis: 'measured',
+      topic: ambiguous ? 'files' : 'refusals',
+      tone: ambiguous ? undefined : 'bad',
+      milestone: holder ?? undefined,
+      subject: pathsOf(changes),
+    },
+  ],
+  'files-restored': ({ changes }, base) => [{ ...base, subject: pathsOf(changes) }],
+  'granted-write': ({ change }, base) => [{ ...base, subject: change.path }],
+  'message-sent': ({ from, to }, base) => [{ ...base, subject: `${from} → ${to}` }],
+  'owner-spoke': (_event, base) => [{ ...base, basis: 'observed' }],
+  'advice-asked': ({ task }, base) => [{ ...base, text: task }],
+  'advice-concluded': ({ outcome }, base) => [{ ...base, what: `advice-${outcome}` }],
+  'entries-posted': ({ entries }, base) =>
+    entries.map(({ key, value, milestone }) => ({
+      ...base,
+      ...NOTE,
+      milestone: milestone ?? undefined,
+      subject: key,
+      text: value,
+    })),
+  'pitfall-recorded': ({ pitfall: { milestone, candidate, verdict, reason } }, base) => [
+    { ...base, ...NOTE, milestone, code: verdict, subject: candidate, text: reason },
+  ],
+  'winner-chosen': ({ winner }, base) => [{ ...base, subject: winner }],
+  'decision-queued': ({ decision }, base) => [
+    {
+      ...base,
+      tone: 'warn',
+      code: `#${decision.id}`,
+      milestone: ('milestone' in decision && decision.milestone) || undefined,
+    },
+  ],
+  'decision-answered': ({ decision, approved, via }, base) => [
+    { ...base, what: via === 'auto' ? 'auto-approved' : approved ? 'approved' : 'rejected', code: `#${decision}` },
+  ],
+  'campaign-ended': ({ ending }, base) => [
+    { ...base, what: `ended-${ending}`, tone: ending === 'complete' ? 'good' : 'warn' },
+  ],
+}
+
+function detailed<Type extends Event['type']>(type: Type, event: EventOf<Type>, base: Draft): Draft[] {
+  return DETAILED[type]?.(event, base) ?? [base]
+}
+
+/** `mask` comes before the cut, which could leave half of a secret that no longer looks like one. */
+export function entriesOf(event: Event, mask: (text: string) => string): Draft[] {
+  if (BOOKKEEPING.has(event.type)) return []
+  const short = (text?: string): string | undefined =>
+    text ? oneLine(text.length > TEXT_CHARACTERS ? mask(text) : text, TEXT_CHARACTERS) : undefined
+  return detailed(event.type, event, plain(event)).map((draft) => ({
+    ...draft,
+    subject: short(draft.subject),
+    text: short(draft.text),
+  }))
+}
