@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runCli } from './src/actions/cli.ts'
+import { runCli } from './src/actions/cli/main.ts'
 import { keepCompiledCode } from './src/store/home.ts'
 
 keepCompiledCode()

@@ -1,6 +1,6 @@
 import { installLive } from './live.ts'
-import { installCommands } from './src/actions/commands.ts'
-import { installTool } from './src/actions/tool.ts'
+import { installCommands } from './src/actions/owner/slash.ts'
+import { installTool } from './src/actions/tool/install.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'

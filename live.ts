@@ -1,4 +1,4 @@
-import { liveAnswerer } from './src/actions/live.ts'
+import { liveAnswerer } from './src/actions/route/answer.ts'
 import { folderOfSession, serve, webSideOf } from './src/host/route.ts'
 import type { Context } from './src/host/types.ts'
 import type { Campaigns } from './src/runtime/campaigns.ts'

@@ -1,8 +1,8 @@
 // Hooks, tool actions and slash commands, in one run of the real host from `resume` to the archive.
 import { until } from '../harness/dsh.ts'
 import { bash, call, teamwork, write, type Call } from '../harness/model.ts'
-import { actionsFor } from '../src/actions/catalogue.ts'
-import type { Audience } from '../src/actions/action.ts'
+import { actionsFor } from '../src/actions/tool/catalogue.ts'
+import type { Audience } from '../src/actions/tool/define.ts'
 import { Journal } from '../src/store/journal.ts'
 import { LARGE, onCampaign, RUNNING, type Prepared } from './campaigns.ts'
 import { bareStart, median, quantile, repeated, type Figure } from './figures.ts'

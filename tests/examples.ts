@@ -1,5 +1,5 @@
 // Finds the teamwork calls in a text and holds each to its action's schema.
-import { ACTIONS } from '../src/actions/catalogue.ts'
+import { ACTIONS } from '../src/actions/tool/catalogue.ts'
 import { describeIssues, parseJson } from '../src/base/validation.ts'
 
 const START = /\{\s*"action"\s*:/g

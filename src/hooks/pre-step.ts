@@ -11,7 +11,7 @@ import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { keepOwnerWords } from '../runtime/owner-words.ts'
+import { keepOwnerWords } from '../runtime/owner-messages.ts'
 
 // Enough to read a refusal and say goodbye, too few to loop on it.
 const GRACE_STEPS = 3

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
-import { COMMANDS } from '../../src/actions/commands.ts'
+import { COMMANDS } from '../../src/actions/owner/slash.ts'
 import { CARDED_COMMANDS } from '../../src/panel/commands.ts'
 import { ART, artOf } from '../../src/panel/art.ts'
 import { GRAPH_WIDTH, layOut } from '../../src/panel/graph-layout.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ACTIONS } from '../../src/actions/catalogue.ts'
+import { ACTIONS } from '../../src/actions/tool/catalogue.ts'
 import { exactly, fenced, oneLine } from '../../src/base/text.ts'
 import { redact, redactOutput } from '../../src/base/redact.ts'
 

@@ -1,0 +1,125 @@
+// `doctor`: checks the journal and repairs it, rebuilds what derives from it, and reports on the host.
+import { relative } from 'node:path'
+import { asRefusal, messageOf } from '../../base/refusal.ts'
+import { counted, lines, listed } from '../../base/text.ts'
+import { inspectHost, type HostReport, type ProfileReport } from '../../host/inspect.ts'
+import { requireNoOtherDriver } from '../../runtime/lifecycle.ts'
+import type { StateFolder } from '../../store/folder.ts'
+import { dshHome } from '../../store/home.ts'
+import { Journal } from '../../store/journal.ts'
+import { runsElsewhere } from '../../store/liveness.ts'
+import { lossOf } from '../../store/loss.ts'
+import { copyJournal } from '../../store/mirror.ts'
+import { KEPT_DAYS, pruneSaved } from '../../store/prune.ts'
+import { repairJournal, type Repair } from '../../store/repair.ts'
+import { SavedFolder } from '../../store/saved.ts'
+import { inAgentShell } from './owner.ts'
+import { rebuildViews, type Request } from './views.ts'
+
+type JournalReport =
+  | { status: 'none' }
+  | { status: 'whole'; events: number; skippedLines: number[] }
+  | ({ status: 'repaired'; events: number } & Repair)
+  | { status: 'damaged'; error: { code: string; message: string } }
+
+async function examine(folder: StateFolder): Promise<JournalReport> {
+  const journal = new Journal(folder.journalPath)
+  journal.verify()
+  // Neither a newer format nor a file that cannot be read is for a repair to overwrite.
+  if (journal.damage && (journal.damage.code === 'UNKNOWN_FORMAT' || !journal.progress)) throw journal.damage
+  const saved = SavedFolder.of(folder)
+  const damage = journal.damage ?? lossOf(journal, folder, saved)
+  if (!damage && !journal.state) return { status: 'none' }
+  // The line that named a running host may be past the damage.
+  const state = (damage && saved?.isFor(folder) && Journal.read(saved.spare.journalPath).state) || journal.state
+  if (damage && inAgentShell()) throw damage
+  if (damage && state) requireNoOtherDriver(state)
+  const mayTidy = journal.skippedLines.length > 0 && !inAgentShell() && !runsElsewhere(state?.driver)
+  const repair = damage || mayTidy ? await repaired(journal, folder, saved) : undefined
+  if (saved) folder.restoreEvidence(saved.spare)
+  await rebuildViews(folder, journal)
+  const events = journal.progress?.events ?? 0
+  return repair
+    ? { status: 'repaired', events, ...repair }
+    : { status: 'whole', events, skippedLines: journal.skippedLines }
+}
+
+async function repaired(journal: Journal, folder: StateFolder, saved: SavedFolder | undefined): Promise<Repair> {
+  const spare = saved && { path: saved.spare.journalPath, mayExtend: saved.isFor(folder) }
+  folder.prepare()
+  const repair = await folder.locked(() => repairJournal(journal.path, spare))
+  journal.verify()
+  if (journal.damage) throw journal.damage
+  if (spare?.mayExtend) copyJournal(journal.path, spare.path)
+  return repair
+}
+
+function journalText(report: JournalReport): string {
+  if (report.status === 'none') return 'Journal: there is no campaign in this folder.'
+  if (report.status === 'damaged') return `Journal: not repaired. ${report.error.message}`
+  const events = `${counted(report.events, 'event')}; the views are rebuilt`
+  if (report.status === 'whole') {
+    const torn =
+      report.skippedLines.length > 0 ? ` These lines do not count: ${listed(report.skippedLines.map(String))}.` : ''
+    return `Journal: whole, with ${events}.${torn}`
+  }
+  const { damagedLines, restored, lost, dropped, original } = report
+  const details = [
+    damagedLines.length > 0 && `Damaged: ${listed(damagedLines.map((number) => `line ${number}`))}.`,
+    restored > 0 && `Restored from the spare copy: ${counted(restored, 'line')}.`,
+    lost + dropped > 0 &&
+      `Lost: ${counted(lost, 'line')} that no copy holds, and ${counted(dropped, 'later event')} that depended on what is missing. Check dsh-teamwork status before resuming.`,
+    original !== undefined && `The original is kept as ${relative('.', original)}.`,
+  ]
+  return lines(`Journal: repaired, with ${events}.`, ...details.map((detail) => detail && `  ${detail}`))
+}
+
+function profileText(profile: ProfileReport): string {
+  const { name, installed } = profile
+  const title = `Profile ${name}: dsh-teamwork is ${installed ? 'installed.' : `not installed. Run dsh plugin --profile ${name} add <its tarball, git URL or folder>.`}`
+  if ('bootProblem' in profile)
+    return lines(title, `  It did not boot, so its services and sandbox are unknown: ${profile.bootProblem}`)
+  const { missingServices, sandbox } = profile
+  const unconfined = sandbox.mode === 'danger-full-access' ? ', unconfined' : ''
+  return lines(
+    title,
+    `  Missing services: ${missingServices ?? 'none.'}`,
+    `  Sandbox: ${sandbox.mode ?? 'none'}; ${sandbox.works ? `checks can run${unconfined}.` : `checks cannot run: ${sandbox.problem}`}`,
+  )
+}
+
+function hostText({ version, profiles }: HostReport, home: string): string {
+  const title =
+    version === null
+      ? `Host: no DSH was found in ${home} or on the path. Set DSH_HOME to the one that you use.`
+      : `Host: DSH ${version} in ${home}, on Node ${process.versions.node}.`
+  const unknown = profiles.length === 0 && 'With no profile to boot, its services and sandbox are unknown.'
+  return lines(title, unknown, ...profiles.map(profileText))
+}
+
+const isUnfit = (profile: ProfileReport): boolean =>
+  profile.installed && ('bootProblem' in profile || profile.missingServices !== null || !profile.sandbox.works)
+
+/** Pruning only frees space, so its failure must not hide the report. */
+const pruneOrWarn = (): Promise<string[]> =>
+  pruneSaved().catch((error: unknown) => {
+    console.error(`Saved content was not pruned: ${messageOf(error)}`)
+    return []
+  })
+
+/** Resolves to false if something is still wrong. */
+export async function doctor({ folder, json }: Request): Promise<boolean> {
+  const journal = await examine(folder).catch((error: unknown): JournalReport => {
+    const { code, message } = asRefusal(error)
+    return { status: 'damaged', error: { code, message } }
+  })
+  if (!json) console.log(journalText(journal))
+  const home = dshHome()
+  // An agent's sandbox cannot write to the home, as both of these must.
+  const [host, pruned] = inAgentShell() ? [undefined, []] : [await inspectHost(home), await pruneOrWarn()]
+  const ok = journal.status !== 'damaged' && !host?.profiles.some(isUnfit)
+  const saved = `Saved content: pruned for ${counted(pruned.length, 'campaign')} over for ${KEPT_DAYS} days.`
+  const rest = host ? hostText(host, home) : "Host: not examined from an agent's shell."
+  console.log(json ? JSON.stringify({ ok, journal, home, host, pruned }) : lines(rest, pruned.length > 0 && saved))
+  return ok
+}

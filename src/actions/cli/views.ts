@@ -1,0 +1,148 @@
+// The command line's views of a campaign. They work whether or not a host is running it.
+import { dirname } from 'node:path'
+import type { DriverIdentity } from '../../engine/events.ts'
+import { criticalPath } from '../../engine/plan/graph.ts'
+import { noCampaign, Refusal } from '../../base/refusal.ts'
+import { type State } from '../../engine/state.ts'
+import { NO_CAMPAIGN, summarize, type Health } from '../../engine/views/summary.ts'
+import { counted, lines } from '../../base/text.ts'
+import { rosterOf } from '../../engine/views/dashboard.ts'
+import { NO_CAMPAIGN_TEXT, progressLine, reportText, sectionsOf, statusText } from '../../engine/views/report.ts'
+import { StateFolder } from '../../store/folder.ts'
+import { followJournal } from '../../store/follow.ts'
+import { Journal } from '../../store/journal.ts'
+import type { Line } from '../../store/line.ts'
+import { runsElsewhere } from '../../store/liveness.ts'
+import { lossOf } from '../../store/loss.ts'
+import { SavedFolder } from '../../store/saved.ts'
+import { updateViews } from '../../store/views.ts'
+
+export interface Request {
+  folder: StateFolder
+  json: boolean
+  follow: boolean
+  /** Whether a line of the journal is recent enough to show, unless all are. */
+  isWanted: ((line: Line) => boolean) | undefined
+}
+
+export interface Status {
+  text: string
+  /** The host of an open campaign, and whether it was running. */
+  driver: DriverIdentity | undefined
+  driven: boolean
+}
+
+export function read(journal: Journal): { state: State | undefined; health: Health } {
+  journal.refresh()
+  const { state, damage, skippedLines } = journal
+  if (damage) throw damage
+  const driven = !state?.ended && runsElsewhere(state?.driver)
+  const folder = new StateFolder(dirname(dirname(journal.path)))
+  const cutShort = state && !driven && lossOf(journal, folder, SavedFolder.of(folder)) !== undefined
+  return { state, health: { driven, skippedLines, cutShort } }
+}
+
+export function readCampaign(journal: Journal): { state: State; health: Health } {
+  const { state, health } = read(journal)
+  if (!state) throw noCampaign()
+  return { state, health }
+}
+
+/** Calls `show` once or, when following, at each change until the campaign ends. */
+export async function watch({ folder, follow }: Request, show: (journal: Journal) => unknown): Promise<void> {
+  const journal = new Journal(folder.journalPath)
+  let [changed, wake] = [Promise.resolve(), (): void => undefined]
+  const goesOn = async (): Promise<boolean> => {
+    changed = new Promise((resolve) => (wake = resolve))
+    await show(journal)
+    return journal.state !== undefined && !journal.state.ended
+  }
+  if (!(await goesOn()) || !follow) return
+  const stop = await followJournal(folder, () => wake(), 'auto')
+  try {
+    while (await goesOn()) await changed
+  } finally {
+    await stop()
+  }
+}
+
+export function statusOf({ folder, json }: Request, journal = new Journal(folder.journalPath)): Status {
+  const { state, health } = read(journal)
+  const asText = (): string => (state ? statusText(state, health) : NO_CAMPAIGN_TEXT)
+  const text = json ? JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN) : asText()
+  return { text, driver: state?.ended ? undefined : state?.driver, driven: health.driven }
+}
+
+export function watchStatus(request: Request): Promise<void> {
+  let shown: string | undefined
+  return watch(request, (journal) => {
+    const { text } = statusOf(request, journal)
+    if (text !== shown) console.log(shown === undefined || request.json ? text : `\n${text}`)
+    shown = text
+  })
+}
+
+export async function report({ folder, json }: Request): Promise<void> {
+  const { state, health } = read(new Journal(folder.journalPath))
+  if (!state) return console.log(json ? JSON.stringify({ ...NO_CAMPAIGN, statements: [] }) : NO_CAMPAIGN_TEXT)
+  const { changedSinceAudit } = await import('../../runtime/measure.ts')
+  const sinceAudit = await changedSinceAudit(folder.workspace, state)
+  const statements = sectionsOf(state, health, sinceAudit).flat()
+  console.log(
+    json
+      ? JSON.stringify({ ...summarize(state, health), sinceAudit, statements })
+      : reportText(state, health, sinceAudit),
+  )
+}
+
+export async function dag({ folder, json }: Request): Promise<void> {
+  const { state } = readCampaign(new Journal(folder.journalPath))
+  const all = rosterOf(state)
+  const path = criticalPath(all.flatMap(({ spec, open }) => (open ? spec : [])))
+  const milestones = all.map(({ spec: { id, blocked_by, when }, status: now }) => ({
+    id,
+    status: now,
+    blocked_by,
+    when,
+  }))
+  const rows = milestones.map(
+    ({ id, status: now, blocked_by, when }) =>
+      `${id} (${now})${blocked_by.length > 0 ? ` after ${blocked_by.join(', ')}` : ''}${when ? ` (${when})` : ''}`,
+  )
+  console.log(
+    json
+      ? JSON.stringify({ milestones, criticalPath: path })
+      : lines(...rows, `Critical path: ${path.join(' → ') || 'nothing is left'}`),
+  )
+}
+
+/** Throws if the journal is damaged. */
+export function rebuildViews(folder: StateFolder, journal: Journal): Promise<{ state: State; health: Health }> {
+  return folder.locked(() => {
+    const campaign = readCampaign(journal)
+    folder.prepare()
+    updateViews(folder, campaign.state, campaign.health)
+    return campaign
+  })
+}
+
+export async function replay({ folder, json }: Request): Promise<void> {
+  const journal = new Journal(folder.journalPath)
+  journal.verify()
+  readCampaign(journal)
+  const { state, health } = await rebuildViews(folder, journal)
+  const events = journal.progress?.events ?? 0
+  const { skippedLines } = health
+  if (skippedLines.length > 0) {
+    throw new Refusal(
+      'STATE_DAMAGED',
+      `These lines of events.jsonl are torn or hand-written, and do not count: ${skippedLines.join(', ')}.`,
+      'The rest is whole and the views are rebuilt from it; dsh-teamwork doctor clears this.',
+    )
+  }
+  console.log(
+    json
+      ? JSON.stringify({ events, ...summarize(state, health) })
+      : `The journal is whole, with ${counted(events, 'event')}, and the views are rebuilt. ${progressLine(state)}`,
+  )
+}

@@ -1,0 +1,284 @@
+// Actions on files and rights: claim, release, can-write, request and restore.
+import { copyFileSync, mkdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { z } from 'zod'
+import { offDuty, type AgentActor } from '../../engine/team/actors.ts'
+import { holdsFile, restorable } from '../../engine/files/breaches.ts'
+import type { FileChange } from '../../engine/events.ts'
+import { authoredBy } from '../../engine/milestones/attempts.ts'
+import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../engine/files/requests.ts'
+import { answersFor, claimsOn, holderOf, type WriteTarget } from '../../engine/files/judge-write.ts'
+import {
+  ceilingRefusal,
+  describeNeed,
+  isAskable,
+  judgeNeed,
+  MAX_COMMAND_CHARACTERS,
+  type Asked,
+} from '../../engine/files/permissions.ts'
+import { prose } from '../../engine/plan/schema.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { isCandidate, milestoneOf } from '../../engine/state.ts'
+import { lines, listed } from '../../base/text.ts'
+import type { Driver } from '../../runtime/driver.ts'
+import { take } from '../../runtime/guard/judge-call.ts'
+import { commandNeeds, resolveFor } from '../../runtime/guard/intent.ts'
+import { editsOf, scanTree } from '../../runtime/measure.ts'
+import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
+import { redact } from '../../base/redact.ts'
+import { isSaved } from '../../workspace/content.ts'
+import { lstatIfPresent } from '../../workspace/paths.ts'
+import { applyChanges } from '../../workspace/shelf.ts'
+import type { Tree } from '../../workspace/tree.ts'
+import { action, EVERYONE, VERIFIERS, type ActionCall } from './define.ts'
+
+const file = z.string().min(1).max(1_000)
+const subject = z.string().trim().min(1).max(500).optional()
+const WAIT = 'Work on the rest meanwhile, or end your turn: waiting is free, and you are woken with the answer.'
+
+const targetFor = ({ campaign, agent }: ActionCall, written: string): WriteTarget =>
+  targetOf(campaign, resolveFor(agent, written))
+
+/** The caller and the driver, for an action that needs the plan to be running. */
+function running({ campaign, agent }: ActionCall): { actor: AgentActor; driver: Driver } {
+  const { driver, standing } = campaign
+  if (standing) throw standing
+  if (!driver || !campaign.current().approved || campaign.current().ended) {
+    throw new Refusal(
+      'GATE_CLOSED',
+      'No approved plan is running, so no file is leased.',
+      'See the campaign: {"action":"status"}.',
+    )
+  }
+  const actor = campaign.actorOf(agent)
+  if (actor.kind === 'member' && actor.member.duty !== 'on') throw offDuty()
+  return { actor, driver }
+}
+
+function oneFile(call: ActionCall, written: string | undefined, name: string): WriteTarget {
+  if (written !== undefined && !/[*?]/.test(written) && !lstatIfPresent(resolveFor(call.agent, written))?.isDirectory())
+    return targetFor(call, written)
+  throw new Refusal(
+    'BAD_INPUT',
+    `${name} takes one file, not a folder or a pattern.`,
+    `For example: {"action":"${name}","file":"src/a.js"}`,
+  )
+}
+
+export const canWrite = action({
+  name: 'can-write',
+  summary: 'Ask whether you may write a file. Changes nothing.',
+  callers: EVERYONE,
+  listedFor: ['lead', 'helper'],
+  input: z.object({ file }),
+  example: '{"action":"can-write","file":"src/a.js"}',
+  run(input, call) {
+    if (!call.campaign.state && !call.campaign.journal.damage) return 'Yes: there is no campaign, so no file is leased.'
+    const target = targetFor(call, input.file)
+    const ruling = call.campaign.standing ?? rulingOn(call.campaign, call.campaign.actorOf(call.agent), target)
+    if (ruling instanceof Refusal) return `No. ${ruling.message}`
+    return `Yes, you may write ${target.path}.${ruling.lease ? ' Writing it leases it to your milestone.' : ''}`
+  },
+})
+
+export const claim = action({
+  name: 'claim',
+  summary: 'Lease a free file ahead of time. Writing it does so too.',
+  forLead: { summary: 'Take a milestone over and write it yourself.', example: '{"action":"claim","milestone":"api"}' },
+  callers: ['lead', 'author'],
+  input: z.object({ file: file.optional(), milestone: z.string().optional() }),
+  example: '{"action":"claim","file":"src/a.js"}',
+  async run(input, call) {
+    const { campaign, agent, signal } = call
+    const { actor } = running(call)
+    const named = actor.kind === 'lead' && input.milestone !== undefined
+    const target = named ? undefined : oneFile(call, input.file, 'claim')
+    const [holder] =
+      actor.kind === 'lead' && target?.zone === 'workspace' ? claimsOn(campaign.current(), target.key).open : []
+    const id = named ? input.milestone : holder?.id
+    if (target && id === undefined) {
+      const { lease } = judgeTarget(campaign, actor, target)
+      take(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
+      return `You may write ${target.path}${lease ? '; it is leased to your milestone' : ''}.`
+    }
+    campaign.commit((state) => takeOverMilestone(state, actor, id ?? ''))
+    const isReady = (): boolean => {
+      const state = campaign.current()
+      return (
+        milestoneOf(state, id ?? '').prepared && ![...state.runningMembers].some(({ milestone }) => milestone === id)
+      )
+    }
+    while (campaign.driver && !campaign.standing && !isReady()) await campaign.changed(signal)
+    return `You are now the author of ${id}, and its worker is stopped. Hand it in with {"action":"submit","milestone":"${id}","summary":"…"}.`
+  },
+})
+
+export const release = action({
+  name: 'release',
+  summary: 'Give up a file that you have not changed.',
+  forLead: { summary: 'Hand a milestone back to its worker.', example: '{"action":"release","milestone":"api"}' },
+  callers: ['lead', 'author'],
+  input: z.object({ file: file.optional(), milestone: z.string().optional() }),
+  example: '{"action":"release","file":"src/a.js"}',
+  async run(input, call) {
+    const { campaign } = call
+    const { actor, driver } = running(call)
+    if (actor.kind === 'lead' && input.file === undefined) {
+      const id = input.milestone ?? authoredBy(campaign.current(), actor).id
+      campaign.commit((state) => handBackMilestone(state, actor, id))
+      return `${id} is back with a worker. End your turn; you are woken with the report.`
+    }
+    const target = oneFile(call, input.file, 'release')
+    const state = campaign.current()
+    const own = authoredBy(state, actor, input.milestone)
+    if (target.zone !== 'workspace' || !(answersFor(state, own, target.key) || own.requests.has(target.key))) {
+      throw new Refusal('NOT_ALLOWED', `${target.path} is not held by ${own.id}.`, 'Nothing needs releasing.')
+    }
+    // Its edit would then be nobody's, and no critic would see it.
+    if (
+      editsOf(driver.tree, state, own, await scanTree(driver.tree, state, own)).some(({ path }) => path === target.path)
+    ) {
+      throw new Refusal(
+        'UNRELEASED_EDITS',
+        `You have changed ${target.path}.`,
+        'Undo the change first, or submit: it is released on acceptance.',
+      )
+    }
+    campaign.commit(() => [{ type: 'file-released', milestone: own.id, path: target.path }])
+    return `${target.path} is released.`
+  },
+})
+
+const requestInput = z.object({
+  file: file.optional().describe('A file to write'),
+  read: file.optional(),
+  command: z.string().trim().min(1).max(MAX_COMMAND_CHARACTERS).optional(),
+  host: subject,
+  variable: subject,
+  reason: prose.optional(),
+})
+
+/** Of the programs that a command runs, the one that stands in its way. */
+function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
+  const { ceiling } = campaign.setting
+  const [state, holder, needs] = [campaign.current(), holderOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
+  const blocked =
+    needs.find((need) => ceilingRefusal(ceiling, need)) ??
+    needs.find((need) => judgeNeed(state, holder, need, ceiling) instanceof Refusal)
+  return blocked ? [blocked] : needs.slice(0, 1)
+}
+
+function needIn(input: z.infer<typeof requestInput>, call: ActionCall): Asked {
+  const needs = (['file', 'read', 'command', 'host', 'variable'] as const).flatMap((field): Asked[] => {
+    const given = input[field]
+    if (given === undefined) return []
+    if (field === 'command') return blockedIn(given, call)
+    if (field === 'file' || field === 'read')
+      return [{ domain: field === 'file' ? 'write' : field, subject: oneFile(call, given, 'request').path }]
+    return [{ domain: field, subject: field === 'host' ? given.toLowerCase() : redact(given) }]
+  })
+  if (needs[0] && !needs[1]) return needs[0]
+  throw new Refusal(
+    'BAD_INPUT',
+    'Ask for one file, read, command, host or variable.',
+    `For example: ${request.example}`,
+  )
+}
+
+export const request = action({
+  name: 'request',
+  summary: 'Ask for one thing that was refused.',
+  callers: ['lead', 'author', 'helper'],
+  input: requestInput,
+  example: '{"action":"request","file":"src/b.js","reason":"The import there must change"}',
+  run(input, call): string {
+    const { campaign } = call
+    const { actor } = running(call)
+    const [state, holder, need] = [campaign.current(), holderOf(actor), needIn(input, call)]
+    const target = input.file === undefined ? undefined : targetFor(call, input.file)
+    const { ceiling } = campaign.setting
+    const ruling = target ? rulingOn(campaign, actor, target) : judgeNeed(state, holder, need, ceiling)
+    if (!(ruling instanceof Refusal)) return `${describeNeed(need)} is allowed already. Go ahead.`
+
+    if (target && holder && isCandidate(milestoneOf(state, holder))) throw ruling
+    if (ruling.code === 'LEASE_HELD' && holder) {
+      campaign.commit((latest) => requestFile(latest, milestoneOf(latest, holder), need.subject))
+      campaign.driver?.advanceNow()
+      const handedOver = ![...milestoneOf(campaign.current(), holder).requests.values()].includes(need.subject)
+      return handedOver
+        ? `Granted: ${need.subject} is leased to your milestone.`
+        : `You are queued for ${need.subject}, and get it when its holder is done. ${WAIT}`
+    }
+    if (
+      holder === undefined ||
+      !isAskable(need) ||
+      !['OUTSIDE_BOUNDARY', 'PERMISSION_DENIED'].includes(ruling.code) ||
+      ceilingRefusal(ceiling, need)
+    )
+      throw ruling
+    // A command's words are not redacted, and stay out of the journal.
+    const asked = { domain: need.domain, subject: need.subject }
+    campaign.commit((latest) => requestRight(latest, actor, asked, input.reason && redact(input.reason)))
+    return `The owner is asked. ${WAIT}`
+  },
+})
+
+/** Copies files to where a person can pick them up, and returns that folder. One too large to save is copied as it is. */
+function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' | 'after'): string {
+  const folder = join(tree.savedFolder, 'restores', `${Date.now()}-${name}`)
+  for (const { path, [side]: version } of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    if (isSaved(version)) tree.content.put(join(folder, path), version)
+    else copyFileSync(join(tree.root, path), join(folder, path))
+  }
+  return folder
+}
+
+export const restore = action({
+  name: 'restore',
+  summary: 'Put a file or folder back as it was before a breach.',
+  callers: ['lead', 'helper', 'author', ...VERIFIERS, 'visitor'],
+  input: z.object({ file }),
+  example: '{"action":"restore","file":"src/b.js"}',
+  async run(input, call) {
+    const { campaign, agent } = call
+    const { actor, driver } = running(call)
+    const { tree, sweeper } = driver
+    await sweeper.sweep()
+    const written = input.file.replace(/\/$/, '')
+    // A breach may have left a symlink there, which must not be followed.
+    const path = campaign.current().breaches.has(written) ? written : targetFor(call, written).path
+    const breaches = restorable(campaign.current(), actor, path).filter(({ before }) => isSaved(before))
+    // What has been put there since may be the owner's, unless the caller holds the file.
+    const undoing = breaches.map(({ path: each, before, after }) => {
+      const holds =
+        holdsFile(campaign.current(), actor, each) &&
+        !(rulingOn(campaign, actor, targetOf(campaign, `${campaign.root}/${each}`)) instanceof Refusal)
+      return { path: each, before: holds ? tree.capture(each) : after, after: before }
+    })
+    const replaced = undoing.filter(({ path: each, before }) => before !== null && before === tree.capture(each))
+    const kept =
+      replaced.length > 0 && `What was replaced is kept in ${setAside(tree, 'replaced', replaced, 'before')}.`
+    const blocked = await sweeper.excusing(
+      undoing.map((change) => change.path),
+      () => applyChanges(tree, undoing),
+    )
+    const changes = undoing.filter((change) => !blocked.includes(change.path))
+    const left = undoing.filter((change) => blocked.includes(change.path) && change.after !== null)
+    const earlier = left.length > 0 && `The earlier content is in ${setAside(tree, 'earlier', left, 'after')}.`
+    if (changes.length === 0) {
+      throw new Refusal(
+        'CONTENT_CHANGED',
+        `${path} has been written again since the breach, or was too large to save.`,
+        lines('Leave it as it is, and say so when you finish.', earlier),
+      )
+    }
+    campaign.commit(() => [{ type: 'files-restored', agent: agent.id, changes }])
+    return lines(
+      `Restored: ${listed(changes.map((change) => change.path))}.`,
+      kept,
+      blocked.length > 0 && `Written again since, and left alone: ${listed(blocked)}.`,
+      earlier,
+    )
+  },
+})

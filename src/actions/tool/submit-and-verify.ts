@@ -1,0 +1,114 @@
+import { z } from 'zod'
+import { offDuty } from '../../engine/team/actors.ts'
+import { authoredBy, requireDuty, submitWork } from '../../engine/milestones/attempts.ts'
+import { prose } from '../../engine/plan/schema.ts'
+import { isCode } from '../../engine/proof/test-files.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { giveVerdict, type Judgement } from '../../engine/milestones/review.ts'
+import { isCandidate, gateOf, type Breach } from '../../engine/state.ts'
+import { listed } from '../../base/text.ts'
+import { changesInCopy, measureGate } from '../../runtime/tasks/candidate-copies.ts'
+import { measure } from '../../runtime/measure.ts'
+import { redact } from '../../base/redact.ts'
+import type { Tree } from '../../workspace/tree.ts'
+import { action, type Action, type ActionCall, type Audience } from './define.ts'
+
+/** The driver's tree, once what others' commands did to it is on record. */
+async function sweptTree({ campaign }: ActionCall, everything: boolean): Promise<Tree> {
+  const { driver, standing } = campaign
+  if (standing || !driver) throw standing ?? offDuty()
+  await driver.sweeper.sweep(everything)
+  return driver.tree
+}
+
+const warned = new WeakSet<object>()
+
+export const submit = action({
+  name: 'submit',
+  summary: 'Hand in the milestone that you wrote. Ends your turn.',
+  callers: ['author', 'lead'],
+  input: z.object({
+    summary: z.string().trim().max(200_000).optional().describe('What changed and why'),
+    milestone: z.string().optional(),
+  }),
+  example: '{"action":"submit","summary":"what changed and why"}',
+  async run(input, call) {
+    const { campaign, agent } = call
+    const summary = redact(input.summary ?? '')
+    const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
+    const tree = await sweptTree(call, true)
+    const copy = isCandidate(own) && (await changesInCopy(tree, campaign.current(), own))
+    const measured = copy ? copy.measured : await measure(tree, campaign.current(), own, summary)
+    // What is not code may be a program's output, so it is mentioned once and then left behind.
+    const strays = copy ? copy.strays.filter((path) => isCode(path) || !warned.has(agent)) : []
+    if (strays.length > 0) {
+      warned.add(agent)
+      const cause = `${listed(strays)} changed in your copy, but is not yours to write, and would be neither checked nor applied.`
+      throw new Refusal(
+        'OUTSIDE_BOUNDARY',
+        cause,
+        `Keep to ${listed(own.spec.files)}, as far as your role allows. Put the rest back or remove it, then submit again.`,
+      )
+    }
+    // After handing in, it would have no chance to restore a breach that it has not heard of.
+    const unheard = campaign.takeNotices(agent)
+    const concerns = ({ ambiguous, holder, suspects }: Breach): boolean =>
+      !ambiguous && (holder === own.id || suspects.some((suspect) => suspect.agent === agent.id))
+    if (unheard.includes('[BREACH]') && [...campaign.current().breaches.values()].some(concerns))
+      throw new Refusal('CONTENT_CHANGED', unheard, 'Restore it or leave it, then submit again.')
+    campaign.commit((state) => submitWork(state, campaign.actorOf(agent, state), summary, measured, own.id))
+    call.endTurn()
+    return `Submitted, with ${measured.changes.length} changed file(s). If anything fails, you will be told.`
+  },
+})
+
+/** Stands for a role's own words in the tool schema. */
+export const VERDICT_WORDS = 'One of your verdict words'
+
+const verdict = z.strictObject({
+  role: z.string().optional().describe('May be left out'),
+  result: z.string().describe(VERDICT_WORDS),
+  reason: prose.optional().describe('What you found; for a failure, what must change'),
+})
+export const verdictInput = z.object({ milestone: z.string().optional(), verdicts: z.array(verdict).length(1) })
+
+export function judgementOf({ milestone, verdicts: [given] }: z.infer<typeof verdictInput>): Judgement {
+  return {
+    milestone: milestone === '-' ? undefined : milestone,
+    role: given?.role,
+    result: given?.result ?? '',
+    reason: given?.reason && redact(given.reason),
+  }
+}
+
+function verdictAction(name: string, caller: Audience, subject: string, result: string): Action {
+  return action({
+    name,
+    summary: `Give your one verdict on ${subject}. Ends your turn.`,
+    callers: [caller],
+    input: verdictInput,
+    example: JSON.stringify({ action: name, verdicts: [{ result, reason: 'what you found' }] }),
+    async run(input, call) {
+      const { campaign, agent } = call
+      const judgement = judgementOf(input)
+      const member = requireDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
+      const gate = gateOf(campaign.current(), member.milestone)
+      const measured = await measureGate(await sweptTree(call, false), campaign.current(), gate)
+      const [event] = campaign.commit((state) =>
+        giveVerdict(state, campaign.actorOf(agent, state), judgement, measured),
+      )
+      if (event?.type === 'step-inconclusive') {
+        throw new Refusal(
+          'CONTENT_CHANGED',
+          event.reason,
+          'The verdict is void and the review starts again. End your turn.',
+        )
+      }
+      call.endTurn()
+      return 'Your verdict is recorded.'
+    },
+  })
+}
+
+export const verify = verdictAction('verify', 'verifier', 'your milestone', 'SOUND')
+export const final = verdictAction('final', 'final-auditor', 'the whole change', 'ACHIEVED')

@@ -1,0 +1,144 @@
+// The ruling on a tool call, before it runs.
+import { join } from 'node:path'
+import { memberBehind, offDuty, type AgentActor } from '../../engine/team/actors.ts'
+import { helperRefusal } from '../../engine/budget/spawns.ts'
+import type { Event } from '../../engine/events.ts'
+import { claimsOn, holderOf, type Permit, type WriteTarget } from '../../engine/files/judge-write.ts'
+import { judgeNeed, type Asked } from '../../engine/files/permissions.ts'
+import { asRefusal, Refusal } from '../../base/refusal.ts'
+import type { State } from '../../engine/state.ts'
+import type { Agent } from '../../host/types.ts'
+import type { RepositoryChange } from '../../shell/effects.ts'
+import { relativeWithin } from '../../workspace/paths.ts'
+import type { Campaign } from '../campaign.ts'
+import { commandNeed, type Intent } from './intent.ts'
+import { judgeTarget, targetOf, targetsOf } from './targets.ts'
+import { judgeTreeEffect } from './git-and-formatters.ts'
+
+export interface PermittedWrite {
+  target: WriteTarget
+  permit: Permit
+}
+
+export interface Ruling {
+  refusal?: Refusal
+  /** With a refusal, the path that it is about. */
+  refused?: string
+  writes: PermittedWrite[]
+  /** The owner's grants that the call's other needs use. */
+  grants: number[]
+}
+
+/** Any failure in here refuses the call: a guard that cannot tell must not let it through. */
+export function rule(campaign: Campaign, agent: Agent, intent: Intent): Ruling {
+  const ruling: Ruling = { writes: [], grants: [] }
+  try {
+    judge(campaign, agent, intent, ruling)
+    return ruling
+  } catch (error) {
+    return { ...ruling, refusal: asRefusal(error) }
+  }
+}
+
+function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling): void {
+  const { state, damage } = campaign.journal
+  const changes =
+    intent.opaque || intent.spawns || intent.tree.length + intent.repositories.length + intent.writes.length > 0
+  if (damage || !state) {
+    const here = campaign.root === agent.session.header.cwd || !campaign.driver
+    const inside = intent.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
+    if (inside || (here && changes && intent.writes.length === 0)) throw damage
+    return
+  }
+  if (intent.reachesOwner && !state.ended) {
+    throw new Refusal(
+      'OWNER_CHANNEL',
+      "That reaches the host's own channel, which carries the owner's commands.",
+      'Say what you need; the owner decides.',
+    )
+  }
+  const actor = campaign.actorOf(agent, state)
+  if (changes) requireStanding(campaign, state, actor, intent)
+  if (actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended)
+    judgeNeeds(campaign, state, actor, intent, ruling)
+
+  for (const write of intent.writes) {
+    for (const { target, exists } of targetsOf(campaign, write)) {
+      ruling.refused = target.path
+      const permit = judgeTarget(campaign, actor, target)
+      if (exists) ruling.writes.push({ target, permit: write.managed ? sharing(state, target, permit) : permit })
+    }
+  }
+  for (const change of intent.repositories) {
+    for (const target of recordsToJudge(campaign, actor, change)) {
+      ruling.refused = target.path
+      const { grant } = judgeTarget(campaign, actor, target)
+      if (grant !== undefined) ruling.grants.push(grant)
+    }
+  }
+  ruling.refused = undefined
+  for (const effect of intent.tree) ruling.writes.push(...judgeTreeEffect(campaign, actor, effect))
+}
+
+/** Installing a package does not take a free manifest from everyone else who needs to install one. */
+function sharing(state: State, target: WriteTarget, permit: Permit): Permit {
+  const isFree = target.zone === 'workspace' && claimsOn(state, target.key).open.length === 0
+  return isFree && permit.lease !== undefined ? { share: permit.lease, grant: permit.grant } : permit
+}
+
+/** Deleting or forcing one of git's records is a write to it. For a verifier, so is any change to the repository. */
+function recordsToJudge(campaign: Campaign, actor: AgentActor, { folder, destroys }: RepositoryChange): WriteTarget[] {
+  const reals = holderOf(actor) === undefined ? [folder] : destroys.map((record) => join(folder, record))
+  return reals.map((real) => targetOf(campaign, real))
+}
+
+/** A member whose part is over, and everyone in a paused campaign, may still read but no longer change anything. */
+function requireStanding(campaign: Campaign, state: State, actor: AgentActor, intent: Intent): void {
+  if (actor.kind === 'bystander') return
+  const member = memberBehind(actor)
+  const { standing, driver } = campaign
+  // The lead may need a command to put right whatever caused the pause.
+  const stopped = state.paused !== undefined && (member !== undefined || intent.writes.length > 0)
+  if (standing && (stopped || intent.spawns)) throw standing
+  if (member && (member.duty !== 'on' || !driver)) throw offDuty()
+  const refusal = intent.spawns && driver && !state.ended ? helperRefusal(state) : undefined
+  if (refusal) throw refusal
+}
+
+function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent: Intent, ruling: Ruling): void {
+  if (intent.reads.length + intent.needs.length === 0) return
+  const reads = intent.reads.flatMap((real): Asked[] => {
+    const subject = relativeWithin(campaign.root, real)
+    return subject === undefined ? [] : [{ domain: 'read', subject }]
+  })
+  for (const need of [...intent.needs, ...reads]) {
+    const judged = (asked: Asked): ReturnType<typeof judgeNeed> =>
+      judgeNeed(state, holderOf(actor), asked, campaign.setting.ceiling)
+    const first = judged(need)
+    // Only a command that needs leave pays for being redacted.
+    const verdict = first !== undefined && need.words ? judged(commandNeed(need.words)) : first
+    if (verdict instanceof Refusal) throw verdict
+    if (verdict !== undefined) ruling.grants.push(verdict)
+  }
+}
+
+/** Records the leases and grants that a permitted call takes. Call it only once nothing else can refuse the call. */
+export function take(campaign: Campaign, agent: Agent, { writes, grants }: Pick<Ruling, 'writes' | 'grants'>): void {
+  if (grants.length === 0 && writes.every(({ permit }) => (permit.lease ?? permit.share ?? permit.grant) === undefined))
+    return
+  const events = writes.flatMap(({ target: { path }, permit: { lease, share } }): Event[] => {
+    const milestone = lease ?? share
+    if (milestone === undefined || !campaign.driver) return []
+    return [
+      {
+        type: lease ? 'file-leased' : 'shared-file-edited',
+        milestone,
+        path,
+        origin: campaign.driver.sweeper.lastExplained(path),
+      },
+    ]
+  })
+  const used = new Set([...grants, ...writes.flatMap(({ permit }) => permit.grant ?? [])])
+  for (const decision of used) events.push({ type: 'grant-used', decision, agent: agent.id })
+  if (events.length > 0) campaign.note(() => events)
+}

@@ -1,0 +1,33 @@
+import { setTimeout } from 'node:timers/promises'
+import type { Event, Permissions } from '../../engine/events.ts'
+import type { State } from '../../engine/state.ts'
+import type { Host } from '../../host/host.ts'
+import type { Agent } from '../../host/types.ts'
+import type { StateFolder } from '../../store/folder.ts'
+import type { Tree } from '../../workspace/tree.ts'
+import type { CheckMemory } from './check-cache.ts'
+import type { Sweeper } from '../guard/breach-detector.ts'
+
+const INTERRUPTION_DELAY_MS = 500
+
+/** What a piece of outside work runs with. */
+export interface TaskContext {
+  host: Host
+  lead: Agent
+  /** The state folder and its spare copy. */
+  folders: StateFolder[]
+  ceiling: Permissions | undefined
+  tree: Tree
+  sweeper: Sweeper
+  memory: CheckMemory
+  scratchFolder: string
+  /** Aborted when the scheduler no longer wants the work. */
+  signal: AbortSignal
+  state(): State
+  record(rule: (state: State) => Event[]): void
+}
+
+/** A host that is shutting down interrupts everything; without this wait that would use up every repeat. */
+export function outwaitShutdown({ signal }: TaskContext): Promise<void> {
+  return setTimeout(INTERRUPTION_DELAY_MS, undefined, { signal })
+}

@@ -1,0 +1,107 @@
+// What verifiers are told about the work that they judge.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { FileChange } from '../../engine/events.ts'
+import { answersFor } from '../../engine/files/judge-write.ts'
+import { pathKey } from '../../engine/files/globs.ts'
+import { judgeNeed } from '../../engine/files/permissions.ts'
+import { effectOf, findRole } from '../../engine/team/roles.ts'
+import { isCandidate, deliveriesOf, isAbandoned, isActive, milestonesOf } from '../../engine/state.ts'
+import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
+import { UNCHECKED } from '../../engine/decisions/text.ts'
+import { clipped, fenced, lines, listed, oneLine, paragraphs, quoted } from '../../base/text.ts'
+import { breachLines, runLine } from '../../engine/views/report.ts'
+import { unifiedDiff } from '../../workspace/diff.ts'
+import { recentScan, unacceptedChanges } from '../measure.ts'
+import type { TaskContext } from './context.ts'
+
+const INLINE_DIFF_CHARACTERS = 24_000
+const OWNER_WORDS_CHARACTERS = 4_000
+
+export const laterWords = ({ ownerWords }: State): string | false =>
+  quoted(
+    'The owner also said this; some of it may be mere conversation',
+    clipped(ownerWords.join('\n\n'), OWNER_WORDS_CHARACTERS),
+  )
+
+export function campaignBrief(state: State): string {
+  const milestones = deliveriesOf(state)
+  const describe = ({ id, status, spec, summary }: Milestone): string =>
+    lines(
+      `${id} (${status}${spec.check === undefined ? `, ${UNCHECKED}` : ''}): ${oneLine(spec.deliverable, 300)}`,
+      spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance, 500)}`,
+      spec.files.length === 0 && status === 'accepted' && `  delivered text: ${oneLine(summary ?? '')}`,
+    )
+  return paragraphs(
+    quoted("The owner's original request", state.request),
+    state.objective !== state.request && quoted('As the lead restated it', state.objective),
+    laterWords(state),
+    quoted('Milestones', lines(...milestones.map(describe))),
+    milestones.some(isAbandoned) &&
+      'The owner gave up the dropped and skipped milestones. If all the rest is met, say PARTIALLY ACHIEVED.',
+    state.removed.size > 0 &&
+      quoted(
+        'Taken out of the plan unfinished',
+        lines(...[...state.removed].map(([id, what]) => `${id}: ${oneLine(what, 300)}`)),
+      ),
+    lines(...breachLines(state)),
+    state.leadWrites.size > 0 && `Written by the lead, and reviewed by nobody: ${listed(state.leadWrites, 50)}`,
+  )
+}
+
+export async function reviewBrief(context: TaskContext, gate: Gate, member: Member): Promise<string> {
+  const changes = gate.measured?.changes ?? []
+  // Verifiers of the same content judge apart; only what an earlier attempt was failed for is passed on.
+  const earlier = gate.verdicts.findLast(
+    ({ role, result }) => effectOf(findRole(context.state(), role), result) !== 'pass',
+  )
+  const textOnly = gate.id !== null && gate.spec.files.length === 0
+  return paragraphs(
+    gate.runs.length > 0 && lines('The engine ran:', ...gate.runs.map(runLine)),
+    quoted(`An earlier ${earlier?.role} said ${earlier?.result}`, earlier?.reason),
+    gate.id !== null && !isCandidate(gate) && (await besideThePlan(context, gate)),
+    gate.id !== null &&
+      gate.cited !== undefined &&
+      `The engine found all ${gate.cited} cited lines to exist, not what they say.`,
+    quoted(
+      'Derived independently, before the work',
+      milestonesOf(context.state()).find(({ spec }) => spec.derives === gate.id)?.summary,
+    ),
+    textOnly && quoted('Submitted text', gate.summary),
+    changes.length > 0 ? await diffBrief(context, changes, member) : !textOnly && 'No file was changed.',
+  )
+}
+
+async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone): Promise<string> {
+  const changes = unacceptedChanges(tree, state(), await recentScan(tree, state()))
+  const active = milestonesOf(state()).filter(isActive)
+  const unclaimed = changes
+    .map(({ path }) => path)
+    .filter((path) => !active.some((each) => answersFor(state(), each, pathKey(path, state().foldCase))))
+  const changed = new Set(changes.map(({ path }) => path))
+  const untouched = milestone.spec.files.filter((file) => /^[^*?{[]+\.\w+$/.test(file) && !changed.has(file))
+  return lines(
+    untouched.length > 0 && `Named in the plan, but not changed: ${listed(untouched, 30)}`,
+    milestone.leases.size > 0 && `Leased beyond the plan: ${listed(milestone.leases, 50)}`,
+    unclaimed.length > 0 &&
+      `Also changed, in no running milestone's files (by a shell command, the lead or a person): ${listed(unclaimed, 30)}`,
+  )
+}
+
+async function diffBrief(
+  { tree, scratchFolder, state, ceiling }: TaskContext,
+  changes: FileChange[],
+  member: Member,
+): Promise<string> {
+  const isHidden = (subject: string): boolean =>
+    judgeNeed(state(), undefined, { domain: 'read', subject }, ceiling) !== undefined
+  const diff = await unifiedDiff(tree.content, changes, isHidden)
+  if (diff.length <= INLINE_DIFF_CHARACTERS) return `The change, as measured:\n${fenced(diff)}`
+  const file = join(scratchFolder, `${member.id}.diff`)
+  writeFileSync(file, diff)
+  const paths = changes.map(({ path }) => path)
+  return paragraphs(
+    `Changed files: ${listed(paths, 100)}`,
+    `The change, cut short; all of it is in ${file}:\n${fenced(clipped(diff, INLINE_DIFF_CHARACTERS))}`,
+  )
+}
