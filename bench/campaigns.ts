@@ -11,7 +11,7 @@ import { seeded } from '../harness/random.ts'
 import type { Event } from '../src/engine/events.ts'
 import { milestonesOf, type State } from '../src/engine/state.ts'
 import { StateFolder } from '../src/store/folder.ts'
-import { Journal } from '../src/store/journal.ts'
+import { Journal } from '../src/store/journal/journal.ts'
 import { Tree } from '../src/workspace/tree.ts'
 import { millisecondsOf, repeated } from './figures.ts'
 

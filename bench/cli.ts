@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { queueDecision } from '../src/engine/decisions/queue.ts'
 import { StateFolder } from '../src/store/folder.ts'
-import { Journal } from '../src/store/journal.ts'
+import { Journal } from '../src/store/journal/journal.ts'
 import { timeCli, type Prepared } from './campaigns.ts'
 import { bareStart, median, repeated, type Figure } from './figures.ts'
 

@@ -1,7 +1,7 @@
 // What a campaign adds to the host's heap: while it runs, over a long run, and once it is complete.
 import { until } from '../harness/dsh.ts'
 import { bash, teamwork } from '../harness/model.ts'
-import { Journal } from '../src/store/journal.ts'
+import { Journal } from '../src/store/journal/journal.ts'
 import { LARGE, onCampaign, RUNNING, SMALL, type Prepared } from './campaigns.ts'
 import type { Figure } from './figures.ts'
 import { finishing, writesIn } from './host.ts'

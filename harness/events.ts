@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import type { Event } from '../src/engine/events.ts'
 import { StateFolder } from '../src/store/folder.ts'
-import { decodeLine, lineSchema, type Line } from '../src/store/line.ts'
+import { decodeLine, lineSchema, type Line } from '../src/store/journal/line.ts'
 
 function linesIn(workspace: string): Line[] {
   const { journalPath } = new StateFolder(workspace)

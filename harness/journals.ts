@@ -3,8 +3,8 @@ import { appendFileSync } from 'node:fs'
 import { digest } from '../src/base/digest.ts'
 import type { Event } from '../src/engine/events.ts'
 import { milestonesOf } from '../src/engine/state.ts'
-import { Journal } from '../src/store/journal.ts'
-import { encodeLine } from '../src/store/line.ts'
+import { Journal } from '../src/store/journal/journal.ts'
+import { encodeLine } from '../src/store/journal/line.ts'
 import { seeded } from './random.ts'
 
 const LINES_PER_WRITE = 5_000

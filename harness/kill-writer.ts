@@ -1,7 +1,7 @@
 // Commits to a journal in bursts until it is killed, and prints the name of each commit once that has returned.
 import { writeSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import { Journal } from '../src/store/journal.ts'
+import { Journal } from '../src/store/journal/journal.ts'
 
 const BURST = 20
 const [path = '', name = ''] = process.argv.slice(2)

@@ -2,11 +2,11 @@
 import { chmodSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Event } from '../src/engine/events.ts'
-import { JOURNAL } from '../src/store/chain.ts'
+import { JOURNAL } from '../src/store/journal/line-id.ts'
 import { StateFolder } from '../src/store/folder.ts'
-import { countedLines } from '../src/store/history.ts'
-import { Journal } from '../src/store/journal.ts'
-import { encodeLine, type Head } from '../src/store/line.ts'
+import { countedLines } from '../src/store/journal/read-lines.ts'
+import { Journal } from '../src/store/journal/journal.ts'
+import { encodeLine, type Head } from '../src/store/journal/line.ts'
 import type { Place } from './dsh.ts'
 
 /** Stands for the folder that held the workspace and the DSH home. */

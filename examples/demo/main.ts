@@ -10,7 +10,7 @@ import { startWeb } from '../../harness/web.ts'
 import { messageOf } from '../../src/base/refusal.ts'
 import { reportText } from '../../src/engine/views/report.ts'
 import { StateFolder } from '../../src/store/folder.ts'
-import { Journal } from '../../src/store/journal.ts'
+import { Journal } from '../../src/store/journal/journal.ts'
 import { narrate } from './narrate.ts'
 import { OBJECTIVE, script } from './script.ts'
 

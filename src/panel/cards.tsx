@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react'
 import { readToolBlock, type CommandResult, type ToolBlock, type Translate } from './host.ts'
 import { Badge } from './icon.tsx'
 import { Outcome } from './outcome.tsx'
-import { wordsOf } from './words.ts'
+import { wordsOf } from './i18n/words.ts'
 
 const LISTED_MILESTONES = 8
 const GIST = ['objective', 'summary', 'role', 'milestone', 'file', 'to', 'text', 'reason', 'phase']

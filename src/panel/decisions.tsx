@@ -4,7 +4,7 @@ import type { Grounds, Limits, Live, Proposal } from '../engine/views/live/types
 import { Badge, iconOf } from './icon.tsx'
 import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 const WITH_EVIDENCE = new Set(['parked', 'verdict', 'sign-off', 'final'])
 

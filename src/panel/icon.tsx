@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { disc } from './art.ts'
+import { disc } from './team/art.ts'
 
 const PATHS = {
   idle: disc(8, 8, 3.5),

@@ -3,7 +3,7 @@ import type { Entry, Topic } from '../engine/views/live/types.ts'
 import { clock } from './format.ts'
 import { BasisTag } from './parts.tsx'
 import { useScene } from './scene.ts'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 const PAGE = 50
 const TOPICS: (Topic | 'all')[] = ['all', 'decisions', 'work', 'proof', 'refusals', 'files', 'messages', 'tools']

@@ -1,7 +1,7 @@
 // The text that a command or a tool call returned, with its refusal code and the report's labels picked out.
 import type { ReactElement } from 'react'
 import { BasisTag } from './parts.tsx'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 const FENCE = /^`{3,}$/
 const MARKED = /^(\s*)(?:\[(measured|observed|claim|derived)\] |(?:Error: )?\[([A-Z_]+)\] )?(.*)$/s

@@ -2,7 +2,7 @@
 import { useState, type ReactElement, type ReactNode } from 'react'
 import type { Spec } from '../engine/views/live/types.ts'
 import { useScene } from './scene.ts'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 /** A row of a `<dl className="dtw-facts">`, left out when it has nothing to say. */
 export function Fact({ name, children }: { name: string; children: ReactNode }): ReactElement | null {

@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react'
 import type { Live } from '../engine/views/live/types.ts'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 /** A page that takes the place of the tab. A null milestone is the final audit. */
 export type Sheet = { member: string } | { role: string } | { milestone: string | null }

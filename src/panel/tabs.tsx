@@ -2,11 +2,11 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { Icon } from './icon.tsx'
 import { Ledger } from './ledger.tsx'
-import { MemberSheet, RoleSheet } from './member-sheet.tsx'
-import { MilestoneSheet } from './milestone-sheet.tsx'
-import { Plan } from './plan.tsx'
+import { MemberSheet, RoleSheet } from './team/member-sheet.tsx'
+import { MilestoneSheet } from './plan/milestone-sheet.tsx'
+import { Plan } from './plan/plan.tsx'
 import { useScene, type Sheet } from './scene.ts'
-import { Team } from './team.tsx'
+import { Team } from './team/team.tsx'
 import { Timeline } from './timeline.tsx'
 
 const VIEWS = { team: Team, plan: Plan, timeline: Timeline, ledger: Ledger }

@@ -1,7 +1,7 @@
 // Does what a button asks of the host, and keeps the result to show.
 import { useEffect, useState } from 'react'
 import { runCommand, type ClientContext, type CommandResult } from './host.ts'
-import type { Words } from './words.ts'
+import type { Words } from './i18n/words.ts'
 
 const SUCCESS_SHOWN_MS = 8_000
 const SLOW_MS = 1_500

@@ -6,7 +6,7 @@ import { parseJson } from '../base/validation.ts'
 import type { Archived } from '../engine/views/live/types.ts'
 import { IF_PRESENT, reading } from './files.ts'
 import { StateFolder } from './folder.ts'
-import { noProgress, Replay } from './replay.ts'
+import { noProgress, Replay } from './journal/replay.ts'
 
 const HISTORY = 'history'
 const LISTED = 30

@@ -2,9 +2,9 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync,
 import { dirname, join } from 'node:path'
 import { digest } from '../base/digest.ts'
 import { STATE_FOLDER } from '../engine/files/globs.ts'
-import { JOURNAL } from './chain.ts'
+import { JOURNAL } from './journal/line-id.ts'
 import { clearedFor, namesIn, replaceFile } from './files.ts'
-import { SavedFolder } from './saved.ts'
+import { SavedFolder } from './saved-content.ts'
 
 const LOCK = '.lock'
 const KEPT_IN_PLACE = new Set(['history', '.gitignore', LOCK, JOURNAL])

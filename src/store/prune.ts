@@ -5,8 +5,8 @@ import { basename, join } from 'node:path'
 import { namesIn, timeOf } from './files.ts'
 import { StateFolder } from './folder.ts'
 import { cacheFolder } from './home.ts'
-import { Journal } from './journal.ts'
-import { openingOf, SavedFolder } from './saved.ts'
+import { Journal } from './journal/journal.ts'
+import { openingOf, SavedFolder } from './saved-content.ts'
 
 export const KEPT_DAYS = 30
 const DAY_MS = 86_400_000

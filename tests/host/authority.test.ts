@@ -229,7 +229,7 @@ test('a well-formed approval appended by another process does not count, and the
   const chat = await (await s.web()).chat()
   await chat.say('lead')
   await planned
-  const { Journal } = await import('../../src/store/journal.ts')
+  const { Journal } = await import('../../src/store/journal/journal.ts')
   const forger = new Journal(s.path('.teamwork/events.jsonl'))
   forger.commit(() => [{ type: 'decision-answered', decision: 1, approved: true, via: 'command' }])
   forger.close()

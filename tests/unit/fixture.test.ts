@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PROJECT } from '../../harness/dsh.ts'
 import { statusText } from '../../src/engine/views/report.ts'
-import { Journal } from '../../src/store/journal.ts'
+import { Journal } from '../../src/store/journal/journal.ts'
 import { cli, scratchHome } from './records.ts'
 import { folderWith } from './scratch.ts'
 

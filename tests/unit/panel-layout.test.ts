@@ -3,11 +3,11 @@ import { expect, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
 import { COMMANDS } from '../../src/actions/owner/slash.ts'
 import { CARDED_COMMANDS } from '../../src/panel/commands.ts'
-import { ART, artOf } from '../../src/panel/art.ts'
-import { GRAPH_WIDTH, layOut } from '../../src/panel/graph-layout.ts'
-import { BUTTON, PANEL, place } from '../../src/panel/placement.ts'
-import { rowsOf } from '../../src/panel/team-layout.ts'
-import { DICTIONARIES } from '../../src/panel/words.ts'
+import { ART, artOf } from '../../src/panel/team/art.ts'
+import { GRAPH_WIDTH, layOut } from '../../src/panel/plan/layout.ts'
+import { BUTTON, PANEL, place } from '../../src/panel/window/placement.ts'
+import { rowsOf } from '../../src/panel/team/layout.ts'
+import { DICTIONARIES } from '../../src/panel/i18n/words.ts'
 
 test('wherever it is put, the panel stays in the window and off the composer', () => {
   const composer = { left: 390, right: 1166, top: 594, isDialog: false }

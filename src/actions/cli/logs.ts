@@ -1,8 +1,8 @@
 // `logs`: streams the journal's events, so that its size never matters to memory.
 import { isRecord } from '../../base/validation.ts'
 import { oneLine } from '../../base/text.ts'
-import { countedLines } from '../../store/history.ts'
-import type { Line } from '../../store/line.ts'
+import { countedLines } from '../../store/journal/read-lines.ts'
+import type { Line } from '../../store/journal/line.ts'
 import { read, readCampaign, watch, type Request } from './views.ts'
 
 const BATCH_CHARACTERS = 1 << 16

@@ -6,7 +6,7 @@ import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../../base/fil
 import { Cache } from '../../store/cache.ts'
 import { IF_PRESENT } from '../../store/files.ts'
 import { runsElsewhere } from '../../store/liveness.ts'
-import { SavedFolder } from '../../store/saved.ts'
+import { SavedFolder } from '../../store/saved-content.ts'
 import type { Request, Status } from './views.ts'
 
 const answers = new Cache<Status & { stamp: Stamp }>(import.meta.url)

@@ -1,5 +1,5 @@
 import { memo, type CSSProperties, type ReactElement } from 'react'
-import type { Activity, RoleKind } from '../engine/views/live/types.ts'
+import type { Activity, RoleKind } from '../../engine/views/live/types.ts'
 import { artOf, box, disc, type Paint, type Shape } from './art.ts'
 
 export type Mood = Activity | 'idle'

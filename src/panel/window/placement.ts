@@ -1,5 +1,5 @@
 // Where the panel goes: as near to where it was put as the window and the composer allow.
-import type { Spot } from './memory.ts'
+import type { Spot } from '../memory.ts'
 
 const MARGIN = 8
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { StateFolder } from './folder.ts'
+import type { StateFolder } from '../folder.ts'
 
 /**
  * Calls back when the journal may have changed; it is a hint, and the journal's own stat decides. Returns the stop.

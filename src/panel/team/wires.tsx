@@ -1,9 +1,9 @@
 // The wire under the team, and the refusals, requests, handovers and reworks on it.
 import type { ReactElement } from 'react'
-import type { Signal } from '../engine/views/live/types.ts'
-import { percent } from './format.ts'
-import { Badge } from './icon.tsx'
-import { FEET, isAtWork, ROW, WIDTH, type Occupant, type Row } from './team-layout.ts'
+import type { Signal } from '../../engine/views/live/types.ts'
+import { percent } from '../format.ts'
+import { Badge } from '../icon.tsx'
+import { FEET, isAtWork, ROW, WIDTH, type Occupant, type Row } from './layout.ts'
 
 /** Near enough to one robot not to be taken for its neighbour's. */
 const BESIDE = 34

@@ -1,5 +1,5 @@
 // A journal's lines, for readers that want the events themselves and cannot hold them all.
-import { reading, stretchesOf, textsBackwards, textsOf } from './files.ts'
+import { reading, stretchesOf, textsBackwards, textsOf } from '../files.ts'
 import { intactLine, type Head, type Line } from './line.ts'
 import { isVoid, type Progress } from './replay.ts'
 

@@ -1,9 +1,9 @@
 import { useEffect, useState, type ReactElement } from 'react'
-import type { PlanNode, Proof } from '../engine/views/live/types.ts'
-import { percent } from './format.ts'
-import { GRAPH_WIDTH, layOut } from './graph-layout.ts'
-import { Badge, Icon, iconOf } from './icon.tsx'
-import { useScene } from './scene.ts'
+import type { PlanNode, Proof } from '../../engine/views/live/types.ts'
+import { percent } from '../format.ts'
+import { GRAPH_WIDTH, layOut } from './layout.ts'
+import { Badge, Icon, iconOf } from '../icon.tsx'
+import { useScene } from '../scene.ts'
 
 const [AT_FIRST, PER_FRAME] = [50, 25]
 

@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib'
-import { fold } from '../engine/fold.ts'
-import { STATE_FOLDER } from '../engine/files/globs.ts'
-import { messageOf, Refusal } from '../base/refusal.ts'
-import type { State } from '../engine/state.ts'
-import { chunksOf, NEWLINE, stretchesOf, textsOf } from './files.ts'
+import { fold } from '../../engine/fold.ts'
+import { STATE_FOLDER } from '../../engine/files/globs.ts'
+import { messageOf, Refusal } from '../../base/refusal.ts'
+import type { State } from '../../engine/state.ts'
+import { chunksOf, NEWLINE, stretchesOf, textsOf } from '../files.ts'
 import { decodeLine, FORMAT, parseLine, type Decoded, type Head, type Line } from './line.ts'
 
 /** All the code that decides what a journal folds to is imported from here. */

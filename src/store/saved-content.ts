@@ -1,7 +1,7 @@
 // A campaign's folder under the DSH home, and the way to it from a workspace.
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, isAbsolute, join, sep } from 'node:path'
-import { idOf, JOURNAL } from './chain.ts'
+import { idOf, JOURNAL } from './journal/line-id.ts'
 import { IF_PRESENT, namesIn, textsIn, timeOf } from './files.ts'
 import { savedRoot } from './home.ts'
 

@@ -1,5 +1,5 @@
 // The eleven robots, on a 64-unit square. They share a face and a body; head, hat and tool tell them apart.
-import type { RoleKind } from '../engine/views/live/types.ts'
+import type { RoleKind } from '../../engine/views/live/types.ts'
 
 /** The role's colour, its pale shell and its shade; then fixed colours. */
 export type Paint = 'main' | 'shell' | 'shade' | 'gold' | 'steel' | 'white' | 'red' | 'wood' | 'ink' | 'glass'

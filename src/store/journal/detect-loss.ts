@@ -1,11 +1,11 @@
 // Damage that only the spare copy can show.
 import { existsSync } from 'node:fs'
-import type { Refusal } from '../base/refusal.ts'
-import type { StateFolder } from './folder.ts'
-import { lastLineIn } from './history.ts'
+import type { Refusal } from '../../base/refusal.ts'
+import type { StateFolder } from '../folder.ts'
+import { lastLineIn } from './read-lines.ts'
 import { Journal } from './journal.ts'
 import { damaged } from './replay.ts'
-import type { SavedFolder } from './saved.ts'
+import type { SavedFolder } from '../saved-content.ts'
 
 /** A journal that was cut at the end of a line, or deleted, looks whole by itself. */
 export function lossOf(journal: Journal, folder: StateFolder, saved: SavedFolder | undefined): Refusal | undefined {

@@ -1,11 +1,11 @@
 // The collapsed panel: a round button whose ring and badge count accepted work.
 import type { ReactElement, Ref } from 'react'
-import type { Live } from '../engine/views/live/types.ts'
-import { Badge } from './icon.tsx'
-import { Robot, type Mood } from './robot.tsx'
-import { isAtWork } from './team-layout.ts'
+import type { Live } from '../../engine/views/live/types.ts'
+import { Badge } from '../icon.tsx'
+import { Robot, type Mood } from '../team/robot.tsx'
+import { isAtWork } from '../team/layout.ts'
 import type { Mover } from './use-placement.ts'
-import type { Words } from './words.ts'
+import type { Words } from '../i18n/words.ts'
 
 interface Props {
   live: Live | undefined

@@ -1,5 +1,5 @@
 // Seats the team along one wire, which snakes down the panel in the order that work flows.
-import type { LiveMember, RoleKind } from '../engine/views/live/types.ts'
+import type { LiveMember, RoleKind } from '../../engine/views/live/types.ts'
 import { STAGES } from './art.ts'
 
 export const WIDTH = 382

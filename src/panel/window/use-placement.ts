@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState, type KeyboardEvent, type PointerEvent } from 'react'
-import { composerBox } from './host.ts'
-import type { Spot } from './memory.ts'
+import { composerBox } from '../host.ts'
+import type { Spot } from '../memory.ts'
 import { place, type Needs, type Placement, type Room } from './placement.ts'
 
 const LOOK_MS = 200

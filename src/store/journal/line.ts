@@ -1,9 +1,9 @@
 // One line of events.jsonl is one transaction, chained to the line before it.
 import { z } from 'zod'
-import { digest } from '../base/digest.ts'
-import { eventSchema, type Event } from '../engine/events.ts'
-import { isRecord, parseJson } from '../base/validation.ts'
-import { ID_FIELD, idOf } from './chain.ts'
+import { digest } from '../../base/digest.ts'
+import { eventSchema, type Event } from '../../engine/events.ts'
+import { isRecord, parseJson } from '../../base/validation.ts'
+import { ID_FIELD, idOf } from './line-id.ts'
 
 export const FORMAT = 1
 

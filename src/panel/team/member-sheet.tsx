@@ -1,13 +1,13 @@
 // What a click on a robot opens: one member, or a role that nobody is playing just now.
 import { useState, type FormEvent, type ReactElement } from 'react'
-import type { LiveMember, RoleKind } from '../engine/views/live/types.ts'
-import { amount } from './format.ts'
-import { Badge } from './icon.tsx'
-import { EntryLine } from './ledger.tsx'
-import { Codes, CommandButton, Fact, Field } from './parts.tsx'
+import type { LiveMember, RoleKind } from '../../engine/views/live/types.ts'
+import { amount } from '../format.ts'
+import { Badge } from '../icon.tsx'
+import { EntryLine } from '../ledger.tsx'
+import { Codes, CommandButton, Fact, Field } from '../parts.tsx'
 import { Robot, type Mood } from './robot.tsx'
-import { useScene } from './scene.ts'
-import { isLive, restingMood } from './team-layout.ts'
+import { useScene } from '../scene.ts'
+import { isLive, restingMood } from './layout.ts'
 
 function Portrait({
   role,

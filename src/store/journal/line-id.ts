@@ -1,5 +1,5 @@
 // The part of the journal's format that needs no schema, and so loads at once.
-import { digest } from '../base/digest.ts'
+import { digest } from '../../base/digest.ts'
 
 export const JOURNAL = 'events.jsonl'
 export const ID_FIELD = ',"id":"'

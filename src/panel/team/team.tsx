@@ -1,11 +1,11 @@
 import type { CSSProperties, ReactElement } from 'react'
-import type { Live, Signal } from '../engine/views/live/types.ts'
-import { percent } from './format.ts'
-import { Badge, Icon } from './icon.tsx'
-import { EntryLine } from './ledger.tsx'
+import type { Live, Signal } from '../../engine/views/live/types.ts'
+import { percent } from '../format.ts'
+import { Badge, Icon } from '../icon.tsx'
+import { EntryLine } from '../ledger.tsx'
 import { Robot, type Mood } from './robot.tsx'
-import { useScene } from './scene.ts'
-import { restingMood, ROW, rowsOf, WIDTH, type Occupant } from './team-layout.ts'
+import { useScene } from '../scene.ts'
+import { restingMood, ROW, rowsOf, WIDTH, type Occupant } from './layout.ts'
 import { Wires } from './wires.tsx'
 
 const LATEST = 3

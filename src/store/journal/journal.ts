@@ -1,15 +1,15 @@
 import { closeSync, constants, copyFileSync, existsSync, fdatasync, fstatSync, openSync, renameSync } from 'node:fs'
 import { statSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
-import type { Event } from '../engine/events.ts'
-import { messageOf, type Refusal } from '../base/refusal.ts'
-import { isSettledStamp, isUnchanged, stampOf } from '../base/file-stamp.ts'
-import type { State } from '../engine/state.ts'
-import { damagedCopyPath, IF_PRESENT } from './files.ts'
+import type { Event } from '../../engine/events.ts'
+import { messageOf, type Refusal } from '../../base/refusal.ts'
+import { isSettledStamp, isUnchanged, stampOf } from '../../base/file-stamp.ts'
+import type { State } from '../../engine/state.ts'
+import { damagedCopyPath, IF_PRESENT } from '../files.ts'
 import { encodeLine } from './line.ts'
-import { Mirror } from './mirror.ts'
+import { Mirror } from './spare-copy.ts'
 import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
-import { readSnapshot, writeSnapshot } from './snapshot.ts'
+import { readSnapshot, writeSnapshot } from './fold-cache.ts'
 
 const MAX_RACES = 1_000
 /** Folding this much, or checksumming this much, takes about as long as writing a snapshot. */

@@ -1,5 +1,5 @@
 // Lays the milestones out from the top down, each below all that it waits for.
-import type { Spec } from '../engine/views/live/types.ts'
+import type { Spec } from '../../engine/views/live/types.ts'
 
 export const GRAPH_WIDTH = 358
 const GAP = 8

@@ -1,11 +1,11 @@
 // One milestone, or the final audit, with all of its evidence.
 import { useState, type ReactElement } from 'react'
-import type { PlanNode, Proof } from '../engine/views/live/types.ts'
-import { amount, duration } from './format.ts'
-import { Badge, iconOf } from './icon.tsx'
-import { MemberList } from './member-sheet.tsx'
-import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
-import { useScene } from './scene.ts'
+import type { PlanNode, Proof } from '../../engine/views/live/types.ts'
+import { amount, duration } from '../format.ts'
+import { Badge, iconOf } from '../icon.tsx'
+import { MemberList } from '../team/member-sheet.tsx'
+import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from '../parts.tsx'
+import { useScene } from '../scene.ts'
 
 function Run({ run }: { run: Proof['runs'][number] }): ReactElement {
   const { t, named, evidenceUrl } = useScene()

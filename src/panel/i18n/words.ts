@@ -1,7 +1,7 @@
 // The panel's text in English and Chinese. Each entry holds both, so neither can be left out.
-import type { Translate } from './host.ts'
-import { EVENT_WORDS } from './words-events.ts'
-import { ROLE_WORDS } from './words-roles.ts'
+import type { Translate } from '../host.ts'
+import { EVENT_WORDS } from './events.ts'
+import { ROLE_WORDS } from './roles.ts'
 
 const WORDS = {
   ...ROLE_WORDS,

@@ -1,5 +1,5 @@
 import { closeSync, copyFileSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs'
-import { bytesIn, IF_PRESENT, replaceFile } from './files.ts'
+import { bytesIn, IF_PRESENT, replaceFile } from '../files.ts'
 import { checksumOf, type Progress } from './replay.ts'
 
 /** Makes `spare` a copy of the journal. A longer one may hold events that the journal has lost, so it is kept too. */

@@ -2,10 +2,10 @@
 // It lives under the DSH home, where neither a cloned repository nor a sandboxed agent can put one.
 import { basename, dirname, join } from 'node:path'
 import { realpathSync } from 'node:fs'
-import { digest } from '../base/digest.ts'
-import type { Stamp } from '../base/file-stamp.ts'
-import { Cache } from './cache.ts'
-import { cacheFolder } from './home.ts'
+import { digest } from '../../base/digest.ts'
+import type { Stamp } from '../../base/file-stamp.ts'
+import { Cache } from '../cache.ts'
+import { cacheFolder } from '../home.ts'
 import { REPLAY_MODULE, type Progress } from './replay.ts'
 
 interface Snapshot {
