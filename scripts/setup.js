@@ -1,4 +1,5 @@
-// Installs what `npm start`, `npm test` and `npm run bench` need, or with --build-only what `npm run build` does.
+// Installs what `npm start`, `npm test` and `npm run bench` need. With --tools-only it leaves out the host, and with
+// --build-only all that `npm run build` can do without.
 // Plain JavaScript: it runs before Node 24 is there.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
@@ -36,8 +37,15 @@ function installedByHand(folder, lockfile) {
   return withTools && record !== undefined && record.mtimeMs >= statSync(join(root, folder, lockfile)).mtimeMs
 }
 
-if (!process.argv.includes('--build-only')) {
+const [isBuildOnly, isToolsOnly] = ['--build-only', '--tools-only'].map((flag) => process.argv.includes(flag))
+
+if (!isBuildOnly) {
   install('Node 24, pnpm and the build tools', '.', 'package-lock.json', 'npm ci --include=dev')
+} else if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
+  // It is an install script that downloads Node.
+  run('the build tools', '.', 'npm ci --include=dev --ignore-scripts')
+}
+if (!isBuildOnly && !isToolsOnly) {
   // npm cannot resolve the host's dependencies in reasonable time.
   install(
     'the pinned DeepSeek Harness',
@@ -45,7 +53,4 @@ if (!process.argv.includes('--build-only')) {
     'pnpm-lock.yaml',
     'pnpm install --frozen-lockfile --config.confirmModulesPurge=false',
   )
-} else if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
-  // It is an install script that downloads Node.
-  run('the build tools', '.', 'npm ci --include=dev --ignore-scripts')
 }

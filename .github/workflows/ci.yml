@@ -31,7 +31,7 @@ jobs:
           # Only the Linux image has a browser on the path.
           REQUIRE_CHROMIUM: ${{ runner.os == 'Linux' && '1' || '' }}
       # The other host tests script agents that use bash, which DSH does not offer on Windows.
-      - run: npm test -- tests/unit tests/host/package.test.ts
+      - run: npm test -- tests/unit tests/long tests/host/package.test.ts
         if: runner.os == 'Windows'
       # The tests have rebuilt it. Where lib/ is not committed, there is nothing to compare.
       - name: A committed build matches its source

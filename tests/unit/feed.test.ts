@@ -1,30 +1,10 @@
 import { appendFileSync } from 'node:fs'
-import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { growJournal } from '../../harness/journals.ts'
 import type { Event } from '../../src/engine/events.ts'
 import { Chronicle } from '../../src/engine/views/live/timeline.ts'
-import { Feed } from '../../src/actions/route/feed.ts'
-import { Journal } from '../../src/store/journal/journal.ts'
 import { encodeLine } from '../../src/store/journal/line.ts'
 import { redactOutput } from '../../src/base/redact.ts'
-import { recorded } from './records.ts'
-
-const say = (text: string): Event[] => [{ type: 'message-sent', from: 'the lead', to: 'm1', inbox: 'm1', text }]
-
-function followed() {
-  const records = recorded()
-  const journal = new Journal(records.file)
-  const feed = new Feed({ folder: records.folder, journal, health: { driven: true, skippedLines: [] } })
-  const poll = async (since = 0) => {
-    journal.refresh()
-    await feed.catchUp()
-    return feed.view(since)
-  }
-  const said = async (since?: number) =>
-    (await poll(since)).events.flatMap(({ what, text }) => (what === 'message-sent' ? text : []))
-  return { ...records, journal, feed, poll, said }
-}
+import { followed, say } from './feeds.ts'
 
 test('the ledger leaves out lines that are torn, lost a race or were overruled', async () => {
   const { driver, file, poll, said } = followed()
@@ -39,24 +19,6 @@ test('the ledger leaves out lines that are torn, lost a race or were overruled',
   driver.commit(() => say('after'))
   expect(await said()).toEqual(['won', 'next', 'after'])
   expect((await poll()).epoch).not.toBe(epoch)
-})
-
-test('100,000 events are read in slices, and leave a small answer with the rare ones still in it', async () => {
-  const { driver, file, feed, journal, poll, said } = followed()
-  driver.commit(() => say('at the very start'))
-  const { eventCount } = await poll()
-  growJournal(file, 100_000)
-  journal.refresh()
-
-  let [turns, isRead] = [0, false]
-  void feed.catchUp().finally(() => (isRead = true))
-  while (!(await setImmediate(isRead))) turns++
-  expect(turns).toBeGreaterThan(10)
-  const live = await poll()
-  expect(live.eventCount).toBe(eventCount + 100_000)
-  expect(JSON.stringify(live).length).toBeLessThan(150_000)
-  expect(await said()).toEqual(['at the very start'])
-  expect((await poll(live.cursor)).events).toEqual([])
 })
 
 test('an event from a newer version is listed without its private fields, and a secret is not cut in half', () => {

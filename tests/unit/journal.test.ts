@@ -1,37 +1,12 @@
-import { execFile } from 'node:child_process'
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
-import { promisify } from 'node:util'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
-import { beforeEach, expect, onTestFinished, test } from 'vitest'
-import { commitUnderKills } from '../../harness/kills.ts'
-import { Journal } from '../../src/store/journal/journal.ts'
+import { beforeEach, expect, test } from 'vitest'
+import { fresh, opened, started } from './journals.ts'
 import { recorded, scratchHome, spend } from './records.ts'
-import { folderWith } from './scratch.ts'
-import { World } from './world.ts'
 
 beforeEach(() => void scratchHome())
-
-function opened(path: string, driverId?: string) {
-  const journal = new Journal(path, driverId)
-  onTestFinished(() => journal.close())
-  journal.refresh()
-  return journal
-}
-
-/** A journal of three lines, driven by the object returned. */
-function started() {
-  const path = folderWith().path('events.jsonl')
-  const driver = opened(path, 'host')
-  driver.create(new World().log)
-  driver.commit(() => spend(1))
-  driver.commit(() => spend(10))
-  const rewrite = (change: (text: string) => string | Buffer) => writeFileSync(path, change(readFileSync(path, 'utf8')))
-  return { path, driver, rewrite }
-}
-
-const fresh = (journal: Journal) => (journal.refresh(), journal.damage?.message ?? journal.state?.tokens.fresh)
 
 test.each<[string, (text: string) => string]>([
   ['a byte-order mark', (text) => `\uFEFF${text}`],
@@ -103,25 +78,6 @@ test('a writer that loses a race decides again on the new state', () => {
   })
   expect(saw).toEqual([11, 111])
   expect(fresh(opened(path))).toBe(1_111)
-})
-
-test('four processes committing at once, among torn writes, lose nothing and count nothing twice', async () => {
-  const { path, driver } = started()
-  driver.commit(() => [{ type: 'driver-released' }])
-  const writer = `
-    const { Journal } = await import(${JSON.stringify(new URL('../../src/store/journal.ts', import.meta.url))})
-    const journal = new Journal(process.argv[1])
-    for (let n = 0; n < 500; n++) journal.commit(() => [{ type: 'tokens-used', agent: process.argv[2], fresh: 1, cached: 0 }])`
-  const tearing = setInterval(() => appendFileSync(path, '\n{"seq":'), 20)
-  const run = (name: string) => promisify(execFile)(process.execPath, ['--input-type=module', '-e', writer, path, name])
-  await Promise.all(['a', 'b', 'c', 'd'].map(run)).finally(() => clearInterval(tearing))
-  expect(fresh(opened(path))).toBe(2_011)
-})
-
-test('eight processes committing under random kills lose no acknowledged event', async () => {
-  const { kills, acknowledged, lost } = await commitUnderKills(32, 1)
-  expect({ kills, lost }).toEqual({ kills: 32, lost: 0 })
-  expect(acknowledged).toBeGreaterThan(1_000)
 })
 
 test.each<[string, (text: string) => string]>([

@@ -7,9 +7,9 @@ import { expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
 import { growJournal } from '../../harness/journals.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
-import { CLI, cli, recorded, spend } from './records.ts'
-import { folderWith } from './scratch.ts'
-import { World } from './world.ts'
+import { CLI, cli, recorded, spend } from '../unit/records.ts'
+import { folderWith } from '../unit/scratch.ts'
+import { World } from '../unit/world.ts'
 
 function campaignFolder() {
   const folder = folderWith({ '.teamwork/.gitignore': '*', 'src/a': '' })

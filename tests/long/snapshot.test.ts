@@ -9,8 +9,8 @@ import { Cache } from '../../src/store/cache.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { readSnapshot, snapshotPath } from '../../src/store/journal/fold-cache.ts'
 import { Tree } from '../../src/workspace/tree.ts'
-import { lineOf, recorded, spend } from './records.ts'
-import { folderWith } from './scratch.ts'
+import { lineOf, recorded, spend } from '../unit/records.ts'
+import { folderWith } from '../unit/scratch.ts'
 
 vi.mock('../../src/engine/fold.ts', { spy: true })
 
