@@ -14,7 +14,7 @@ const KILLS = 500
 /** In a new process, so that nothing is warm but the disk's cache. Loading the code is not counted. */
 function timeOpening(path: string): number {
   const program = `
-    const { Journal } = await import(${JSON.stringify(import.meta.resolve('../src/store/journal.ts'))})
+    const { Journal } = await import(${JSON.stringify(import.meta.resolve('../src/store/journal/journal.ts'))})
     const started = performance.now()
     const { damage, state } = Journal.read(process.argv[1])
     if (damage || !state) throw damage
