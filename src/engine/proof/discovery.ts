@@ -58,14 +58,15 @@ export function destinationsOf(changes: TextChange[]): (from: string, to: string
   }
 }
 
+function asExpression(globPart: string): string {
+  if (globPart === '**/') return '(.*/)?'
+  return globPart.startsWith('*') ? '[^/]*' : `\\${globPart}`
+}
+
 /** A pattern may match from any folder, as the command may have changed folder first. */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => {
-    const body = glob
-      .replace(/^\.\//, '')
-      .replace(/\*\*\/|\*+|[^\w/]/g, (part) =>
-        part === '**/' ? '(.*/)?' : part.startsWith('*') ? '[^/]*' : `\\${part}`,
-      )
+    const body = glob.replace(/^\.\//, '').replace(/\*\*\/|\*+|[^\w/]/g, asExpression)
     return new RegExp(`(^|/)${body}(/|$)`)
   })
   return (path) => patterns.some((pattern) => pattern.test(path))

@@ -47,72 +47,140 @@ export const textOfTokens = (tokens: string[]): string =>
     .replace(/ ,(?= [)\]}]|$)/g, '')
     .replace(/\( (\w+) \) =>/g, '$1 =>')
 
-export function outline(source: string, path: string): Statement[] {
-  const isPython = path.endsWith('.py')
-  const isScript = /\.[cm]?[jt]sx?$/.test(path)
-  const rows = source.split(/\r?\n/)
-  const statements: Statement[] = []
-  /** Each open block with the brackets that were open around it or, in Python, its indent. */
-  const blocks: { header: Statement; brackets: string[]; indent: number }[] = []
-  let [words, brackets, line, first, indent]: [string[], string[], number, number, number] = [[], [], 1, 1, 0]
+type Language = 'python' | 'script' | 'c-like'
 
-  const flush = (opensBlock = false): Statement => {
-    const text = textOfTokens(words)
+const TOKEN: Record<Language, RegExp> = { python: PYTHON_TOKEN, script: SCRIPT_TOKEN, 'c-like': C_TOKEN }
+
+function languageOf(path: string): Language {
+  if (path.endsWith('.py')) return 'python'
+  return /\.[cm]?[jt]sx?$/.test(path) ? 'script' : 'c-like'
+}
+
+/** Comments and Python's line continuations. Go's build constraints only look like comments. */
+const isIgnored = (token: string, language: Language): boolean =>
+  (language === 'python' ? /^(#|\\\n)/ : /^\/[/*](?!go:build| \+build)/).test(token)
+
+interface Block {
+  header: Statement
+  /** Those that were open around it. */
+  brackets: string[]
+  /** Of its header, in Python. */
+  indent: number
+}
+
+/** Takes a file's tokens in order. It accepts any text, so brackets need not pair up. */
+class StatementReader {
+  private readonly language: Language
+  private readonly rows: string[]
+  private readonly statements: Statement[] = []
+  private readonly blocks: Block[] = []
+  /** Of the statement that is being read. */
+  private words: string[] = []
+  private brackets: string[] = []
+  private firstLine = 1
+  private indent = 0
+  private line = 1
+
+  constructor(language: Language, rows: string[]) {
+    this.language = language
+    this.rows = rows
+  }
+
+  take(token: string, next: string | undefined): void {
+    if (token.startsWith('\n')) this.takeLineBreak(token, next)
+    else if (!isIgnored(token, this.language)) this.takeWord(token)
+    for (let at = token.indexOf('\n'); at !== -1; at = token.indexOf('\n', at + 1)) this.line++
+  }
+
+  finish(): Statement[] {
+    this.endStatement()
+    return this.statements
+  }
+
+  private get lastWord(): string {
+    return this.words.at(-1) ?? ''
+  }
+
+  private takeLineBreak(token: string, next: string | undefined): void {
+    if (this.goesOnBelow(next)) return
+    if (this.language === 'python' && this.lastWord === ':') this.openBlock()
+    else this.endStatement()
+    this.indent = token.length - 1
+  }
+
+  private goesOnBelow(next: string | undefined): boolean {
+    const { words, language } = this
+    // An annotation belongs to the declaration below it.
+    const isAnnotation =
+      /^[@#]$/.test(words[0] ?? '') && !words.some((word) => /^(def|class|fn|mod|void|fun)$/.test(word))
+    if (this.brackets.length > 0 || isAnnotation) return true
+    if (language === 'python') return false
+    return next === '.' || (language === 'script' && CONTINUES.test(this.lastWord))
+  }
+
+  private takeWord(token: string): void {
+    if (this.words.length === 0) this.beginStatement()
+    const isOutsideBrackets = this.brackets.length === 0
+    if (token === ';' && isOutsideBrackets) this.endStatement()
+    else if (token === '{' && this.braceOpensBlock()) this.openBlock()
+    else if (token === '}' && isOutsideBrackets && this.language !== 'python') this.closeBlock()
+    else this.addWord(token)
+  }
+
+  /** Other braces hold a value, or the names of an import. */
+  private braceOpensBlock(): boolean {
+    const followsRustPath = this.lastWord === ':' && this.words.at(-2) === ':'
+    if (this.language === 'python' || followsRustPath) return false
+    if (this.language === 'script') return !STARTS_VALUE.has(this.lastWord)
+    return this.brackets.length === 0 || this.lastWord === ')'
+  }
+
+  private addWord(token: string): void {
+    this.words.push(token)
+    if ('([{'.includes(token)) this.brackets.push(token)
+    else if (')]}'.includes(token)) this.brackets.pop()
+  }
+
+  private beginStatement(): void {
+    this.firstLine = this.line
+    if (this.language !== 'python') return
+    while ((this.blocks.at(-1)?.indent ?? -1) >= this.indent) this.blocks.pop()
+  }
+
+  private endStatement(opensBlock = false): Statement {
+    const { words, firstLine } = this
     const statement = {
-      text,
+      text: textOfTokens(words),
       // Cut short, so that no pattern is slow on a huge literal.
       code: textOfTokens(words.slice(0, 400).map((word) => (isString(word) ? '""' : word))),
       tokens: words,
       opensBlock,
-      within: blocks.slice(-20).map(({ header }) => header),
-      source: rows.slice(first - 1, Math.min(line, first + 5)).join('\n'),
-      line: first,
+      within: this.blocks.slice(-20).map(({ header }) => header),
+      source: this.rows.slice(firstLine - 1, Math.min(this.line, firstLine + 5)).join('\n'),
+      line: firstLine,
     }
-    if (/[^\s()[\]{},]/.test(text)) statements.push(statement)
-    words = []
+    const isMoreThanPunctuation = /[^\s()[\]{},]/.test(statement.text)
+    if (isMoreThanPunctuation) this.statements.push(statement)
+    this.words = []
     return statement
   }
-  const open = (): void => {
-    blocks.push({ header: flush(true), brackets, indent })
-    brackets = []
+
+  private openBlock(): void {
+    this.blocks.push({ header: this.endStatement(true), brackets: this.brackets, indent: this.indent })
+    this.brackets = []
   }
-  const tokens = (rows.join('\n').match(isPython ? PYTHON_TOKEN : isScript ? SCRIPT_TOKEN : C_TOKEN) ?? []) as string[]
-  for (const [index, token] of tokens.entries()) {
-    const last = words.at(-1) ?? ''
-    if (token.startsWith('\n')) {
-      // An annotation belongs to the declaration below it.
-      const isAnnotation =
-        /^[@#]$/.test(words[0] ?? '') && !words.some((word) => /^(def|class|fn|mod|void|fun)$/.test(word))
-      const goesOn = !isPython && ((CONTINUES.test(last) && isScript) || tokens[index + 1] === '.')
-      if (brackets.length === 0 && !isAnnotation && !goesOn) {
-        if (isPython && last === ':') open()
-        else flush()
-        indent = token.length - 1
-      }
-    } else if (!(isPython ? /^(#|\\\n)/ : /^\/[/*](?!go:build| \+build)/).test(token)) {
-      if (words.length === 0) {
-        first = line
-        if (isPython) while ((blocks.at(-1)?.indent ?? -1) >= indent) blocks.pop()
-      }
-      if (token === ';' && brackets.length === 0) flush()
-      else if (
-        token === '{' &&
-        !isPython &&
-        !(last === ':' && words.at(-2) === ':') &&
-        (isScript ? !STARTS_VALUE.has(last) : brackets.length === 0 || last === ')')
-      )
-        open()
-      else if (token === '}' && brackets.length === 0 && !isPython) {
-        flush()
-        brackets = blocks.pop()?.brackets ?? []
-      } else {
-        words.push(token)
-        if ('([{'.includes(token)) brackets.push(token)
-        else if (')]}'.includes(token)) brackets.pop()
-      }
-    }
-    for (let at = token.indexOf('\n'); at !== -1; at = token.indexOf('\n', at + 1)) line++
+
+  private closeBlock(): void {
+    this.endStatement()
+    this.brackets = this.blocks.pop()?.brackets ?? []
   }
-  flush()
-  return statements
+}
+
+export function outline(source: string, path: string): Statement[] {
+  const language = languageOf(path)
+  const rows = source.split(/\r?\n/)
+  const tokens: string[] = rows.join('\n').match(TOKEN[language]) ?? []
+  const reader = new StatementReader(language, rows)
+  for (const [index, token] of tokens.entries()) reader.take(token, tokens[index + 1])
+  return reader.finish()
 }

@@ -11,10 +11,14 @@ function doctestSource(text: string): string {
     const doc = /^\s*\/\/[/!](.*)/.exec(row)?.[1]?.trim()
     if (doc === undefined) return ''
     if (!doc.startsWith('```')) return fence === 'runs' ? doc.replace(/^#( |$)/, '') : ''
-    const closed = fence
+    if (fence !== undefined) {
+      const closing = fence === 'runs' ? '}' : ''
+      fence = undefined
+      return closing
+    }
     const tags = doc.match(/\w+/g) ?? []
-    fence = closed ? undefined : tags.every((tag) => /^(rust|edition\d+)$/.test(tag)) ? 'runs' : 'idle'
-    return closed === 'runs' ? '}' : fence === 'runs' ? '#[test] fn doctest() {' : ''
+    fence = tags.every((tag) => /^(rust|edition\d+)$/.test(tag)) ? 'runs' : 'idle'
+    return fence === 'runs' ? '#[test] fn doctest() {' : ''
   })
   return rows.join('\n')
 }

@@ -83,12 +83,17 @@ function untitled({ code }: Statement, tokens: string[]): string {
     .replace(/\b(def test|func Test(?![a-z]|Main\b))\w*/, '$1')
 }
 
+/** Maven runs unit tests and integration tests in separate phases, and any other class in neither. */
+function javaClassCondition(name: string): string {
+  if (/^Test|(Tests?|TestCase)$/.test(name)) return ''
+  return /IT(Case)?$/.test(name) ? 'integration class' : 'class'
+}
+
 /** A class only groups tests, as long as its name and bases still get it collected. */
 function groupCondition({ code, within }: Statement, path: string): string {
   const [, name, bases = ''] = /\bclass (\w+)(?: \( (.*) \))?/.exec(code) ?? []
   if (name === undefined) return ''
-  if (path.endsWith('.java') && within.length === 0)
-    return /^Test|(Tests?|TestCase)$/.test(name) ? '' : /IT(Case)?$/.test(name) ? 'integration class' : 'class'
+  if (path.endsWith('.java') && within.length === 0) return javaClassCondition(name)
   if (!path.endsWith('.py')) return ''
   const parents = bases === 'object' ? '' : bases.replace(/\w+ \. /g, '')
   return name.startsWith('Test') || /Test/.test(parents) ? parents : `class ${parents}`

@@ -1,3 +1,4 @@
+// Which changed files only promise their content: empty bodies, placeholders, or code that gives up.
 import { outline, type Statement } from './outline.ts'
 import type { TextChange } from './test-changes.ts'
 import { isCode, isTestMaterial } from './test-files.ts'

@@ -33,8 +33,10 @@ function hidesFailures(header: Statement, all: Statement[]): boolean {
   return !/\. Run \( \)|VerifyTestMain/.test(body) || /Exit \( 0 \)/.test(body)
 }
 
-const testsIn = (text: string | null, path: string): Statement[] =>
-  text === null ? [] : path.endsWith('.rs') ? rustTests(text, path) : outline(text, path)
+function testsIn(text: string | null, path: string): Statement[] {
+  if (text === null) return []
+  return path.endsWith('.rs') ? rustTests(text, path) : outline(text, path)
+}
 
 const shown = (sign: string, statements: Statement[]): string[] => [
   ...new Set(

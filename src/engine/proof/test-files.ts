@@ -46,7 +46,8 @@ export function configKind(path: string, programs: ReadonlySet<string>): 'runner
   const ofChecker = Object.entries(CHECKER_CONFIG).some(
     ([program, config]) => programs.has(program) && config.test(path),
   )
-  return RUNNER_CONFIG.test(path) || ofChecker ? 'runner' : MIXED_CONFIG.test(path) ? 'mixed' : undefined
+  if (RUNNER_CONFIG.test(path) || ofChecker) return 'runner'
+  return MIXED_CONFIG.test(path) ? 'mixed' : undefined
 }
 
 const CHECK_WORD =
