@@ -3,7 +3,7 @@ import { typeInChat } from '../../harness/browser.ts'
 import { until } from '../../harness/dsh.ts'
 import { bash, teamwork, write } from '../../harness/model.ts'
 import { honest, milestone, planning, signal, stage, submit, verdict } from '../host/stage.ts'
-import { coversComposer, expectSound, shows, windowOn, WITH_BROWSER } from './window.ts'
+import { expectPlace, expectSound, shows, windowOn, WITH_BROWSER } from './window.ts'
 
 const HTML = '<img src=x onerror="window.hacked=1">'
 const HOSTILE = `${HTML} ${'W'.repeat(300)}`
@@ -65,7 +65,7 @@ test('the owner runs a whole campaign from the panel', WITH_BROWSER, async () =>
   expect(
     await panel.locator('[data-role]').evaluateAll((all) => new Set(all.map((each) => each.dataset.role)).size),
   ).toBe(11)
-  expect([(await panel.boundingBox())!.width, await coversComposer(page)]).toEqual([384, false])
+  await expectPlace(page, { width: 384, coversComposer: false })
   await expectSound(page)
 
   await press('Pause')

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
 import { write } from '../../harness/model.ts'
 import { audit, honest, milestone, planning, stage, submit, unseen, verdict } from '../host/stage.ts'
-import { expectSound, shows, windowOn, WITH_BROWSER } from './window.ts'
+import { expectPlace, expectSound, shows, windowOn, WITH_BROWSER } from './window.ts'
 
 test('every kind of decision can be judged and answered in the panel', WITH_BROWSER, async () => {
   let audits = 0
@@ -92,7 +92,7 @@ test('every kind of decision can be judged and answered in the panel', WITH_BROW
 
   await shows(decision('The final audit passed'), 'So says audit 1')
   await page.setViewportSize({ width: 320, height: 720 })
-  await expect.poll(async () => (await panel.boundingBox())!.width).toBe(304)
+  await expectPlace(page, { width: 304 })
   await expectSound(page)
   await page.setViewportSize({ width: 1280, height: 720 })
   await chat.command(`/teamwork-budget spawns=${s.status().spawns.used}`)

@@ -4,7 +4,7 @@ import { until } from '../../harness/dsh.ts'
 import { teamwork } from '../../harness/model.ts'
 import { DOUBLES, fix, FIXED, PROJECT_FILES, put, testFile } from '../host/project.ts'
 import { milestone, planning, stage, submit } from '../host/stage.ts'
-import { coversComposer, expectSound, shows, windowOn, WITH_BROWSER } from './window.ts'
+import { expectPlace, expectSound, openPanelBox, shows, windowOn, WITH_BROWSER } from './window.ts'
 
 const LIVE = /api\/teamwork\/live/
 
@@ -64,15 +64,15 @@ test('decisions, movement and a lost host, in Chinese and in the dark', WITH_BRO
     await expect.poll(focused).toBe(text)
   }
 
-  const before = (await panel.boundingBox())!
+  const before = await openPanelBox(page)
   await page.mouse.move(before.x + 60, before.y + 22)
   await page.mouse.down()
   await page.mouse.move(before.x - 240, 700, { steps: 3 })
   await page.mouse.up()
-  expect([(await panel.boundingBox())!.x, await coversComposer(page)]).toEqual([before.x - 300, false])
+  await expectPlace(page, { x: before.x - 300, coversComposer: false })
   await panel.getByRole('button', { name: '用方向键移动面板' }).press('ArrowLeft')
   await page.reload()
-  expect((await panel.boundingBox())!.x).toBe(before.x - 324)
+  await expectPlace(page, { x: before.x - 324 })
 
   let polls = 0
   page.on('request', (request) => void (polls += Number(LIVE.test(request.url()))))

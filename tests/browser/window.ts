@@ -39,7 +39,18 @@ export async function expectSound(page: Page) {
   expect(spilling).toEqual([])
 }
 
-export async function coversComposer(page: Page) {
-  const [a, b] = [(await panelOf(page).boundingBox())!, (await page.locator('[data-composer-card]').boundingBox())!]
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+/**
+ * Waits for the open panel. Until the host has listed its sessions, as just after a reload, no campaign is known, and
+ * the region of the same name is the folded button, which is narrower and is then replaced.
+ */
+export const openPanelBox = async (page: Page) => (await page.locator('.dtw-panel').boundingBox())!
+
+/** The panel follows the pointer, the window and the composer a moment later, so its place is polled. */
+export async function expectPlace(page: Page, wanted: { x?: number; width?: number; coversComposer?: boolean }) {
+  const place = async () => {
+    const [a, b] = [await openPanelBox(page), (await page.locator('[data-composer-card]').boundingBox())!]
+    const coversComposer = a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+    return { ...a, coversComposer }
+  }
+  await expect.poll(place, { timeout: 30_000 }).toMatchObject(wanted)
 }
