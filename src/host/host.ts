@@ -93,10 +93,6 @@ export class Host {
     hideTools(this.ctx, hiddenFrom)
   }
 
-  toolNames(agent: Agent): string[] {
-    return (this.ctx.get('tools')?.schemas?.(agent) ?? []).map(({ name }) => name)
-  }
-
   /** Only the user can call it up, so it is in no request until then. The host takes it back when we unload. */
   registerSkill(skill: Skill): void {
     const invocation = { modelInvocable: false, userInvocable: true }

@@ -14,7 +14,7 @@ const NEEDED: { [Name in keyof Services]?: readonly (Method<Name> | Method<Name>
   sandboxPolicy: ['resolve'],
   sessionPersistence: [],
   shell: ['resolve', ['start', 'execute']],
-  subagents: ['getProvider', ['startContinuable', 'startActivation', 'start'], ['followup', 'sendMessage']],
+  subagents: ['getProvider', ['startContinuable', 'startActivation'], ['followup', 'sendMessage']],
   systemPrompt: ['context', 'variable'],
   tools: ['register', 'guard', 'get'],
 }
@@ -25,11 +25,7 @@ function lacks(ctx: Context, name: keyof Services): string[] {
   const service: object | undefined = ctx.get(name)
   if (!service) return [name]
   const methods: readonly (string | string[])[] = NEEDED[name] ?? []
-  // A `start` that takes the provider first can only run a child once.
-  const has = (method: string): boolean => {
-    const found: unknown = Reflect.get(service, method)
-    return typeof found === 'function' && !(name === 'subagents' && method === 'start' && found.length > 1)
-  }
+  const has = (method: string): boolean => typeof Reflect.get(service, method) === 'function'
   return methods
     .map((choices) => [choices].flat())
     .filter((choices) => !choices.some(has))

@@ -27,13 +27,14 @@ export async function startChild(subagents: Subagents, child: Child): Promise<Ac
   const { lead, id, label, text, signal } = child
   const spec = { provider: SUBAGENT_PROVIDER, label, childId: id, signal }
   const task = { parent: lead, prompt: blocks(text), agentOptions: routeFor(child) }
-  if (subagents.startContinuable && !subagents.startActivation)
-    return void (await subagents.startContinuable({ ...spec, request: task }))
+  if (!subagents.startActivation) {
+    await subagents.startContinuable?.({ ...spec, request: task })
+    return undefined
+  }
   // The child would otherwise start wherever the lead has moved to.
   const request = { ...task, cwd: lead.session.header.cwd }
   // Some hosts read the task from `request` and later ones from the spec itself. Nothing tells them apart.
-  const activation = { ...request, ...spec, request, delivery: 'caller' }
-  return subagents.startActivation ? subagents.startActivation(activation) : subagents.start?.(activation)
+  return subagents.startActivation({ ...request, ...spec, request, delivery: 'caller' })
 }
 
 export async function reviveChild(subagents: Subagents, { lead, id, text, signal }: Child): Promise<undefined> {

@@ -107,7 +107,7 @@ export interface HostEvents {
     session: Session,
     event: { type: string; data: { usage?: Usage; name?: string; arguments?: unknown } },
   ): void
-  'subagent/end'(event: { id: string; stopReason: string }): void
+  'subagent/end'(event: { id: string }): void
   'system-prompt/assemble'(
     assembly: Assembly,
     context: { agent?: Agent },
@@ -189,8 +189,6 @@ export interface Services {
     getProvider(name: string): object | undefined
     startContinuable?(spec: object): Promise<unknown>
     startActivation?(spec: object): Promise<Activation>
-    /** Beside `startContinuable`, this is another call altogether. */
-    start?(spec: object): Promise<Activation>
     followup?(parent: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
     sendMessage?(sender: Agent, id: string, content: TextBlock[], options: object): Promise<unknown>
     drainContinuableChildren?(parent: Agent, ids: string[]): Promise<void>
@@ -203,7 +201,6 @@ export interface Services {
   tools: {
     guard(guard: (call: ToolCall) => string | undefined): void
     register(tool: ToolDefinition): () => void
-    schemas?(agent: Agent): ToolSchema[]
     restrict?(filter: { deny: string[] }): () => void
     resolve?: unknown
     get(name: string, agent: Agent): { parameters: { properties?: object } } | undefined

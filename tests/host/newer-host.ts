@@ -73,7 +73,6 @@ export async function apply(ctx, { plugin, shape, log }: { plugin: string; shape
   const tools = (real) => ({
     register: (tool) => real.register(tool),
     get: (name, agent) => real.get(name, agent),
-    schemas: (agent) => real.schemas(agent),
     guard: (guard) => real.guard((call) => guard(asSeen(call))),
     ...(latest && { resolve: () => undefined }),
   })

@@ -38,12 +38,12 @@ test('a member ends with its activation, even one whose result rejects', async (
 })
 
 test("a member takes the lead's current model, or another from the same provider", async () => {
-  const start = vi.fn<(spec: any) => any>(async () => ({ result: Promise.resolve() }))
+  const startActivation = vi.fn<(spec: any) => any>(async () => ({ result: Promise.resolve() }))
   const lead = agentOf('lead', {}, { model: { current: () => ({ provider: 'p', model: 'picked' }) } })
-  const { host } = hostWith({ subagents: { start } })
+  const { host } = hostWith({ subagents: { startActivation } })
   await host.members.run({ ...shift, lead })
   await host.members.run({ ...shift, lead, model: 'other' })
-  expect(start.mock.calls.map(([spec]) => spec.agentOptions)).toEqual([
+  expect(startActivation.mock.calls.map(([spec]) => spec.agentOptions)).toEqual([
     { provider: 'p', model: 'picked' },
     { provider: 'p', model: 'other' },
   ])
@@ -121,8 +121,8 @@ test('a reply that is still streaming is a sign of life', async () => {
   expect(alive).toEqual(['member'])
 })
 
-test('a host that can only run a child once, or has no way to run a check, is told what it lacks', () => {
-  const subagents = { getProvider: nothing, start: (_provider, _request) => undefined, sendMessage: nothing }
+test('a host that has no way to start a member or to run a check, is told what it lacks', () => {
+  const subagents = { getProvider: nothing, sendMessage: nothing }
   const { host } = hostWith({ subagents, shell: { resolve: nothing } })
   expect(host.supportProblem()?.message).toMatch(/shell\.start or shell\.execute, subagents\.startContinuable or/)
 })
