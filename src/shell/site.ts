@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path'
-import { nativeSpelling } from '../workspace/windows-paths.ts'
+import { nativeSpelling } from '../base/windows-paths.ts'
 import type { Analysis, Outcome } from './analysis.ts'
 import type { Entry, Kind, Place } from './disk.ts'
 import { baseName, isKnown, under, UNKNOWN, unknownOutput, type Output } from './text.ts'

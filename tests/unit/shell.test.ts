@@ -4,7 +4,7 @@ import { layOutFixture } from '../../harness/corpus.ts'
 import { scratchFolder } from '../../harness/dsh.ts'
 import { explain } from '../../src/actions/cli/explain.ts'
 import { Refusal } from '../../src/base/refusal.ts'
-import { nativeSpelling } from '../../src/workspace/windows-paths.ts'
+import { nativeSpelling } from '../../src/base/windows-paths.ts'
 import { analyze } from '../../src/shell/analyze.ts'
 
 const root = scratchFolder()

@@ -1,7 +1,7 @@
 // What a tool call is about to do, in one form for every tool.
 import { resolve } from 'node:path'
 import { WEB_SEARCH, type Asked } from '../../engine/files/permissions.ts'
-import { nativeSpelling } from '../../workspace/windows-paths.ts'
+import { nativeSpelling } from '../../base/windows-paths.ts'
 import type { Host } from '../../host/host.ts'
 import { namesOwnerRoute, type Deed } from '../../host/tool-calls.ts'
 import type { Agent } from '../../host/types.ts'
