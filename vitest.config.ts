@@ -1,7 +1,5 @@
 import { defineConfig } from 'vitest/config'
 
-const INVARIANTS = 'tests/unit/invariants.test.ts'
-
 export default defineConfig({
   test: {
     maxWorkers: 2,
@@ -10,13 +8,12 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/unit/**/*.test.ts'],
-          exclude: [INVARIANTS],
           // Loading the engine once for each file would take longer than the tests. So none here may mock a module.
           isolate: false,
           testTimeout: 30_000,
         },
       },
-      { test: { name: 'long', include: ['tests/long/**/*.test.ts', INVARIANTS], testTimeout: 30_000 } },
+      { test: { name: 'long', include: ['tests/long/**/*.test.ts'], testTimeout: 30_000 } },
       {
         test: {
           name: 'host',

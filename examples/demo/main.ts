@@ -2,13 +2,22 @@
 import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { AUTO_APPROVAL, boot, installPlugin, newPlace, PROJECT, scratchFolder, until } from '../../harness/dsh.ts'
-import type { Launch, Place } from '../../harness/dsh.ts'
+import {
+  AUTO_APPROVAL,
+  boot,
+  installPlugin,
+  newPlace,
+  PROJECT,
+  scratchFolder,
+  until,
+  type Launch,
+  type Place,
+} from '../../harness/dsh.ts'
 import { eventsIn } from '../../harness/events.ts'
 import { startModel, type Model } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
 import { messageOf } from '../../src/base/refusal.ts'
-import { reportText } from '../../src/engine/views/report.ts'
+import { reportText, UNAUDITED } from '../../src/engine/views/report.ts'
 import { StateFolder } from '../../src/store/folder.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { narrate } from './narrate.ts'
@@ -64,7 +73,7 @@ async function runWeb(place: Place, objective: string, launch: Launch, model: Mo
     }
     await until(over, launch.timeoutMs)
     return journal.state
-      ? reportText(journal.state, { driven: false, skippedLines: [] }, undefined)
+      ? reportText(journal.state, { driven: false, skippedLines: [] }, UNAUDITED)
       : web.running.output()
   } finally {
     await web.stop()

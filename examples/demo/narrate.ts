@@ -1,6 +1,6 @@
-import type { Event } from '../../src/engine/events.ts'
 import { oneLine } from '../../src/base/text.ts'
-import { runLine } from '../../src/engine/views/report.ts'
+import type { Event } from '../../src/engine/events.ts'
+import { runLine } from '../../src/engine/views/evidence.ts'
 
 /** What an event in the journal means to someone watching, as who and what. */
 export function narrate(event: Event): [who: string, what: string][] {

@@ -32,9 +32,10 @@ export function counted(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
-type Part = string | false | undefined
+/** A piece of text that may be left out. */
+export type Part = string | false | undefined
 
-const present = (parts: Part[]): string[] => parts.filter((part) => typeof part === 'string').filter(Boolean)
+export const present = (parts: Part[]): string[] => parts.filter((part) => typeof part === 'string').filter(Boolean)
 
 export const lines = (...parts: Part[]): string => present(parts).join('\n')
 export const paragraphs = (...parts: Part[]): string => present(parts).join('\n\n')

@@ -1,4 +1,6 @@
+// Everything that can be recorded. These shapes and names are the stored format: add to them, and change none.
 import { z } from 'zod'
+import type { Frozen } from '../base/frozen.ts'
 
 const text = z.string()
 const count = z.number()
@@ -33,6 +35,8 @@ const milestoneSpec = z.object({
 })
 const budget = z.object({
   spawns: count,
+  /** Nobody chose `spawns`, so it grows with the plan. */
+  grows: z.boolean().optional(),
   parallel: count,
   tokens: count.optional(),
   warn: count.optional(),
@@ -102,10 +106,12 @@ const pitfall = z.object({
   ...signed,
 })
 /** What candidates are ranked by. */
-const standing = z.object({ weakened: count, score: count.optional(), lines: count })
+const rank = z.object({ weakened: count, score: count.optional(), lines: count })
 const plan = z.object({
   ...presets.shape,
   mode,
+  objective: text.optional(),
+  vet: z.boolean().optional(),
   verified_by: texts.optional(),
   rounds: count.optional(),
   territories: z.array(territory).optional(),
@@ -152,6 +158,8 @@ const failure = z.object({
   command: text.optional(),
   /** What the owner could waive to let this pass. */
   waiver: text.optional(),
+  /** The owner has asked for it to be mended. */
+  ordered: z.boolean().optional(),
 })
 const verdict = z.object({ member: text, role, result: text, reason: text.optional(), hash: text })
 const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(['owner', 'auto']) })
@@ -164,7 +172,7 @@ const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
   z.object({ id: count, kind: z.literal('quota'), milestone: text, tokens: count, territory: text.optional() }),
-  z.object({ id: count, kind: z.literal('final'), reason: text }),
+  z.object({ id: count, kind: z.literal('final'), reason: text, dropped: texts.optional() }),
 ])
 const answerChannel = z.enum(['command', 'dialog', 'auto'])
 const adviceOutcome = z.enum(['given', 'sent-back', 'failed'])
@@ -258,7 +266,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     runs: z.array(checkRun),
     byproducts: texts,
     cited: count.optional(),
-    standing: standing.optional(),
+    standing: rank.optional(),
   }),
   event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),
   event('review-opened', { milestone: gate, measured: measurement, panel: z.array(role) }),
@@ -292,35 +300,40 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
 ])
 
-export type Event = z.infer<typeof eventSchema>
+type Stored<Schema> = Frozen<z.infer<Schema>>
+
+export type Event = Stored<typeof eventSchema>
+export type GateId = Stored<typeof gate>
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>
-export type MilestoneSpec = z.infer<typeof milestoneSpec>
-export type Budget = z.infer<typeof budget>
-export type Plan = z.infer<typeof plan>
-export type Permissions = z.infer<typeof permissions>
-export type Mode = z.infer<typeof mode>
-export type Weakening = z.infer<typeof weakening>
-export type Need = z.infer<typeof need>
-export type Suspect = z.infer<typeof suspect>
-export type Version = z.infer<typeof version>
-export type FileChange = z.infer<typeof fileChange>
-export type Measurement = z.infer<typeof measurement>
-export type CheckRun = z.infer<typeof checkRun>
-export type Failure = z.infer<typeof failure>
-export type Verdict = z.infer<typeof verdict>
-export type DriverIdentity = z.infer<typeof driver>
-export type Decision = z.infer<typeof decision>
-export type PlanDecision = Extract<Decision, { kind: 'plan' }>
-export type AnswerChannel = z.infer<typeof answerChannel>
-export type Tier = z.infer<typeof tier>
-export type Integrity = z.infer<typeof integrity>
-export type Pattern = z.infer<typeof pattern>
-export type Presets = z.infer<typeof presets>
-export type Role = z.infer<typeof roleRules>
-export type RoleKind = z.infer<typeof roleKind>
-export type Right = z.infer<typeof right>
-export type VerdictEffect = z.infer<typeof verdictEffect>
-export type Entry = z.infer<typeof entry>
-export type Pitfall = z.infer<typeof pitfall>
-export type Standing = z.infer<typeof standing>
-export type RoleCeiling = z.infer<typeof roleCeiling>
+export type MilestoneSpec = Stored<typeof milestoneSpec>
+export type Budget = Stored<typeof budget>
+export type Plan = Stored<typeof plan>
+export type Permissions = Stored<typeof permissions>
+export type Mode = Stored<typeof mode>
+export type Weakening = Stored<typeof weakening>
+export type Need = Stored<typeof need>
+export type Suspect = Stored<typeof suspect>
+export type Version = Stored<typeof version>
+export type FileChange = Stored<typeof fileChange>
+export type Measurement = Stored<typeof measurement>
+export type CheckRun = Stored<typeof checkRun>
+export type Failure = Stored<typeof failure>
+export type Verdict = Stored<typeof verdict>
+export type DriverIdentity = Stored<typeof driver>
+export type Decision = Stored<typeof decision>
+export type DecisionOf<Kind extends Decision['kind']> = Extract<Decision, { kind: Kind }>
+export type PlanDecision = DecisionOf<'plan'>
+export type Territory = Stored<typeof territory>
+export type AnswerChannel = Stored<typeof answerChannel>
+export type Tier = Stored<typeof tier>
+export type Integrity = Stored<typeof integrity>
+export type Pattern = Stored<typeof pattern>
+export type Presets = Stored<typeof presets>
+export type Role = Stored<typeof roleRules>
+export type RoleKind = Stored<typeof roleKind>
+export type Right = Stored<typeof right>
+export type VerdictEffect = Stored<typeof verdictEffect>
+export type Entry = Stored<typeof entry>
+export type Pitfall = Stored<typeof pitfall>
+export type Rank = Stored<typeof rank>
+export type RoleCeiling = Stored<typeof roleCeiling>

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { admitHelper } from '../engine/budget/spawns.ts'
-import { pastWarning } from '../engine/budget/tokens.ts'
+import { warningDue } from '../engine/budget/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 
@@ -44,6 +44,6 @@ export function installAccounting(campaigns: Campaigns): void {
     if (!campaign?.driver || !campaign.state || campaign.state.ended || campaign.journal.damage) return
     if (campaign.actorOf(agent).kind === 'bystander') return
     campaign.note(() => [{ type: 'tokens-used', agent: agent.id, fresh, cached }])
-    if (pastWarning(campaign.state) && campaign.state.warned !== campaign.state.budget.warn) campaign.announce()
+    if (warningDue(campaign.state) !== undefined) campaign.announce()
   })
 }

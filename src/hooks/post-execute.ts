@@ -1,9 +1,9 @@
-import { suspectOf } from '../engine/files/breaches.ts'
+import { suspectOf } from '../engine/files/blame.ts'
 import { answersIn } from '../host/answers.ts'
 import { blocks } from '../host/messages.ts'
 import { wasPromoted } from '../host/tool-calls.ts'
-import { audit, fingerprintOf, type Watched } from '../runtime/guard/record-call.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { audit, fingerprintOf, type Watched } from '../runtime/guard/record-call.ts'
 import { keepOwnerWords } from '../runtime/owner-messages.ts'
 import type { WatchedCalls } from './pre-execute.ts'
 

@@ -1,12 +1,12 @@
-import { suspectOf } from '../engine/files/breaches.ts'
 import { asRefusal } from '../base/refusal.ts'
+import { suspectOf } from '../engine/files/blame.ts'
 import { deedOf, type Deed } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'
-import { begin, type Watched } from '../runtime/guard/record-call.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { rule } from '../runtime/guard/judge-call.ts'
 import { Intents } from '../runtime/guard/intent.ts'
+import { rule } from '../runtime/guard/judge-call.ts'
+import { begin, type Watched } from '../runtime/guard/record-call.ts'
 import { toolRefusal, toolsHiddenFrom } from '../runtime/guard/tool-rights.ts'
 
 /** A ruling also rests on the disk, so it is reused only where no prompt can have come between the two hooks. */

@@ -1,12 +1,12 @@
-import { memberBehind } from '../engine/team/actors.ts'
-import { outOfSteps } from '../engine/milestones/attempts.ts'
-import { mustWait } from '../engine/team/pausing.ts'
-import { closingCall, roleOf } from '../engine/team/roles.ts'
-import { memberOf, type Member, type State } from '../engine/state.ts'
-import { briefingText } from '../engine/views/handoff.ts'
-import { progressNote } from '../engine/views/system-prompt.ts'
 import { counted, lines } from '../base/text.ts'
 import { outOfTokens } from '../engine/budget/tokens.ts'
+import { mustWait } from '../engine/campaign/pausing.ts'
+import { memberOf, type Member, type State } from '../engine/state.ts'
+import { memberBehind } from '../engine/team/actors.ts'
+import { outOfSteps } from '../engine/team/members.ts'
+import { closingCall, roleOf } from '../engine/team/roles.ts'
+import { briefingText } from '../engine/views/handoff.ts'
+import { progressNote } from '../engine/views/system-prompt.ts'
 import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
@@ -27,7 +27,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
   const mayStep = (campaign: Campaign, state: State, agent: Agent, member: Member, step: number): boolean => {
     // A rejected step loses its messages, so the first, which carries the brief, always goes ahead.
     if (member.duty === 'dismissed' || (step > 1 && mustWait(state, member))) return false
-    if (member.duty === 'on' && campaign.driver && !campaign.standing) return true
+    if (member.duty === 'on' && campaign.driver && !campaign.haltReason) return true
     graceUsed.set(agent, (graceUsed.get(agent) ?? 0) + 1)
     return (graceUsed.get(agent) ?? 0) <= GRACE_STEPS
   }
@@ -72,7 +72,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     if (decision.kind === 'reject') return decision
     const progress =
       actor.kind === 'lead' && state.approved && !state.ended
-        ? (campaign.standing?.message ?? progressNote(state))
+        ? (campaign.haltReason?.message ?? progressNote(state))
         : undefined
     const warning =
       own &&

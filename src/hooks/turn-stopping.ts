@@ -1,8 +1,9 @@
-import { memberPauses } from '../engine/milestones/attempts.ts'
+import { phaseOf } from '../engine/campaign/phases.ts'
+import { decisionLine } from '../engine/decisions/kinds.ts'
+import { memberOf, type Member, type State } from '../engine/state.ts'
+import { leadReminder } from '../engine/team/lead.ts'
+import { memberPauses } from '../engine/team/members.ts'
 import { closingCall } from '../engine/team/roles.ts'
-import { memberOf, phaseOf, type Member, type State } from '../engine/state.ts'
-import { leadDuty } from '../engine/views/system-prompt.ts'
-import { decisionLine } from '../engine/decisions/text.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
@@ -23,8 +24,9 @@ export function installTurnStopping(campaigns: Campaigns): void {
   }
 
   const gateLead = async (campaign: Campaign, agent: Agent, turn: number, signal: AbortSignal): Promise<void> => {
-    const mayMove = campaign.driver && !campaign.standing && !campaign.journal.damage && !hasHelpers(campaign.current())
-    const duty = mayMove ? leadDuty(campaign.current()) : undefined
+    const mayMove =
+      campaign.driver && !campaign.haltReason && !campaign.journal.damage && !hasHelpers(campaign.current())
+    const duty = mayMove ? leadReminder(campaign.current()) : undefined
     if (duty !== undefined && sentBackInTurn.get(agent) !== turn) {
       sentBackInTurn.set(agent, turn)
       return host.tell(agent, duty)
@@ -67,11 +69,11 @@ async function hold(campaign: Campaign, agent: Agent, signal: AbortSignal): Prom
   await campaign.release()
 }
 
-function unfinished({ state, journal, standing }: Campaign): string | undefined {
+function unfinished({ state, journal, haltReason }: Campaign): string | undefined {
   if (journal.damage) return journal.damage.message
   if (!state) return 'The Teamwork campaign was ended by its owner.'
   if (phaseOf(state) === 'complete') return undefined
   const waiting = [...state.decisions.values()].map((each) => `Decision ${each.id}: ${decisionLine(state, each)}`)
-  const why = [state.ended?.reason, standing?.message, ...waiting].filter(Boolean)
+  const why = [state.ended?.reason, haltReason?.message, ...waiting].filter(Boolean)
   return [`The Teamwork campaign is not complete (${phaseOf(state)}).`, ...why].join(' ')
 }

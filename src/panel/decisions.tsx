@@ -1,12 +1,11 @@
 // What waits for the owner, with enough to decide it.
 import { useState, type ReactElement } from 'react'
+import { slashCommand } from '../engine/owner-verbs.ts'
 import type { Grounds, Limits, Live, Proposal } from '../engine/views/live/types.ts'
+import type { Words } from './i18n/words.ts'
 import { Badge, iconOf } from './icon.tsx'
 import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'
-import type { Words } from './i18n/words.ts'
-
-const WITH_EVIDENCE = new Set(['parked', 'verdict', 'sign-off', 'final'])
 
 const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']): string =>
   [
@@ -71,13 +70,12 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
   const [why, setWhy] = useState('')
   const { id, kind, milestone, text, detail } = decision
   const { proposal, findings, need, reason, claim, limits, option } = grounds
-  const who = grounds.territory ?? milestone ?? t(kind === 'scope' ? 'role.lead' : 'final')
-  const title = named('decision', grounds.trespass ? 'trespass' : kind, text, {
-    id: who,
-    revision: proposal?.revision ?? '',
-  })
+  const language = t('lang') === 'en' ? 'en' : 'zh'
+  const title = grounds.title[language]
+  // After "#" a number is never taken for a milestone, and after ":" a reason never for another decision.
+  const reference = `#${id}`
   const deliveries = proposal?.milestones.filter(({ candidateOf }) => candidateOf === undefined)
-  const effect = named('effect', kind, '')
+  const effect = grounds.effect?.[language]
   return (
     <div className="dtw-decision" role="group" aria-label={title} data-decision={kind}>
       <h3>
@@ -123,7 +121,7 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
         {effect && (
           <p className="dtw-muted">
             {effect} {option === 'waive' && t('effect.waive')}{' '}
-            {WITH_EVIDENCE.has(kind) && (
+            {grounds.hasEvidence && (
               <button className="dtw-link" onClick={() => show({ milestone: milestone ?? null })}>
                 {t('evidence.see')}
               </button>
@@ -133,15 +131,18 @@ function Decision({ decision, grounds }: { decision: Live['decisions'][number]; 
       </div>
       {`${text}${detail}`.includes('[redacted]') && <p className="dtw-note">{t('masked')}</p>}
       <div className="dtw-actions">
-        <CommandButton className="dtw-button dtw-primary" line={`/teamwork-approve ${id}`} disabled={isLost}>
+        <CommandButton className="dtw-button dtw-primary" line={slashCommand('approve', reference)} disabled={isLost}>
           {t('approve')}
         </CommandButton>
         {option && (
-          <CommandButton line={`/teamwork-approve ${id} ${option}`} disabled={isLost}>
+          <CommandButton line={slashCommand('approve', reference, option)} disabled={isLost}>
             {t(`approve.${option}`)}
           </CommandButton>
         )}
-        <CommandButton line={`/teamwork-reject ${id} ${why}`.trim()} disabled={isLost}>
+        <CommandButton
+          line={slashCommand('reject', why.trim() === '' ? reference : `${reference}: ${why.trim()}`)}
+          disabled={isLost}
+        >
           {t('reject')}
         </CommandButton>
         <Field name={t('why')} value={why} change={setWhy} />
@@ -156,13 +157,10 @@ export function Decisions(): ReactElement | null {
   if (live.decisions.length === 0 || live.campaign?.archived) return null
   return (
     <div className="dtw-decisions" role="group" aria-label={t('decisions')}>
-      {live.decisions.map((decision) => (
-        <Decision
-          key={decision.id}
-          decision={decision}
-          grounds={live.grounds.find(({ id }) => id === decision.id) ?? { id: decision.id }}
-        />
-      ))}
+      {live.decisions.map((decision) => {
+        const grounds = live.grounds.find(({ id }) => id === decision.id)
+        return grounds && <Decision key={decision.id} decision={decision} grounds={grounds} />
+      })}
     </div>
   )
 }

@@ -1,17 +1,21 @@
 import type { ReactElement } from 'react'
+import { VERB_NAMES } from '../engine/owner-verbs.ts'
 import { CommandCard, ToolCard } from './cards.tsx'
-import { CARDED_COMMANDS } from './commands.ts'
 import { rootSession, shownSession, type ClientContext, type SessionList, type Translate } from './host.ts'
+import { DICTIONARIES, wordsOf } from './i18n/words.ts'
 import { Overlay } from './window/overlay.tsx'
+
 import base from './styles/base.css'
 import frame from './styles/frame.css'
 import marks from './styles/marks.css'
 import pages from './styles/pages.css'
 import plan from './styles/plan.css'
 import team from './styles/team.css'
-import { DICTIONARIES, wordsOf } from './i18n/words.ts'
 
 const NAMESPACE = 'dsh-teamwork'
+
+/** The host picks a command's card by its exact name. */
+const CARDED_COMMANDS = ['teamwork', ...['status', ...VERB_NAMES].map((verb) => `teamwork-${verb}`)]
 
 interface SlotProps {
   t: Translate

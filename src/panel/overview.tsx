@@ -1,5 +1,6 @@
 // The part of the panel that never scrolls away: the objective, progress and budgets.
 import type { ReactElement } from 'react'
+import { slashCommand } from '../engine/owner-verbs.ts'
 import type { Live } from '../engine/views/live/types.ts'
 import { amount, percent } from './format.ts'
 import { Icon } from './icon.tsx'
@@ -77,7 +78,7 @@ export function PauseButton({ live, round }: { live: Live | undefined; round?: b
   const verb = live.halt ? 'resume' : 'pause'
   return (
     <CommandButton
-      line={`/teamwork-${verb}`}
+      line={slashCommand(verb)}
       className={round ? 'dtw-round' : undefined}
       label={round ? t(verb) : undefined}
     >

@@ -49,7 +49,7 @@ export function SpecFacts({ spec, afterCheck }: { spec: Spec; afterCheck?: React
             <code>{spec.check}</code> {afterCheck}
           </>
         ) : (
-          !spec.command && t('unchecked')
+          !spec.checked && t('unchecked')
         )}
       </Fact>
     </>

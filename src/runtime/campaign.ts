@@ -1,12 +1,12 @@
 import { EventEmitter, once } from 'node:events'
-import { actorOf, type AgentActor } from '../engine/team/actors.ts'
-import type { DriverIdentity, Event, Permissions } from '../engine/events.ts'
-import { isRecord } from '../base/validation.ts'
-import { waitingNotices } from '../engine/team/inbox.ts'
-import { STATE_FOLDER } from '../engine/files/globs.ts'
+import { STATE_FOLDER } from '../base/paths.ts'
 import { messageOf, noCampaign, Refusal } from '../base/refusal.ts'
+import { isRecord } from '../base/validation.ts'
+import type { DriverIdentity, Event, Permissions } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
-import { howToResume, RESUME, type Health } from '../engine/views/summary.ts'
+import { actorOf, type AgentActor } from '../engine/team/actors.ts'
+import { waitingNotices } from '../engine/team/inbox.ts'
+import { howToResume, RESUME, type Health } from '../engine/views/progress.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
@@ -16,7 +16,9 @@ import { pruneSaved } from '../store/prune.ts'
 import { SavedFolder } from '../store/saved-content.ts'
 import { updateViews } from '../store/views.ts'
 import { IgnoreRules } from '../workspace/ignore.ts'
+import { Tree } from '../workspace/tree.ts'
 import { Driver } from './driver.ts'
+import { requireNoOtherDriver, requireSnapshot, type Records, type Rule, type Workspace } from './records.ts'
 
 /** The audit trail grows with every call and barely shows in the views, so it can wait longer. */
 const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
@@ -37,10 +39,8 @@ export interface Setting {
   driversChanged(): void
 }
 
-export type Rule = (state: State) => Event[]
-
 /** The campaign in one workspace: its journal, and its driver while this host runs it. */
-export class Campaign {
+export class Campaign implements Records {
   readonly root: string
   readonly setting: Setting
   readonly folder: StateFolder
@@ -80,10 +80,10 @@ export class Campaign {
   }
 
   /** Why the campaign's own agents may not go on, when it is paused or this host is not running it. */
-  get standing(): Refusal | undefined {
+  get haltReason(): Refusal | undefined {
     const { state } = this
     if (!state || state.ended) return undefined
-    const paused = state.paused ?? this.fault
+    const paused = state.pause?.reason ?? this.fault
     if (paused !== undefined) return new Refusal('PAUSED', `The campaign is paused: ${paused}`, howToResume(state))
     return state.approved && !this.driver
       ? new Refusal('NOT_RUNNING', 'This host is not running the campaign.', RESUME)
@@ -120,7 +120,14 @@ export class Campaign {
     return [...new Set(texts)].join('\n')
   }
 
-  /** The state, or the refusal that explains why there is none to act on. */
+  workspace(): Workspace {
+    if (this.driver) return this.driver
+    const state = this.current()
+    requireNoOtherDriver(state)
+    const saved = requireSnapshot(state, this.setting.host.savedContentFolder(state.id))
+    return { tree: new Tree(this.root, saved, state.foldCase) }
+  }
+
   current(): State {
     const { damage, state } = this.journal
     if (damage) throw damage

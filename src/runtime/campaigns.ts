@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
 import { Refusal } from '../base/refusal.ts'
-import { RESUME } from '../engine/views/summary.ts'
+import { RESUME } from '../engine/views/progress.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent, Session } from '../host/types.ts'
 import { realPath } from '../workspace/paths.ts'

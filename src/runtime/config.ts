@@ -1,10 +1,11 @@
 import { posix } from 'node:path'
 import { z } from 'zod'
-import { right } from '../engine/events.ts'
+import type { Frozen } from '../base/frozen.ts'
+import { Refusal } from '../base/refusal.ts'
 import { describeIssues } from '../base/validation.ts'
+import { right } from '../engine/events.ts'
 import type { Locate } from '../engine/files/globs.ts'
 import { permissionsInput, readPermissions } from '../engine/files/permissions-schema.ts'
-import { Refusal } from '../base/refusal.ts'
 
 const roleCeiling = z
   .strictObject({
@@ -33,7 +34,7 @@ export const configSchema = z.strictObject({
     .describe("The operator's ceiling, which no plan, grant or role can lift"),
 })
 
-export type Config = z.infer<typeof configSchema>
+export type Config = Frozen<z.infer<typeof configSchema>>
 
 /** A mistake is returned rather than thrown, because a plugin that throws while loading stops DSH from booting. */
 export function readConfig(raw: unknown): { config: Config; problem?: Refusal } {

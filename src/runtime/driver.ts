@@ -1,31 +1,24 @@
-import { mkdirSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout } from 'node:timers/promises'
+import { paragraphs } from '../base/text.ts'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
+import { reportText } from '../engine/views/report.ts'
 import { afterReport } from '../engine/views/system-prompt.ts'
-import { paragraphs } from '../base/text.ts'
-import { budgetText, reportText } from '../engine/views/report.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
-import type { Campaign, Rule } from './campaign.ts'
-import { applyWinner, retireCopies } from './tasks/candidate-copies.ts'
-import { CheckMemory } from './tasks/check-cache.ts'
-import { runBaseline, runChecks, runMilestoneCommand } from './tasks/checks.ts'
-import { serveDuty } from './tasks/run-member.ts'
+import type { Campaign } from './campaign.ts'
+import { Sweeper } from './guard/breach-detector.ts'
 import { changedSinceAudit } from './measure.ts'
 import { readSkill } from './playbook/load.ts'
-import { prepareMilestone, shelveEdits } from './tasks/shelve.ts'
-import { Sweeper } from './guard/breach-detector.ts'
+import { retireCopies } from './tasks/candidate-copies.ts'
+import { CheckMemory } from './tasks/check-cache.ts'
 import type { TaskContext } from './tasks/context.ts'
+import { performTask } from './tasks/perform.ts'
 import { Watchdog } from './watchdog.ts'
-
-const STEPS = { check: runChecks, command: runMilestoneCommand, apply: applyWinner }
-const BACKOFF_MS = { first: 2_000, longest: 300_000 }
 
 /** Keeps the work under way equal to what the scheduler lists. */
 export class Driver {
@@ -42,11 +35,13 @@ export class Driver {
   private readonly memory = new CheckMemory()
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
+  private readonly illegalMovesBefore: number
   private guided = false
   private poked = false
   private stopped = false
 
-  constructor(campaign: Campaign, { id, lead, foldCase }: State) {
+  constructor(campaign: Campaign, { id, lead, foldCase, illegalMoves }: State) {
+    this.illegalMovesBefore = illegalMoves.length
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
     this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
@@ -91,7 +86,7 @@ export class Driver {
     const { state } = this.campaign
     const ended = state?.id === this.opened.id && state.ended ? state : undefined
     const { host } = this.campaign.setting
-    const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'duty' ? task.member : []))
+    const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'run-member' ? task.member : []))
     for (const { abort } of this.started.values()) abort.abort()
     await Promise.allSettled([host.members.stop(this.opened.lead, members), this.unwatch.then((close) => close?.())])
     await Promise.allSettled(this.unfinished)
@@ -105,6 +100,9 @@ export class Driver {
     const { state, setting } = campaign
     const ours = state?.id === this.opened.id && state.driver?.id === setting.identity.id
     if (!ours || !setting.host.agent(this.opened.lead)) return void campaign.release()
+
+    const illegalMove = state.illegalMoves[this.illegalMovesBefore]
+    if (illegalMove !== undefined) throw new Error(`a rule moved ${illegalMove}`)
 
     const { record, tasks, standstill } = next(state)
     // Decided again inside the commit, in case the journal has moved.
@@ -136,55 +134,39 @@ export class Driver {
   }
 
   private async perform(task: Task, signal: AbortSignal): Promise<void> {
-    const { campaign, scratchFolder } = this
-    const { host } = campaign.setting
+    const { campaign } = this
+    const { host, ceiling } = campaign.setting
     const lead = host.agent(this.opened.lead)
     if (!lead) return
-    const record = (rule: Rule): void => {
-      signal.throwIfAborted()
-      campaign.commit(rule)
-    }
-    if (task.kind === 'dismiss') return host.members.stop(lead.id, [task.member])
-    if (task.kind === 'backoff') {
-      await setTimeout(Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (task.count - 1)), undefined, { signal })
-      return record(() => [{ type: 'backoff-ended' }])
-    }
-    if (task.kind === 'warn') {
-      record(() => [{ type: 'token-warning-sent', warn: task.warn }])
-      return host.tell(
-        lead,
-        `Tell the owner that Teamwork has passed its token warning line and is carrying on. ${budgetText(campaign.current())}`,
-      )
-    }
-    if (task.kind === 'report') {
-      await campaign.flush()
-      const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
-      record(() => [{ type: 'report-sent' }])
-      const latest = campaign.current()
-      // A lead that is only told of the end has no use for it.
-      const guide = latest.approved && !latest.ended && !this.guided && readSkill('teamwork-execute').content
-      this.guided ||= Boolean(guide)
-      return host.tell(lead, paragraphs(reportText(latest, campaign.health, sinceAudit), guide, afterReport(latest)))
-    }
-    const state = (): State => campaign.state ?? campaign.current()
     const context: TaskContext = {
       host,
       lead,
       folders: [campaign.folder, this.spare],
-      ceiling: campaign.setting.ceiling,
+      ceiling,
       tree: this.tree,
       sweeper: this.sweeper,
       memory: this.memory,
-      scratchFolder,
+      scratchFolder: this.scratchFolder,
       signal,
-      state,
-      record,
+      state: () => campaign.state ?? campaign.current(),
+      record(rule) {
+        signal.throwIfAborted()
+        campaign.commit(rule)
+      },
     }
-    if (task.kind === 'baseline') return runBaseline(context, task.commands)
-    if ('ticket' in task) return STEPS[task.kind](context, task.ticket)
-    if (task.kind !== 'duty') return (task.kind === 'shelve' ? shelveEdits : prepareMilestone)(context, task.milestone)
-    mkdirSync(scratchFolder, { recursive: true, mode: 0o700 })
-    return serveDuty(context, task.member)
+    return task.kind === 'report' ? this.report(context) : performTask(context, task)
+  }
+
+  private async report({ host, lead, record }: TaskContext): Promise<void> {
+    const { campaign } = this
+    await campaign.flush()
+    const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
+    record(() => [{ type: 'report-sent' }])
+    const latest = campaign.current()
+    // A lead that is only told of the end has no use for it.
+    const guide = latest.approved && !latest.ended && !this.guided && readSkill('teamwork-execute').content
+    this.guided ||= Boolean(guide)
+    host.tell(lead, paragraphs(reportText(latest, campaign.health, sinceAudit), guide, afterReport(latest)))
   }
 
   /** Pauses the campaign and tells the lead, who would otherwise wait for a report that never comes. */
@@ -195,7 +177,7 @@ export class Driver {
     host.warn(error)
     void campaign.release(error)
     const lead = host.agent(this.opened.lead)
-    const problem = campaign.journal.damage ?? campaign.standing
+    const problem = campaign.journal.damage ?? campaign.haltReason
     if (lead && problem) host.tell(lead, `Teamwork report. Tell the owner: ${problem.message}`)
   }
 }

@@ -1,23 +1,24 @@
 // What has changed, read from the files and never from an agent's word.
 import { digest } from '../base/digest.ts'
+import { pathKey } from '../base/paths.ts'
 import type { FileChange, Measurement, Version } from '../engine/events.ts'
-import { isByproduct } from '../engine/milestones/attempts.ts'
-import { answersFor, isInCommonUse, isShared } from '../engine/files/judge-write.ts'
-import { pathKey } from '../engine/files/globs.ts'
-import { isActive, milestonesOf, type Gate, type Milestone, type State } from '../engine/state.ts'
-import type { SinceAudit } from '../engine/views/report.ts'
+import { isByproduct } from '../engine/files/changes.ts'
+import { answersFor, isInCommonUse, isShared } from '../engine/files/claims.ts'
+import { isActive } from '../engine/milestones/status.ts'
+import { milestonesOf, type Gate, type Milestone, type State } from '../engine/state.ts'
+import { UNAUDITED, type SinceAudit } from '../engine/views/report.ts'
 import { hasSnapshot, Tree, type Scan } from '../workspace/tree.ts'
 
 const RECENT_MS = 300
 
-const lastScans = new WeakMap<Tree, { scan: Scan; at: number; stirrings: number; declared: State['declared'] }>()
+const lastScans = new WeakMap<Tree, { scan: Scan; at: number; activityCount: number; declared: State['declared'] }>()
 
 /** Reads the whole tree, or only where one milestone's files can be. */
 export async function scanTree(tree: Tree, state: State, milestone?: Milestone): Promise<Scan> {
-  const { stirrings, declared } = state
-  const within = milestone && [...milestone.scope.keys(), ...milestone.leases, ...milestone.sharedEdits.keys()]
+  const { activityCount, declared } = state
+  const within = milestone && [...milestone.paths.keys(), ...milestone.leases, ...milestone.sharedEdits.keys()]
   const scan = await tree.scan(declared.keys(), state.checkpoints.keys(), within)
-  if (!milestone) lastScans.set(tree, { scan, at: performance.now(), stirrings, declared })
+  if (!milestone) lastScans.set(tree, { scan, at: performance.now(), activityCount, declared })
   return scan
 }
 
@@ -25,11 +26,13 @@ export async function scanTree(tree: Tree, state: State, milestone?: Milestone):
 export async function recentScan(tree: Tree, state: State): Promise<Scan> {
   const last = lastScans.get(tree)
   const isCurrent =
-    last?.stirrings === state.stirrings && last.declared === state.declared && performance.now() - last.at < RECENT_MS
+    last?.activityCount === state.activityCount &&
+    last.declared === state.declared &&
+    performance.now() - last.at < RECENT_MS
   return isCurrent ? last.scan : scanTree(tree, state)
 }
 
-export function changesFrom(tree: Tree, overlay: Map<string, Version>, scan: Scan): FileChange[] {
+export function changesFrom(tree: Tree, overlay: ReadonlyMap<string, Version>, scan: Scan): FileChange[] {
   return [...new Set([...scan.differing, ...overlay.keys()])].flatMap((path) => {
     const before = (overlay.has(path) ? overlay.get(path) : tree.snapshot.files.get(path)) ?? null
     const after = scan.files.get(path) ?? null
@@ -51,7 +54,7 @@ export function unacceptedChanges(tree: Tree, state: State, scan: Scan): FileCha
   return changesFrom(tree, state.checkpoints, scan)
 }
 
-export function shareOf(state: State, milestone: Milestone, changes: FileChange[]): FileChange[] {
+export function shareOf(state: State, milestone: Milestone, changes: readonly FileChange[]): FileChange[] {
   return changes.filter(({ path }) => answersFor(state, milestone, pathKey(path, state.foldCase)))
 }
 
@@ -74,7 +77,7 @@ export function peerEdits(tree: Tree, state: State, gate: Gate, scan: Scan): Fil
   return peers.flatMap((peer) => editsOf(tree, state, peer, scan))
 }
 
-export function without(scan: Scan, edits: FileChange[]): Scan {
+export function without(scan: Scan, edits: readonly FileChange[]): Scan {
   const files = new Map(scan.files)
   for (const { path, before } of edits) {
     if (before === null) files.delete(path)
@@ -88,27 +91,32 @@ export function measurementOf(tree: Tree, state: State, gate: Gate, scan: Scan, 
   const isOwn = (milestone: Milestone, key: string): boolean =>
     answersFor(state, milestone, key) || milestone.sharedEdits.get(key) === true
   const found =
-    gate.id === null
+    gate.kind === 'final'
       ? changesFrom(tree, new Map(), scan)
       : unacceptedChanges(tree, state, scan).filter(({ path }) => isOwn(gate, pathKey(path, state.foldCase)))
   const changes = found.toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const judged = changes.filter(({ path }) => !isInCommonUse(state, pathKey(path, state.foldCase)))
-  const text = gate.id !== null && gate.spec.files.length === 0 ? (summary ?? gate.summary) : undefined
+  const text = gate.kind === 'milestone' && gate.spec.files.length === 0 ? (summary ?? gate.summary) : undefined
   return { hash: digest(JSON.stringify([judged, text])), changes }
 }
 
 export async function measure(tree: Tree, state: State, gate: Gate, summary?: string): Promise<Measurement> {
-  return measurementOf(tree, state, gate, await scanTree(tree, state, gate.id === null ? undefined : gate), summary)
+  return measurementOf(
+    tree,
+    state,
+    gate,
+    await scanTree(tree, state, gate.kind === 'final' ? undefined : gate),
+    summary,
+  )
 }
 
 /** Without the driver's tree it only reads, so it is safe from any process. */
 export async function changedSinceAudit(root: string, state: State, driven?: Tree): Promise<SinceAudit> {
   const { measured, verdicts } = state.final
-  if (!measured || verdicts.at(-1)?.hash !== measured.hash) return undefined
-  if (!driven && !hasSnapshot(state.saved)) return 'unknown'
+  if (!measured || verdicts.at(-1)?.hash !== measured.hash) return UNAUDITED
+  if (!driven && !hasSnapshot(state.saved)) return { kind: 'unknown' }
   const tree = driven ?? new Tree(root, state.saved, state.foldCase, { saves: false })
   const audited = new Map(measured.changes.map(({ path, after }) => [path, after]))
-  return changesFrom(tree, audited, await scanTree(tree, state))
-    .map(({ path }) => path)
-    .filter((path) => !isByproduct(state, path))
+  const paths = changesFrom(tree, audited, await scanTree(tree, state)).map(({ path }) => path)
+  return { kind: 'compared', changed: paths.filter((path) => !isByproduct(state, path)) }
 }

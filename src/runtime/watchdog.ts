@@ -1,8 +1,8 @@
 // Tells members that are working, or waiting for something that is, from those that have gone silent or round in circles.
 import { digest } from '../base/digest.ts'
-import { replaceMember } from '../engine/milestones/attempts.ts'
-import { closingCall } from '../engine/team/roles.ts'
 import type { Member } from '../engine/state.ts'
+import { replaceMember } from '../engine/team/members.ts'
+import { closingCall } from '../engine/team/roles.ts'
 import type { Campaign } from './campaign.ts'
 
 /** This many calls in a row, of at most two different ones, are a loop. */
@@ -85,7 +85,7 @@ export class Watchdog {
   private tick(): void {
     const { campaign } = this
     try {
-      for (const finding of campaign.standing ? [] : this.findings()) this.treat(finding)
+      for (const finding of campaign.haltReason ? [] : this.findings()) this.treat(finding)
     } catch (error) {
       campaign.setting.host.warn(error)
     }

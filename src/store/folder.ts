@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../base/digest.ts'
-import { STATE_FOLDER } from '../engine/files/globs.ts'
-import { JOURNAL } from './journal/line-id.ts'
+import { STATE_FOLDER } from '../base/paths.ts'
 import { clearedFor, namesIn, replaceFile } from './files.ts'
+import { JOURNAL } from './journal/line-id.ts'
 import { SavedFolder } from './saved-content.ts'
 
 const LOCK = '.lock'

@@ -1,11 +1,15 @@
 // Files for people and scripts to read. The engine never reads them back.
 import { join } from 'node:path'
-import { deliveriesOf, isActive, isSettled, milestonesOf, pendingPlan, type Gate, type State } from '../engine/state.ts'
-import { summarize, type Health } from '../engine/views/summary.ts'
-import { findingsText } from '../engine/views/notes.ts'
-import { UNCHECKED } from '../engine/decisions/text.ts'
 import { fenced, lines, paragraphs } from '../base/text.ts'
-import { runLine, verdictLine } from '../engine/views/report.ts'
+import { pendingPlan } from '../engine/decisions/queue.ts'
+import { isCheckedNow, UNCHECKED } from '../engine/milestones/assurance.ts'
+import { isActive, isSettled } from '../engine/milestones/status.ts'
+import { deliveriesOf } from '../engine/milestones/track.ts'
+import { milestonesOf, type Gate, type State } from '../engine/state.ts'
+import { runLine, verdictLine } from '../engine/views/evidence.ts'
+import { findingsText } from '../engine/views/notes.ts'
+import type { Health } from '../engine/views/progress.ts'
+import { summarize } from '../engine/views/summary.ts'
 import type { StateFolder } from './folder.ts'
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2)
@@ -40,16 +44,16 @@ function* render(state: State, health: Health): Iterable<[string, string]> {
   yield ['ownership.json', json({ leases })]
   for (const gate of [...milestonesOf(state), state.final]) {
     if (gate.runs.length + gate.verdicts.length + gate.failures.length === 0) continue
-    yield [gate.id === null ? 'final-audit.md' : join('verifications', `${gate.id}.md`), record(gate)]
+    yield [gate.kind === 'final' ? 'final-audit.md' : join('verifications', `${gate.id}.md`), record(state, gate)]
   }
 }
 
-function record(gate: Gate): string {
-  const unchecked = gate.id !== null && gate.spec.check === undefined
+function record(state: State, gate: Gate): string {
+  const unchecked = gate.kind === 'milestone' && !isCheckedNow(state, gate)
   const section = (title: string, items: string[]): string | false =>
     items.length > 0 && paragraphs(`## ${title}`, fenced(lines(...items)))
   return paragraphs(
-    gate.id === null ? '# Final audit' : `# ${gate.id}: ${gate.status}`,
+    gate.kind === 'final' ? '# Final audit' : `# ${gate.id}: ${gate.status}`,
     unchecked && `It has no check command, so it is ${UNCHECKED}.`,
     gate.measured && `Content hash: ${gate.measured.hash}`,
     section('Changed files', gate.measured?.changes.map(({ path }) => path) ?? []),
@@ -62,6 +66,6 @@ function record(gate: Gate): string {
       'Failures',
       gate.failures.map(({ cause, detail }) => lines(cause, detail)),
     ),
-    gate.id !== null && section("The worker's own claim", gate.summary ? [gate.summary] : []),
+    gate.kind === 'milestone' && section("The worker's own claim", gate.summary ? [gate.summary] : []),
   )
 }

@@ -8,7 +8,7 @@ const DIFF_TIMEOUT_MS = 40
 
 export async function unifiedDiff(
   content: ContentStore,
-  changes: FileChange[],
+  changes: readonly FileChange[],
   isHidden: (path: string) => boolean = () => false,
 ): Promise<string> {
   const patches: string[] = []

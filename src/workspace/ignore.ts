@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
-import { ancestorsOf } from '../engine/files/globs.ts'
+import { ancestorsOf } from '../base/paths.ts'
 import { relativeWithin } from './paths.ts'
 
 // Installed and generated, whether or not the folder has a .gitignore to say so.

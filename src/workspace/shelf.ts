@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { fileChange, type FileChange, type Version } from '../engine/events.ts'
-import { ancestorsOf } from '../engine/files/globs.ts'
-import { isSaved } from './content.ts'
+import { ancestorsOf } from '../base/paths.ts'
 import { eachPaced } from '../base/yielding.ts'
+import { fileChange, type FileChange, type Version } from '../engine/events.ts'
+import { isSaved } from './content.ts'
 import type { Tree } from './tree.ts'
 
 export interface Shelved {
@@ -14,7 +14,7 @@ export interface Shelved {
 }
 
 /** Takes edits out of the workspace. They are first copied to a folder where a person can also pick them up. */
-export async function shelve(tree: Tree, name: string, edits: FileChange[]): Promise<Shelved> {
+export async function shelve(tree: Tree, name: string, edits: readonly FileChange[]): Promise<Shelved> {
   const folder = join(tree.savedFolder, 'shelves', name)
   const manifest = `${folder}.json`
   // After a crash halfway, the files already moved no longer show as edits.
@@ -34,7 +34,7 @@ export async function shelve(tree: Tree, name: string, edits: FileChange[]): Pro
 }
 
 /** Applies each change whose file still holds what the change started from, and returns the paths of the others. */
-export async function applyChanges(tree: Tree, changes: FileChange[]): Promise<string[]> {
+export async function applyChanges(tree: Tree, changes: readonly FileChange[]): Promise<string[]> {
   const conflicts: string[] = []
   // Removals come first, as a file may have to take the place of a folder.
   const ordered = changes.toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))

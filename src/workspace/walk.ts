@@ -1,9 +1,9 @@
 import { readdirSync, type Dirent } from 'node:fs'
 import { join } from 'node:path'
-import { ancestorsOf, pathKey, STATE_FOLDER } from '../engine/files/globs.ts'
+import { ancestorsOf, pathKey, STATE_FOLDER } from '../base/paths.ts'
 import { Refusal } from '../base/refusal.ts'
-import type { IgnoreLayer, IgnoreRules } from './ignore.ts'
 import { eachPaced } from '../base/yielding.ts'
+import type { IgnoreLayer, IgnoreRules } from './ignore.ts'
 
 const MAX_FILES = 200_000
 /** DSH's file tools write here first. A walk that meets one has only caught a write halfway. */

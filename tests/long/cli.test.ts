@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { hostname } from 'node:os'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
 import { growJournal } from '../../harness/journals.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { CLI, cli, recorded, spend } from '../unit/records.ts'
 import { folderWith } from '../unit/scratch.ts'
-import { World } from '../unit/world.ts'
+import { World } from '../unit/engine/world.ts'
 
 function campaignFolder() {
   const folder = folderWith({ '.teamwork/.gitignore': '*', 'src/a': '' })
@@ -98,22 +97,18 @@ test('logs --follow prints each line once', async () => {
   expect(printed).toBe(cli('logs', '--json', '--cwd', root).stdout)
 })
 
-test('status repeats its last answer only while the journal and its host are as they were', async () => {
-  const { root, saved, driver, rewrite } = recorded()
+test('status follows the journal and the life of its host', async () => {
+  const { root, driver, rewrite } = recorded()
   const host = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 20_000)'])
   const identity = { id: 'host', pid: host.pid!, machine: hostname(), approval: 'owner' } as const
   driver.commit(() => [{ type: 'driver-elected', driver: identity, lead: 'lead' }])
   const status = () => JSON.parse(cli('status', '--json', '--cwd', root).stdout)
-  const [first, kept] = [status(), join(saved.path, 'status-json')]
-  const written = statSync(kept).mtimeMs
-  expect([first.driven, status(), statSync(kept).mtimeMs]).toEqual([true, first, written])
+  expect(status().driven).toBe(true)
   host.kill()
   await once(host, 'close')
   expect(status().driven).toBe(false)
   driver.commit(() => spend(77))
   expect(status().tokens.fresh).toBe(77)
-  writeFileSync(kept, '{"phase":"complete"}')
-  expect(status().phase).toBe('executing')
   rewrite((text) => text.replace('attempt-started', 'attempt-stopped'))
   expect(status().error.code).toBe('STATE_DAMAGED')
 })

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { readPattern } from '../../src/engine/files/globs.ts'
-import { covers, overlaps, scopeOf } from '../../src/engine/files/path-set.ts'
+import { readGlob } from '../../src/engine/files/globs.ts'
+import { covers, overlaps, pathSetOf } from '../../src/engine/files/path-set.ts'
 import { seeded, seeds } from '../../harness/random.ts'
-import { locate } from '../unit/world.ts'
+import { locate } from '../unit/engine/world.ts'
 
-const scope = (written: string) => scopeOf((readPattern(written, locate) as any).patterns, false)
+const scope = (written: string) => pathSetOf((readGlob(written, locate) as any).globs, false)
 
 test('matching agrees with a plain reading of the pattern, and no overlap is missed', () => {
   const names = ['a', 'b', 'ab', '[a]', '(b)', '+a']

@@ -7,7 +7,7 @@ import { ACTIONS, actionsFor, toolSchemaFor } from '../../src/actions/tool/catal
 import { closingCallFor, seatFor, wordsOf } from '../../src/engine/team/roles.ts'
 import { builtInRoles, promptOf, readSkill, SKILLS } from '../../src/runtime/playbook/load.ts'
 import { examplesIn, faultyExamples } from '../examples.ts'
-import { planFrom, World } from './world.ts'
+import { planFrom, World } from './engine/world.ts'
 
 const textsOf = (...patterns: string[]) =>
   globSync(patterns, { cwd: PROJECT }).map((file) => readFileSync(join(PROJECT, file), 'utf8'))

@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { spend } from './records.ts'
 import { folderWith } from './scratch.ts'
-import { World } from './world.ts'
+import { World } from './engine/world.ts'
 
 export function opened(path: string, driverId?: string) {
   const journal = new Journal(path, driverId)

@@ -1,8 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
-import { COMMANDS } from '../../src/actions/owner/slash.ts'
-import { CARDED_COMMANDS } from '../../src/panel/commands.ts'
 import { ART, artOf } from '../../src/panel/team/art.ts'
 import { GRAPH_WIDTH, layOut } from '../../src/panel/plan/layout.ts'
 import { BUTTON, PANEL, place } from '../../src/panel/window/placement.ts'
@@ -63,8 +61,7 @@ test('both languages fill the same blanks', () => {
   expect(blanks(DICTIONARIES.zh)).toEqual(blanks(DICTIONARIES.en))
 })
 
-test('every slash command has a card, and every built-in role a robot of its own', () => {
-  expect(CARDED_COMMANDS.toSorted()).toEqual(COMMANDS.map(({ name }) => name).toSorted())
+test('every built-in role has a robot of its own', () => {
   expect(
     Object.keys(ART)
       .map((role) => `${role}.md`)

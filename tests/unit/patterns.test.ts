@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
-import { pathKey, readPattern } from '../../src/engine/files/globs.ts'
-import { covers, overlaps, scopeOf } from '../../src/engine/files/path-set.ts'
-import { locate } from './world.ts'
+import { pathKey } from '../../src/base/paths.ts'
+import { readGlob } from '../../src/engine/files/globs.ts'
+import { covers, overlaps, pathSetOf } from '../../src/engine/files/path-set.ts'
+import { locate } from './engine/world.ts'
 
-const scope = (written: string, foldCase = false) => scopeOf((readPattern(written, locate) as any).patterns, foldCase)
+const scope = (written: string, foldCase = false) => pathSetOf((readGlob(written, locate) as any).globs, foldCase)
 
 test.each([
   ['src', 'src/a/b.ts', true],
@@ -48,7 +49,7 @@ test.each([
   [' ', 'empty'],
   ['src\nb', 'control'],
 ])('%j is refused', (pattern, why) => {
-  expect(readPattern(pattern, locate)).toEqual({ problem: expect.stringContaining(why) })
+  expect(readGlob(pattern, locate)).toEqual({ problem: expect.stringContaining(why) })
 })
 
 test.each([

@@ -4,7 +4,7 @@ import { tidy } from '../../src/base/validation.ts'
 import { planInput } from '../../src/engine/plan/schema.ts'
 import { Refusal } from '../../src/base/refusal.ts'
 import { seeded, seeds } from '../../harness/random.ts'
-import { planFrom, World } from './world.ts'
+import { planFrom, World } from './engine/world.ts'
 
 const m = (id: unknown, more = {}) => ({ id, deliverable: 'Something', files: [], ...more })
 const read = (input: object) => planFrom(tidy(input, z.toJSONSchema(planInput)) as any, new World().state)

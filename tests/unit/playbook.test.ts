@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
+import { plannedVerifiers } from '../../src/engine/milestones/verifiers.ts'
 import { decompose, templateFor } from '../../src/engine/plan/draft-from-template.ts'
-import { plannedPanel } from '../../src/engine/milestones/verifiers.ts'
-import { unfinishedPlan } from '../../src/engine/plan/read.ts'
+import { unfinishedPlan } from '../../src/engine/plan/leftover.ts'
 import { looksTrivial, recommendTier, suggestPattern } from '../../src/engine/plan/suggest-preset.ts'
 import { builtInPlaybook, loadPlaybook } from '../../src/runtime/playbook/load.ts'
 import { surveyRepository } from '../../src/workspace/survey.ts'
-import { planFrom, World } from './world.ts'
+import { planFrom, World } from './engine/world.ts'
 
 function project(files: Record<string, string | Buffer>) {
   const root = mkdtempSync(join(tmpdir(), 'playbook-'))
@@ -143,7 +143,7 @@ describe('presets', () => {
     ],
   ])('%j is judged by %s', (input, panel) => {
     const plan = read(input)
-    expect(plannedPanel(plan, plan.milestones[0]!).join(' ')).toBe(panel)
+    expect(plannedVerifiers(plan, plan.milestones[0]!).join(' ')).toBe(panel)
   })
 
   test('a tier, a template or a pattern fills in only what the plan leaves out', () => {

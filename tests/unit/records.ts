@@ -9,7 +9,7 @@ import { StateFolder } from '../../src/store/folder.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { SavedFolder } from '../../src/store/saved-content.ts'
 import { folderWith } from './scratch.ts'
-import { World } from './world.ts'
+import { World } from './engine/world.ts'
 
 export const CLI = join(PROJECT, 'cli.ts')
 export const cli = (...args: string[]) =>

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
-import { memberStops, submitWork } from '../../src/engine/milestones/attempts.ts'
 import { requestFile } from '../../src/engine/files/requests.ts'
+import { submitWork } from '../../src/engine/milestones/authors.ts'
 import { milestoneOf } from '../../src/engine/state.ts'
-import { World } from './world.ts'
+import { memberStops } from '../../src/engine/team/members.ts'
+import { World } from './engine/world.ts'
 
 const running = (...ids: string[]) =>
   new World().approve({ milestones: ids.map((id) => ({ id, deliverable: 'It', files: [`${id}.ts`] })) })
@@ -27,7 +28,7 @@ test.each([
     const [member] = world.state.runningMembers
     world.play(memberStops(world.state, member!.id, { reason: 'No answer.', lost: false, fault }))
     world.play([{ type: 'backoff-ended' }])
-    return world.state.paused !== undefined
+    return world.state.pause !== undefined
   })
   expect([tries, world.state.members.size, milestoneOf(world.state, 'a').attempts]).toEqual([pausedAt, 1, 1])
 })

@@ -1,19 +1,19 @@
 // The command line's views of a campaign. They work whether or not a host is running it.
 import { dirname } from 'node:path'
-import type { DriverIdentity } from '../../engine/events.ts'
-import { criticalPath } from '../../engine/plan/graph.ts'
 import { noCampaign, Refusal } from '../../base/refusal.ts'
-import { type State } from '../../engine/state.ts'
-import { NO_CAMPAIGN, summarize, type Health } from '../../engine/views/summary.ts'
 import { counted, lines } from '../../base/text.ts'
-import { rosterOf } from '../../engine/views/dashboard.ts'
-import { NO_CAMPAIGN_TEXT, progressLine, reportText, sectionsOf, statusText } from '../../engine/views/report.ts'
+import { criticalPath } from '../../engine/plan/graph.ts'
+import type { State } from '../../engine/state.ts'
+import { progressLine, type Health } from '../../engine/views/progress.ts'
+import { NO_CAMPAIGN_TEXT, reportText, sectionsOf, statusText, type SinceAudit } from '../../engine/views/report.ts'
+import { openSpecs, rosterOf } from '../../engine/views/roster.ts'
+import { NO_CAMPAIGN, summarize } from '../../engine/views/summary.ts'
 import { StateFolder } from '../../store/folder.ts'
+import { lossOf } from '../../store/journal/detect-loss.ts'
 import { followJournal } from '../../store/journal/follow.ts'
 import { Journal } from '../../store/journal/journal.ts'
 import type { Line } from '../../store/journal/line.ts'
 import { runsElsewhere } from '../../store/liveness.ts'
-import { lossOf } from '../../store/journal/detect-loss.ts'
 import { SavedFolder } from '../../store/saved-content.ts'
 import { updateViews } from '../../store/views.ts'
 
@@ -23,13 +23,6 @@ export interface Request {
   follow: boolean
   /** Whether a line of the journal is recent enough to show, unless all are. */
   isWanted: ((line: Line) => boolean) | undefined
-}
-
-export interface Status {
-  text: string
-  /** The host of an open campaign, and whether it was running. */
-  driver: DriverIdentity | undefined
-  driven: boolean
 }
 
 export function read(journal: Journal): { state: State | undefined; health: Health } {
@@ -66,17 +59,16 @@ export async function watch({ folder, follow }: Request, show: (journal: Journal
   }
 }
 
-export function statusOf({ folder, json }: Request, journal = new Journal(folder.journalPath)): Status {
+function statusIn(journal: Journal, json: boolean): string {
   const { state, health } = read(journal)
-  const asText = (): string => (state ? statusText(state, health) : NO_CAMPAIGN_TEXT)
-  const text = json ? JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN) : asText()
-  return { text, driver: state?.ended ? undefined : state?.driver, driven: health.driven }
+  if (json) return JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN)
+  return state ? statusText(state, health) : NO_CAMPAIGN_TEXT
 }
 
-export function watchStatus(request: Request): Promise<void> {
+export function status(request: Request): Promise<void> {
   let shown: string | undefined
   return watch(request, (journal) => {
-    const { text } = statusOf(request, journal)
+    const text = statusIn(journal, request.json)
     if (text !== shown) console.log(shown === undefined || request.json ? text : `\n${text}`)
     shown = text
   })
@@ -90,15 +82,21 @@ export async function report({ folder, json }: Request): Promise<void> {
   const statements = sectionsOf(state, health, sinceAudit).flat()
   console.log(
     json
-      ? JSON.stringify({ ...summarize(state, health), sinceAudit, statements })
+      ? JSON.stringify({ ...summarize(state, health), sinceAudit: asJson(sinceAudit), statements })
       : reportText(state, health, sinceAudit),
   )
+}
+
+/** The changed files, or "unknown", or nothing before an audit. */
+function asJson(sinceAudit: SinceAudit): string[] | 'unknown' | undefined {
+  if (sinceAudit.kind === 'compared') return sinceAudit.changed
+  return sinceAudit.kind === 'unknown' ? 'unknown' : undefined
 }
 
 export async function dag({ folder, json }: Request): Promise<void> {
   const { state } = readCampaign(new Journal(folder.journalPath))
   const all = rosterOf(state)
-  const path = criticalPath(all.flatMap(({ spec, open }) => (open ? spec : [])))
+  const path = criticalPath(openSpecs(state))
   const milestones = all.map(({ spec: { id, blocked_by, when }, status: now }) => ({
     id,
     status: now,

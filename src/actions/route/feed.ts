@@ -1,20 +1,20 @@
 // One journal as the live route serves it. Nothing is read until somebody asks.
 import { basename, dirname } from 'node:path'
 import { digest } from '../../base/digest.ts'
-import { Chronicle } from '../../engine/views/live/timeline.ts'
-import { IDLE, project } from '../../engine/views/live/projection.ts'
-import type { Live } from '../../engine/views/live/types.ts'
-import { STATE_FOLDER } from '../../engine/files/globs.ts'
+import { STATE_FOLDER } from '../../base/paths.ts'
+import { redactOutput } from '../../base/redact.ts'
 import { Refusal } from '../../base/refusal.ts'
-import type { Health } from '../../engine/views/summary.ts'
+import { eachPaced } from '../../base/yielding.ts'
+import { IDLE, project } from '../../engine/views/live/projection.ts'
+import { Chronicle } from '../../engine/views/live/timeline.ts'
+import type { Live } from '../../engine/views/live/types.ts'
+import type { Health } from '../../engine/views/progress.ts'
 import { replayInSlices } from '../../store/archives.ts'
 import type { StateFolder } from '../../store/folder.ts'
-import { countedLines } from '../../store/journal/read-lines.ts'
 import type { Journal } from '../../store/journal/journal.ts'
 import type { Line } from '../../store/journal/line.ts'
-import { redactOutput } from '../../base/redact.ts'
+import { countedLines } from '../../store/journal/read-lines.ts'
 import type { Progress, Replay } from '../../store/journal/replay.ts'
-import { eachPaced } from '../../base/yielding.ts'
 
 /** New lines are found by going back from the head, which cannot be done in slices. */
 const LONGEST_WAY_BACK = 2_000

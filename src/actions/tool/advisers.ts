@@ -1,17 +1,19 @@
 // Dispatching advisers, and the calls with which they finish.
 import { z } from 'zod'
-import { adviceFails, adviceOf, askAdvice, giveAdvice, keyOf, MAX_SEND_BACKS } from '../../engine/team/advisers.ts'
-import type { Plan, Role } from '../../engine/events.ts'
-import { namedMilestone } from '../../engine/files/requests.ts'
-import { correctedExample } from '../../engine/plan/example.ts'
-import { milestoneInput, planInput, prose, shortName } from '../../engine/plan/schema.ts'
-import { namedRole } from '../../engine/plan/playbook.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { verdictWord } from '../../engine/milestones/review.ts'
-import { known, memberOf, pendingPlan, type Advice, type State } from '../../engine/state.ts'
-import { clipped, fenced, lines, paragraphs } from '../../base/text.ts'
-import { loadPlaybook } from '../../runtime/playbook/load.ts'
+import { prose, shortName } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { clipped, fenced, lines, paragraphs } from '../../base/text.ts'
+import { pendingPlan } from '../../engine/decisions/queue.ts'
+import type { Plan, Role } from '../../engine/events.ts'
+import { namedMilestone } from '../../engine/milestones/naming.ts'
+import { verdictWord } from '../../engine/milestones/review.ts'
+import { correctedExample } from '../../engine/plan/example.ts'
+import { namedRole } from '../../engine/plan/playbook.ts'
+import { milestoneInput, planInput } from '../../engine/plan/schema.ts'
+import { known, memberOf, type Advice, type State } from '../../engine/state.ts'
+import { adviceFails, adviceOf, askAdvice, giveAdvice, keyOf, MAX_SEND_BACKS } from '../../engine/team/advisers.ts'
+import { loadPlaybook } from '../../runtime/playbook/load.ts'
 import { action, type Action, type ActionCall } from './define.ts'
 import { checkedPlan, requireDriving } from './plan.ts'
 import { judgementOf, verdictInput } from './submit-and-verify.ts'
@@ -26,12 +28,12 @@ export async function consult(call: ActionCall, asked: { role: Role; task: strin
   const ids = events.flatMap((event) => (event.type === 'advice-asked' ? event.advice : []))
   const all = (): Advice[] => ids.map((id) => known(campaign.current().advice, id, 'advice'))
   const open = (): Advice[] => all().filter(({ outcome }) => !outcome)
-  const goesOn = (): boolean => campaign.driver !== undefined && !campaign.standing && !campaign.current().ended
+  const goesOn = (): boolean => campaign.driver !== undefined && !campaign.haltReason && !campaign.current().ended
   while (open().length > 0 && goesOn() && !signal.aborted) await campaign.changed(signal).catch(() => undefined)
   // Stop ends the lead's turn, and advisers that nobody waits for would spend for nothing.
   for (const advice of signal.aborted && goesOn() ? open() : [])
     campaign.commit((state) => adviceFails(state, advice, "The lead's turn was stopped."))
-  if (campaign.standing) throw campaign.standing
+  if (campaign.haltReason) throw campaign.haltReason
   // This result is the lead's report.
   if (!campaign.current().approved) campaign.commit(() => [{ type: 'report-sent' }])
   return all()
@@ -115,7 +117,7 @@ function conclude(
   result?: (state: State) => string,
   isDraft = false,
 ): string {
-  if (campaign.standing) throw campaign.standing
+  if (campaign.haltReason) throw campaign.haltReason
   campaign.commit((state) =>
     giveAdvice(state, adviceOf(state, campaign.actorOf(agent, state)), text, result?.(state), isDraft),
   )

@@ -1,32 +1,35 @@
 import { z } from 'zod'
-import { OWNER, requireOpen } from '../../engine/team/actors.ts'
-import { openAdvice } from '../../engine/team/advisers.ts'
-import {
-  cancelCampaign,
-  noSuchDecision,
-  overridesOwner,
-  proposePlan,
-  requirePhaseReached,
-} from '../../engine/decisions/answer.ts'
-import type { Event, PlanDecision } from '../../engine/events.ts'
-import { isRecord, parseJson } from '../../base/validation.ts'
-import { correctedExample } from '../../engine/plan/example.ts'
-import { planInput, presetsInput, prose, shortName } from '../../engine/plan/schema.ts'
-import { unfinishedPlan, wantsVetting } from '../../engine/plan/read.ts'
-import { namedRole } from '../../engine/plan/playbook.ts'
+import { prose, shortName } from '../../base/fields.ts'
+import { redact } from '../../base/redact.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { SENTINEL } from '../../engine/team/roles.ts'
-import { pendingPlan, phaseOf, PHASES } from '../../engine/state.ts'
-import { planText } from '../../engine/decisions/text.ts'
 import { lines, listed, oneLine, paragraphs } from '../../base/text.ts'
+import { isRecord, parseJson } from '../../base/validation.ts'
+import { cancelCampaign, requireOpen } from '../../engine/campaign/ending.ts'
+import { hasOwnPause, unpause } from '../../engine/campaign/pausing.ts'
+import { phaseOf, PHASES, requirePhaseReached } from '../../engine/campaign/phases.ts'
+import { noSuchDecision } from '../../engine/decisions/answer.ts'
+import { approvesItself, reasonsForOwner } from '../../engine/decisions/auto-approval.ts'
+import { pendingPlan, referenceTo } from '../../engine/decisions/queue.ts'
+import type { Event, PlanDecision } from '../../engine/events.ts'
+import { correctedExample } from '../../engine/plan/example.ts'
+import { unfinishedPlan } from '../../engine/plan/leftover.ts'
+import { namedRole } from '../../engine/plan/playbook.ts'
+import { proposePlan, wantsVetting } from '../../engine/plan/propose.ts'
+import { planInput, presetsInput } from '../../engine/plan/schema.ts'
+import { milestonesOf } from '../../engine/state.ts'
+import { OWNER } from '../../engine/team/actors.ts'
+import { openAdvice } from '../../engine/team/advisers.ts'
+import { SENTINEL } from '../../engine/team/roles.ts'
+import { planText } from '../../engine/views/plan-text.ts'
 import type { OwnerReply } from '../../host/host.ts'
-import { decide, open, requireNoOtherDriver, requireVacant, resume as carryOn } from '../../runtime/lifecycle.ts'
+import { decide } from '../../runtime/decide.ts'
+import { becomeDriver, open, requireVacant } from '../../runtime/lifecycle.ts'
 import { latestWords, ownerRequests } from '../../runtime/owner-messages.ts'
 import { readSkill } from '../../runtime/playbook/load.ts'
+import { requireNoOtherDriver } from '../../runtime/records.ts'
 import { Journal } from '../../store/journal/journal.ts'
-import { redact } from '../../base/redact.ts'
-import { action, type Action, type ActionCall } from './define.ts'
 import { adviceText, consult, queuedText } from './advisers.ts'
+import { action, type Action, type ActionCall } from './define.ts'
 import { checkedPlan, requireDriving } from './plan.ts'
 import { mistakesText } from './playbook.ts'
 
@@ -85,7 +88,8 @@ function draftNamed(key: unknown, { campaign }: ActionCall): Record<string, unkn
 
 export const plan: Action = {
   name: 'plan',
-  summary: 'Propose the milestones. It replaces any earlier plan once approved; accepted work stays.',
+  summary:
+    'Propose the milestones. It replaces any earlier plan once approved; accepted work and unmentioned terms stay.',
   callers: ['lead'],
   input: planInput
     .partial({ milestones: true })
@@ -96,7 +100,7 @@ export const plan: Action = {
     const input = draft === undefined ? fields : { ...draftNamed(draft, call), ...fields }
     const { plan: proposed, playbook } = checkedPlan(input, call)
     await requireDriving(call)
-    if (wantsVetting(input, campaign.current(), proposed)) {
+    if (wantsVetting(campaign.current(), proposed)) {
       const advice = await consult(call, [{ role: namedRole(playbook, SENTINEL), task: '' }], proposed)
       return lines(...advice.map((each) => adviceText(campaign.current(), each)), mistakesText(playbook))
     }
@@ -129,7 +133,7 @@ export const approve = action({
       throw new Refusal('NO_DECISION', 'No plan is waiting.', `Send one first: ${correctedExample()}`)
     }
     let reply: OwnerReply = { kind: 'none' }
-    if (campaign.setting.identity.approval === 'auto' && !overridesOwner(state, decision.plan)) {
+    if (approvesItself(state, decision.plan)) {
       await decide(campaign, campaign.actorOf(agent), { decision: decision.id, approved: true, via: 'auto' })
     } else {
       reply = await askWhileWaiting(call, decision)
@@ -175,11 +179,14 @@ function outcomeOf({ campaign, endTurn }: ActionCall, decision: PlanDecision, re
     const why = state.rejection?.why
     return `The owner rejected the plan${why ? `: ${oneLine(why)}` : '.'}\nSend a better one, or ask what should change.`
   }
+  const id = referenceTo(state, decision)
   return paragraphs(
     `Not approved: decision ${decision.id} still waits for the owner, and you cannot answer for them.`,
+    state.driver?.approval === 'auto' &&
+      `Automatic approval does not cover it, since ${reasonsForOwner(state, decision.plan).join(', and ')}.`,
     reply.comment !== undefined && `The owner wrote: ${oneLine(reply.comment)}`,
     planText(state, decision),
-    `Show the owner this plan and end your turn. They answer with /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id} [why].`,
+    `Show the owner this plan and end your turn. They answer with /teamwork-approve ${id} or /teamwork-reject ${id} [why].`,
   )
 }
 
@@ -221,7 +228,7 @@ export const advance = action({
   run({ phase }, { campaign }) {
     const state = campaign.current()
     requirePhaseReached(state, phase)
-    if (campaign.standing) throw campaign.standing
+    if (campaign.haltReason) throw campaign.haltReason
     return lines(`The campaign is in ${phaseOf(state)}.`, state.approved && !state.ended && RUNNING)
   },
 })
@@ -255,9 +262,14 @@ export const resume = action({
     if (campaign.driver && campaign.current().lead !== agent.id) {
       throw new Refusal('NOT_ALLOWED', 'The campaign is running under another session.', 'See it: {"action":"status"}.')
     }
-    await carryOn(campaign, agent, campaign.actorOf(agent), member)
+    const actor = campaign.actorOf(agent)
+    // Tried first, so that the owner's pause also keeps this session from becoming the lead.
+    unpause(campaign.current(), actor, member)
+    await becomeDriver(campaign, agent)
+    campaign.commit((latest) => unpause(latest, actor, member))
     const state = campaign.current()
-    const waiting = state.decisions.size > 0 || !state.approved
+    const isHeldBack = state.pause !== undefined || milestonesOf(state).some(hasOwnPause)
+    const waiting = state.decisions.size > 0 || !state.approved || isHeldBack
     return `You lead this campaign. ${waiting ? 'See what it waits for: {"action":"status"}.' : RUNNING}`
   },
 })

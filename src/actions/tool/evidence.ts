@@ -2,15 +2,17 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { judges, offDuty, seesClaims } from '../../engine/team/actors.ts'
-import { namedMilestone } from '../../engine/files/requests.ts'
-import { panelOf } from '../../engine/milestones/verifiers.ts'
-import { isCandidate, gateOf, isActive, milestonesOf } from '../../engine/state.ts'
 import { counted, lines } from '../../base/text.ts'
+import { namedMilestone } from '../../engine/milestones/naming.ts'
+import { isActive } from '../../engine/milestones/status.ts'
+import { verifiersOf } from '../../engine/milestones/verifiers.ts'
+import { gateOf, milestonesOf, type State } from '../../engine/state.ts'
+import { offDuty, seesClaims } from '../../engine/team/actors.ts'
 import { evidenceText, NO_CAMPAIGN_TEXT, reportText } from '../../engine/views/report.ts'
-import { candidateScan, measureGate } from '../../runtime/tasks/candidate-copies.ts'
-import { changedSinceAudit, editsOf, peerEdits, scanTree, without } from '../../runtime/measure.ts'
+import { changedSinceAudit, editsOf, scanTree, without } from '../../runtime/measure.ts'
+import { worksiteOf } from '../../runtime/tasks/worksite.ts'
 import { makeCopy } from '../../workspace/scratch.ts'
+import { Tree, type Scan } from '../../workspace/tree.ts'
 import { action, ROOTS, sceneOf, VERIFIERS } from './define.ts'
 
 export const report = action({
@@ -40,10 +42,12 @@ export const check = action({
     const describe = async (name: string): Promise<string> => {
       const milestone = namedMilestone(state, name)
       const tree = milestone.status === 'working' ? campaign.driver?.tree : undefined
-      const changes = ((tree && (await measureGate(tree, state, milestone))) ?? milestone.measured)?.changes ?? []
+      const { measured } = tree ? await worksiteOf(milestone).measure(tree, state) : milestone
+      const changes = measured?.changes ?? []
+      const verifiers = verifiersOf(state, milestone, measured?.changes).join(', ') || 'nobody'
       return lines(
-        evidenceText(milestone, withClaims),
-        `  [derived] ${state.approved?.plan.mode} review of ${counted(changes.length, 'changed file')}: ${panelOf(state, milestone, changes).join(', ')}`,
+        evidenceText(state, milestone, withClaims),
+        `  [derived] ${state.approved?.plan.mode} review of ${counted(changes.length, 'changed file')}: ${verifiers}`,
       )
     }
     const shown: string[] = []
@@ -53,6 +57,15 @@ export const check = action({
   },
 })
 
+async function scanWithoutRunningWork(tree: Tree, state: State): Promise<Scan> {
+  const scan = await scanTree(tree, state)
+  const running = milestonesOf(state).filter(isActive)
+  return without(
+    scan,
+    running.flatMap((milestone) => editsOf(tree, state, milestone, scan)),
+  )
+}
+
 export const isolation = action({
   name: 'isolation',
   summary: 'Get a throwaway copy of the project, with no unaccepted edits but those that you review.',
@@ -60,30 +73,20 @@ export const isolation = action({
   input: z.object({}),
   example: '{"action":"isolation"}',
   async run(_input, call) {
-    const [{ campaign, agent, member, audience }, { state }] = [call, sceneOf(call)]
-    const { driver, standing } = campaign
+    const [{ campaign, member, audience }, { state }] = [call, sceneOf(call)]
+    const { driver, haltReason } = campaign
     if (!state) return NO_CAMPAIGN_TEXT
     if (!state.approved || (state.ended && !member) || audience === 'visitor')
       return 'There is nothing to isolate: copies are for the team of a plan that is running. Read the workspace itself.'
-    if (standing || !driver || state.ended) throw standing ?? offDuty()
+    if (haltReason || !driver || state.ended) throw haltReason ?? offDuty()
     const { tree, scratchFolder } = driver
-    const gate = gateOf(state, member?.milestone ?? null)
-    const isVerifier = judges(campaign.actorOf(agent))
-    const scan = await scanTree(tree, state)
-    const edits = isVerifier
-      ? peerEdits(tree, state, gate, scan)
-      : milestonesOf(state)
-          .filter(isActive)
-          .flatMap((milestone) => editsOf(tree, state, milestone, scan))
+    const isVerifier = member?.kind === 'verifier'
+    const scan = isVerifier
+      ? await worksiteOf(gateOf(state, member.milestone)).scanForReview(tree, state)
+      : await scanWithoutRunningWork(tree, state)
     const holder = join(scratchFolder, `copy-${member?.id ?? 'lead'}`)
     await rm(holder, { recursive: true, force: true })
-    const copy = await makeCopy(
-      tree,
-      isVerifier && gate.id !== null && isCandidate(gate)
-        ? await candidateScan(tree, state, gate)
-        : without(scan, edits),
-      holder,
-    )
+    const copy = await makeCopy(tree, scan, holder)
     const holds = isVerifier
       ? "the work under review, without other milestones' unaccepted edits"
       : 'the project without any unaccepted edits'

@@ -2,12 +2,14 @@
 import { copyFileSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { offDuty, type AgentActor } from '../../engine/team/actors.ts'
-import { holdsFile, restorable } from '../../engine/files/breaches.ts'
+import { prose } from '../../base/fields.ts'
+import { redact } from '../../base/redact.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { lines, listed } from '../../base/text.ts'
 import type { FileChange } from '../../engine/events.ts'
-import { authoredBy } from '../../engine/milestones/attempts.ts'
-import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../engine/files/requests.ts'
-import { answersFor, claimsOn, holderOf, type WriteTarget } from '../../engine/files/judge-write.ts'
+import { restorable } from '../../engine/files/breaches.ts'
+import { answersFor, claimsOn, holdsFile } from '../../engine/files/claims.ts'
+import type { WriteTarget } from '../../engine/files/judge-write.ts'
 import {
   ceilingRefusal,
   describeNeed,
@@ -16,16 +18,18 @@ import {
   MAX_COMMAND_CHARACTERS,
   type Asked,
 } from '../../engine/files/permissions.ts'
-import { prose } from '../../engine/plan/schema.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { isCandidate, milestoneOf } from '../../engine/state.ts'
-import { lines, listed } from '../../base/text.ts'
+import { requestFile, requestRight } from '../../engine/files/requests.ts'
+import { authoredBy } from '../../engine/milestones/authors.ts'
+import { namedMilestone } from '../../engine/milestones/naming.ts'
+import { handBackMilestone, takeOverMilestone } from '../../engine/milestones/reassign.ts'
+import { trackOf } from '../../engine/milestones/track.ts'
+import { milestoneOf } from '../../engine/state.ts'
+import { offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Driver } from '../../runtime/driver.ts'
-import { take } from '../../runtime/guard/judge-call.ts'
 import { commandNeeds, resolveFor } from '../../runtime/guard/intent.ts'
-import { editsOf, scanTree } from '../../runtime/measure.ts'
+import { take } from '../../runtime/guard/judge-call.ts'
 import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
-import { redact } from '../../base/redact.ts'
+import { editsOf, scanTree } from '../../runtime/measure.ts'
 import { isSaved } from '../../workspace/content.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
 import { applyChanges } from '../../workspace/shelf.ts'
@@ -41,8 +45,8 @@ const targetFor = ({ campaign, agent }: ActionCall, written: string): WriteTarge
 
 /** The caller and the driver, for an action that needs the plan to be running. */
 function running({ campaign, agent }: ActionCall): { actor: AgentActor; driver: Driver } {
-  const { driver, standing } = campaign
-  if (standing) throw standing
+  const { driver, haltReason } = campaign
+  if (haltReason) throw haltReason
   if (!driver || !campaign.current().approved || campaign.current().ended) {
     throw new Refusal(
       'GATE_CLOSED',
@@ -75,7 +79,7 @@ export const canWrite = action({
   run(input, call) {
     if (!call.campaign.state && !call.campaign.journal.damage) return 'Yes: there is no campaign, so no file is leased.'
     const target = targetFor(call, input.file)
-    const ruling = call.campaign.standing ?? rulingOn(call.campaign, call.campaign.actorOf(call.agent), target)
+    const ruling = call.campaign.haltReason ?? rulingOn(call.campaign, call.campaign.actorOf(call.agent), target)
     if (ruling instanceof Refusal) return `No. ${ruling.message}`
     return `Yes, you may write ${target.path}.${ruling.lease ? ' Writing it leases it to your milestone.' : ''}`
   },
@@ -95,7 +99,7 @@ export const claim = action({
     const target = named ? undefined : oneFile(call, input.file, 'claim')
     const [holder] =
       actor.kind === 'lead' && target?.zone === 'workspace' ? claimsOn(campaign.current(), target.key).open : []
-    const id = named ? input.milestone : holder?.id
+    const id = named ? namedMilestone(campaign.current(), input.milestone ?? '').id : holder?.id
     if (target && id === undefined) {
       const { lease } = judgeTarget(campaign, actor, target)
       take(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
@@ -108,7 +112,7 @@ export const claim = action({
         milestoneOf(state, id ?? '').prepared && ![...state.runningMembers].some(({ milestone }) => milestone === id)
       )
     }
-    while (campaign.driver && !campaign.standing && !isReady()) await campaign.changed(signal)
+    while (campaign.driver && !campaign.haltReason && !isReady()) await campaign.changed(signal)
     return `You are now the author of ${id}, and its worker is stopped. Hand it in with {"action":"submit","milestone":"${id}","summary":"…"}.`
   },
 })
@@ -161,10 +165,10 @@ const requestInput = z.object({
 /** Of the programs that a command runs, the one that stands in its way. */
 function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
   const { ceiling } = campaign.setting
-  const [state, holder, needs] = [campaign.current(), holderOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
+  const [state, writer, needs] = [campaign.current(), writerOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
   const blocked =
     needs.find((need) => ceilingRefusal(ceiling, need)) ??
-    needs.find((need) => judgeNeed(state, holder, need, ceiling) instanceof Refusal)
+    needs.find((need) => judgeNeed(state, writer, need, ceiling) instanceof Refusal)
   return blocked ? [blocked] : needs.slice(0, 1)
 }
 
@@ -194,13 +198,14 @@ export const request = action({
   run(input, call): string {
     const { campaign } = call
     const { actor } = running(call)
-    const [state, holder, need] = [campaign.current(), holderOf(actor), needIn(input, call)]
+    const [state, writer, need] = [campaign.current(), writerOf(actor), needIn(input, call)]
+    const holder = writer.milestone
     const target = input.file === undefined ? undefined : targetFor(call, input.file)
     const { ceiling } = campaign.setting
-    const ruling = target ? rulingOn(campaign, actor, target) : judgeNeed(state, holder, need, ceiling)
+    const ruling = target ? rulingOn(campaign, actor, target) : judgeNeed(state, writer, need, ceiling)
     if (!(ruling instanceof Refusal)) return `${describeNeed(need)} is allowed already. Go ahead.`
 
-    if (target && holder && isCandidate(milestoneOf(state, holder))) throw ruling
+    if (target && holder && !trackOf(milestoneOf(state, holder)).delivers) throw ruling
     if (ruling.code === 'LEASE_HELD' && holder) {
       campaign.commit((latest) => requestFile(latest, milestoneOf(latest, holder), need.subject))
       campaign.driver?.advanceNow()
@@ -210,7 +215,7 @@ export const request = action({
         : `You are queued for ${need.subject}, and get it when its holder is done. ${WAIT}`
     }
     if (
-      holder === undefined ||
+      writer.kind === 'reader' ||
       !isAskable(need) ||
       !['OUTSIDE_BOUNDARY', 'PERMISSION_DENIED'].includes(ruling.code) ||
       ceilingRefusal(ceiling, need)

@@ -1,14 +1,14 @@
 // Actions for a campaign under way: pausing, talking, and seeing who is stuck.
 import { z } from 'zod'
-import { sendMessage } from '../../engine/team/messages.ts'
-import { pause as pauseWork } from '../../engine/team/pausing.ts'
-import { prose } from '../../engine/plan/schema.ts'
-import { lines, listed } from '../../base/text.ts'
-import { warningsOf } from '../../engine/views/summary.ts'
-import { NO_CAMPAIGN_TEXT } from '../../engine/views/report.ts'
-import { requireNoOtherDriver } from '../../runtime/lifecycle.ts'
-import type { Finding } from '../../runtime/watchdog.ts'
+import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'
+import { lines, listed } from '../../base/text.ts'
+import { pause as pauseWork } from '../../engine/campaign/pausing.ts'
+import { sendMessage } from '../../engine/team/messages.ts'
+import { warningsOf } from '../../engine/views/progress.ts'
+import { NO_CAMPAIGN_TEXT } from '../../engine/views/report.ts'
+import { requireNoOtherDriver } from '../../runtime/records.ts'
+import type { Finding } from '../../runtime/watchdog.ts'
 import { action, type Action } from './define.ts'
 
 export const pause = action({

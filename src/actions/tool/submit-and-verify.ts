@@ -1,22 +1,21 @@
 import { z } from 'zod'
-import { offDuty } from '../../engine/team/actors.ts'
-import { authoredBy, requireDuty, submitWork } from '../../engine/milestones/attempts.ts'
-import { prose } from '../../engine/plan/schema.ts'
-import { isCode } from '../../engine/proof/test-files.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { giveVerdict, type Judgement } from '../../engine/milestones/review.ts'
-import { isCandidate, gateOf, type Breach } from '../../engine/state.ts'
-import { listed } from '../../base/text.ts'
-import { changesInCopy, measureGate } from '../../runtime/tasks/candidate-copies.ts'
-import { measure } from '../../runtime/measure.ts'
+import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { listed } from '../../base/text.ts'
+import { authoredBy, submitWork } from '../../engine/milestones/authors.ts'
+import { giveVerdict, type Judgement } from '../../engine/milestones/review.ts'
+import { isCode } from '../../engine/proof/test-files.ts'
+import { gateOf, type Breach } from '../../engine/state.ts'
+import { offDuty, requireOnDuty } from '../../engine/team/actors.ts'
+import { worksiteOf } from '../../runtime/tasks/worksite.ts'
 import type { Tree } from '../../workspace/tree.ts'
 import { action, type Action, type ActionCall, type Audience } from './define.ts'
 
 /** The driver's tree, once what others' commands did to it is on record. */
 async function sweptTree({ campaign }: ActionCall, everything: boolean): Promise<Tree> {
-  const { driver, standing } = campaign
-  if (standing || !driver) throw standing ?? offDuty()
+  const { driver, haltReason } = campaign
+  if (haltReason || !driver) throw haltReason ?? offDuty()
   await driver.sweeper.sweep(everything)
   return driver.tree
 }
@@ -37,10 +36,10 @@ export const submit = action({
     const summary = redact(input.summary ?? '')
     const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
     const tree = await sweptTree(call, true)
-    const copy = isCandidate(own) && (await changesInCopy(tree, campaign.current(), own))
-    const measured = copy ? copy.measured : await measure(tree, campaign.current(), own, summary)
+    const found = await worksiteOf(own).measure(tree, campaign.current(), summary)
+    const { measured } = found
     // What is not code may be a program's output, so it is mentioned once and then left behind.
-    const strays = copy ? copy.strays.filter((path) => isCode(path) || !warned.has(agent)) : []
+    const strays = found.strays.filter((path) => isCode(path) || !warned.has(agent))
     if (strays.length > 0) {
       warned.add(agent)
       const cause = `${listed(strays)} changed in your copy, but is not yours to write, and would be neither checked nor applied.`
@@ -91,9 +90,9 @@ function verdictAction(name: string, caller: Audience, subject: string, result: 
     async run(input, call) {
       const { campaign, agent } = call
       const judgement = judgementOf(input)
-      const member = requireDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
+      const member = requireOnDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
       const gate = gateOf(campaign.current(), member.milestone)
-      const measured = await measureGate(await sweptTree(call, false), campaign.current(), gate)
+      const { measured } = await worksiteOf(gate).measure(await sweptTree(call, false), campaign.current())
       const [event] = campaign.commit((state) =>
         giveVerdict(state, campaign.actorOf(agent, state), judgement, measured),
       )

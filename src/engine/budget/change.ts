@@ -1,59 +1,51 @@
-// The owner changes limits while the campaign runs.
-import { z } from 'zod'
-import { requireKind, requireOpen, type Actor } from '../team/actors.ts'
-import { spawnsFree, withQuota } from './spawns.ts'
-import type { Event } from '../events.ts'
-import { describeIssues } from '../../base/validation.ts'
-import { budgetInput, tokenCount } from '../plan/schema.ts'
+// Changing the limits while the campaign runs: what the engine proposes, and what the owner orders.
 import { Refusal } from '../../base/refusal.ts'
+import { requireOpen } from '../campaign/ending.ts'
+import type { Budget, Event } from '../events.ts'
 import type { State } from '../state.ts'
-import { oneLine } from '../../base/text.ts'
+import { requireKind, type Actor } from '../team/actors.ts'
+import { readSettings, type BudgetSetting, type Limit } from './read-settings.ts'
+import { spawnsFree, spawnsReserved, spawnsUsed } from './spawns.ts'
+import { outOfTokens, reserveOf, withQuota } from './tokens.ts'
 
-const EXAMPLE =
-  'For example: spawns=40 parallel=2 tokens=2m warn=1500k reserve=0.2, or <milestone>=300k for a quota; "none" lifts a token limit.'
-const SCALES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 }
-const LIFTABLE = new Set(['tokens', 'warn'])
+/** A token limit that has been reached is raised to this many times what was used. */
+export const RAISE = 1.5
 
-function amountOf(text: string): number | string {
-  const [, digits, scale = ''] = /^(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)([km]?)$/i.exec(text) ?? []
-  return digits === undefined
-    ? text
-    : Number((Number(digits.replaceAll(',', '')) * (SCALES[scale.toLowerCase()] ?? 1)).toPrecision(15))
+/** The limits to propose when work cannot go on under the present ones. */
+export function raisedBudget(state: State, isShortOfSpawns: boolean): Budget {
+  let { budget } = state
+  if (isShortOfSpawns) {
+    const needed = spawnsUsed(state) + Math.max(2 * spawnsReserved(state, state.milestones.values()), 1)
+    budget = withLimit(budget, 'spawns', Math.max(budget.spawns, needed))
+  }
+  if (!outOfTokens(state, 'author')) return budget
+  return withLimit(budget, 'tokens', Math.ceil((state.tokens.fresh * RAISE) / (1 - reserveOf(budget))))
 }
 
 /** `settings` is pairs such as `spawns=40` or `tokens 2m`. One bad pair changes nothing. */
 export function changeBudget(state: State, actor: Actor, settings: string): Event[] {
   requireKind(actor, ['owner'], 'change the budget')
   requireOpen(state)
-  const words = settings.split(/[\s=:]+/).filter(Boolean)
-  let { budget } = state
-  for (let index = 0; index < words.length; index += 2) {
-    const [written = '', text = ''] = words.slice(index)
-    const name = written.toLowerCase()
-    const isLimit = Object.hasOwn(budgetInput.shape, name)
-    if (!isLimit && !state.milestones.has(written) && !state.approved?.territories.has(written))
-      throw new Refusal(
-        'BAD_INPUT',
-        `${JSON.stringify(oneLine(written, 40))} is not a limit, a milestone or a territory.`,
-        EXAMPLE,
-      )
-    const lifts = text.toLowerCase() === 'none' && (!isLimit || LIFTABLE.has(name))
-    const [problem] = lifts
-      ? []
-      : describeIssues(isLimit ? budgetInput : z.object({ [name]: tokenCount }), { [name]: amountOf(text) })
-    if (problem !== undefined) throw new Refusal('BAD_INPUT', `${problem}.`, EXAMPLE)
-    const amount = lifts ? undefined : Number(amountOf(text))
-    budget = isLimit ? { ...budget, [name]: amount } : withQuota(budget, written, amount)
-  }
+  const changes = readSettings(state, settings)
+  if (changes.length === 0) return []
+  const budget = changes.reduce(withSetting, state.budget)
   const least = state.budget.spawns - spawnsFree(state)
-  if (budget.spawns !== state.budget.spawns && budget.spawns < least) {
+  if (budget.spawns !== state.budget.spawns && budget.spawns < least)
     throw new Refusal('BAD_INPUT', `${budget.spawns} spawns cannot finish the plan.`, `Give at least spawns=${least}.`)
+  if (!state.approved) {
+    const nextStep = 'Approve the plan first, or reject it and name the limits that you want.'
+    throw new Refusal('GATE_CLOSED', 'The budget is part of the plan until that is approved.', nextStep)
   }
-  if (words.length > 0 && !state.approved)
-    throw new Refusal(
-      'GATE_CLOSED',
-      'The budget is part of the plan until that is approved.',
-      'Approve the plan first, or reject it and name the limits that you want.',
-    )
-  return words.length === 0 ? [] : [{ type: 'budget-changed', budget }]
+  return [{ type: 'budget-changed', budget }]
+}
+
+function withSetting(budget: Budget, setting: BudgetSetting): Budget {
+  return setting.kind === 'limit'
+    ? withLimit(budget, setting.name, setting.amount)
+    : withQuota(budget, setting.name, setting.amount)
+}
+
+/** A number of spawns that the owner has seen and chosen no longer grows with the plan. */
+function withLimit(budget: Budget, name: Limit, amount: number | undefined): Budget {
+  return { ...budget, [name]: amount, grows: name === 'spawns' ? undefined : budget.grows }
 }

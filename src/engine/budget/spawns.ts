@@ -1,11 +1,15 @@
-import type { AgentActor } from '../team/actors.ts'
-import type { Budget, Event, MilestoneSpec, Plan } from '../events.ts'
-import { sameSpec } from '../milestones/transitions.ts'
-import { panelOf, plannedPanel } from '../milestones/verifiers.ts'
+// Counting agents: how many have been started, and how many the plan still has a claim on.
 import { Refusal } from '../../base/refusal.ts'
-import { candidatesOf, isAbandoned, isAuditedByCritic, type Gate, type Milestone, type State } from '../state.ts'
-import { outOfTokens, reserveOf } from './tokens.ts'
+import type { Budget, Event, MilestoneSpec, Plan } from '../events.ts'
+import { authorOf } from '../milestones/authors.ts'
+import { isAbandoned, isAccepted } from '../milestones/status.ts'
+import { candidatesOf } from '../milestones/tournament.ts'
+import { isAuditedByCritic, needsNoAuditor, plannedVerifiers, verifiersOf } from '../milestones/verifiers.ts'
+import { sameSpec } from '../plan/spec.ts'
+import type { Gate, Milestone, State } from '../state.ts'
+import type { AgentActor } from '../team/actors.ts'
 
+/** The limits before any plan has set them. */
 export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
 
 export const MEMBER_PREFIX = 'teamwork-'
@@ -16,38 +20,32 @@ export const nextMemberId = ({ id, driver, members }: State): string =>
 
 export const spawnsUsed = (state: State): number => state.members.size + state.helpers.size
 export const childrenRunning = (state: State): number => state.runningMembers.size + state.runningHelpers.size
+export const hasRoom = (state: State): boolean => childrenRunning(state) < state.budget.parallel
 
-export function withQuota(budget: Budget, milestone: string, tokens: number | undefined): Budget {
-  const others = (budget.quotas ?? []).filter((quota) => quota.milestone !== milestone)
-  return { ...budget, quotas: tokens === undefined ? others : [...others, { milestone, tokens }] }
+export function ifRevivable(state: State, member: string | undefined): string | undefined {
+  return member !== undefined && state.members.get(member)?.revivable ? member : undefined
 }
 
 /** The session that can carry on this gate's current step without a new spawn. */
-export function revivable(state: State, gate: Gate, seat: 'author' | 'verifier'): string | undefined {
-  const id = seat === 'author' && gate.id !== null ? gate.worker : gate.verifier
-  return id !== undefined && state.members.get(id)?.revivable ? id : undefined
+export function revivable(state: State, gate: Gate, kind: 'author' | 'verifier'): string | undefined {
+  return ifRevivable(state, kind === 'author' && gate.kind === 'milestone' ? gate.worker : gate.verifier)
 }
 
-function needsNewAuthor(state: State, milestone: Milestone): boolean {
+function needsNewWorker(state: State, milestone: Milestone): boolean {
   const mayBeWon = milestone.winner === undefined && candidatesOf(state, milestone).some((each) => !isAbandoned(each))
-  return (
-    !revivable(state, milestone, 'author') && !milestone.takenOver && milestone.spec.command === undefined && !mayBeWon
-  )
+  return authorOf(state, milestone) === 'worker' && !mayBeWon && !revivable(state, milestone, 'author')
 }
 
 /** The spawns that a milestone still needs if nothing more goes wrong. */
 export function spawnsOwed(state: State, milestone: Milestone): number {
-  const reviews = panelOf(state, milestone).length
-  const { command, files } = milestone.spec
-  if (command !== undefined && files.length === 0 && milestone.status !== 'review') return 0
   switch (milestone.status) {
     case 'pending':
     case 'working':
-      return reviews + (needsNewAuthor(state, milestone) ? 1 : 0)
+      return verifiersOf(state, milestone).length + (needsNewWorker(state, milestone) ? 1 : 0)
     case 'checking':
-      return reviews
+      return verifiersOf(state, milestone).length
     case 'review':
-      return milestone.panel.length - (revivable(state, milestone, 'verifier') ? 1 : 0)
+      return milestone.pendingVerifiers.length - (revivable(state, milestone, 'verifier') ? 1 : 0)
     default:
       return 0
   }
@@ -60,36 +58,24 @@ export function spawnsReserved(state: State, milestones: Iterable<Milestone>): n
   return reserved
 }
 
-/** The agents that a plan has yet to start if nothing goes wrong. */
-export function spawnsNeeded(plan: Omit<Plan, 'budget'>, state: State): number {
+/** The agents that a plan starts if nothing goes wrong: all of them or, given the state, those yet to come. */
+export function spawnsNeeded(plan: Omit<Plan, 'budget'>, state?: State): number {
   const prizes = new Set(plan.milestones.map(({ candidate_of }) => candidate_of))
   const spawnsFor = (spec: MilestoneSpec): number => {
-    const [existing, reviews] = [state.milestones.get(spec.id), plannedPanel(plan, spec).length]
-    if (existing?.status === 'accepted') return 0
-    if (spec.command !== undefined) return spec.files.length === 0 ? 0 : reviews
-    const carriesOn = existing && sameSpec(spec, existing.spec) && !isAbandoned(existing)
-    return carriesOn ? spawnsOwed(state, existing) : reviews + (prizes.has(spec.id) ? 0 : 1)
+    const existing = state?.milestones.get(spec.id)
+    if (existing && isAccepted(existing)) return 0
+    if (state && existing && !isAbandoned(existing) && sameSpec(spec, existing.spec)) return spawnsOwed(state, existing)
+    const hasWorker = spec.command === undefined && !prizes.has(spec.id)
+    return plannedVerifiers(plan, spec).length + (hasWorker ? 1 : 0)
   }
-  const audits = plan.mode === 'quick' && plan.milestones.length === 1 ? 0 : 1
+  const audits = needsNoAuditor(plan.mode, plan.milestones) ? 0 : 1
   return plan.milestones.reduce((sum, spec) => sum + spawnsFor(spec), audits)
 }
 
 /** The spawns that neither the past nor the approved plan has a claim on. */
 export function spawnsFree(state: State): number {
-  return (
-    state.budget.spawns - spawnsUsed(state) - (state.approved ? spawnsReserved(state, state.milestones.values()) : 0)
-  )
-}
-
-/** The limits to propose when work cannot go on under the present ones. */
-export function raisedBudget(state: State, spawnsShort: boolean): Budget {
-  const { budget, tokens } = state
-  const needed = spawnsUsed(state) + Math.max(2 * spawnsReserved(state, state.milestones.values()), 1)
-  return {
-    ...budget,
-    ...(spawnsShort && { spawns: Math.max(budget.spawns, needed) }),
-    ...(outOfTokens(state, 'author') && { tokens: Math.ceil((tokens.fresh * 1.5) / (1 - reserveOf(state))) }),
-  }
+  const reserved = state.approved ? spawnsReserved(state, state.milestones.values()) : 0
+  return state.budget.spawns - spawnsUsed(state) - reserved
 }
 
 /** Why no helper may start now. One that is merely revived was paid for already. */
@@ -101,7 +87,7 @@ export function helperRefusal(state: State, revived = false): Refusal | undefine
     const cause = `${spawnsUsed(state)} of ${spawns} spawns are used and ${reserved} are reserved for the plan.`
     return new Refusal('SPAWN_BUDGET', cause, 'Do this part yourself, without a subagent.')
   }
-  if (childrenRunning(state) < parallel) return undefined
+  if (hasRoom(state)) return undefined
   const cause = `${childrenRunning(state)} agents are running, and the limit is ${parallel}.`
   return new Refusal('PARALLEL_LIMIT', cause, 'Do this part yourself, or try again when one has finished.')
 }

@@ -1,16 +1,30 @@
 // Who may still spend tokens.
-import type { RoleKind } from '../events.ts'
+import type { Budget, RoleKind } from '../events.ts'
 import { milestonesOf, type Milestone, type State } from '../state.ts'
 
 const VERIFICATION_SHARE = 0.2
 
-export const reserveOf = ({ budget }: State): number => budget.reserve ?? VERIFICATION_SHARE
+export const reserveOf = ({ reserve }: Budget): number => reserve ?? VERIFICATION_SHARE
 
 /** Builders stop early, so that what they have built can still be verified. */
-export function outOfTokens(state: State, kind: RoleKind): boolean {
-  const { tokens: limit = Infinity } = state.budget
-  const building = state.tokens.fresh - state.verifierTokens
-  return state.tokens.fresh >= limit || (kind !== 'verifier' && building >= limit * (1 - reserveOf(state)))
+export function outOfTokens({ budget, tokens, verifierTokens }: State, kind: RoleKind): boolean {
+  const limit = budget.tokens ?? Infinity
+  if (tokens.fresh >= limit) return true
+  return kind !== 'verifier' && tokens.fresh - verifierTokens >= limit * (1 - reserveOf(budget))
+}
+
+/** `name` is a milestone's or a territory's. */
+export function quotaOf({ quotas }: Pick<Budget, 'quotas'>, name: string): number | undefined {
+  return quotas?.find(({ milestone }) => milestone === name)?.tokens
+}
+
+export function withQuota<Limits extends Pick<Budget, 'quotas'>>(
+  budget: Limits,
+  name: string,
+  tokens: number | undefined,
+): Limits {
+  const others = (budget.quotas ?? []).filter((quota) => quota.milestone !== name)
+  return { ...budget, quotas: tokens === undefined ? others : [...others, { milestone: name, tokens }] }
 }
 
 /** The quota that a milestone has used up, its own or its territory's. It stops authors and their helpers, never a review. */
@@ -18,13 +32,18 @@ export function spentQuota(
   state: State,
   { id, tokens, spec }: Milestone,
 ): { used: number; territory?: string } | undefined {
-  const limitOf = (name?: string): number =>
-    state.budget.quotas?.find(({ milestone }) => milestone === name)?.tokens ?? Infinity
+  if (tokens >= (quotaOf(state.budget, id) ?? Infinity)) return { used: tokens }
   const { territory } = spec
-  if (tokens >= limitOf(id)) return { used: tokens }
-  if (limitOf(territory) === Infinity) return undefined
-  const used = milestonesOf(state).reduce((sum, each) => sum + (each.spec.territory === territory ? each.tokens : 0), 0)
-  return used >= limitOf(territory) ? { used, territory } : undefined
+  const limit = territory === undefined ? undefined : quotaOf(state.budget, territory)
+  if (limit === undefined) return undefined
+  const neighbours = milestonesOf(state).filter((each) => each.spec.territory === territory)
+  const used = neighbours.reduce((sum, each) => sum + each.tokens, 0)
+  return used >= limit ? { used, territory } : undefined
 }
 
 export const pastWarning = ({ budget, tokens }: State): boolean => tokens.fresh >= (budget.warn ?? Infinity)
+
+/** The warning line that has been passed without the lead being told. */
+export function warningDue(state: State): number | undefined {
+  return pastWarning(state) && state.warned !== state.budget.warn ? state.budget.warn : undefined
+}

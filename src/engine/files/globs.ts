@@ -1,67 +1,44 @@
+// Reads the globs that a plan or an operator writes. What comes out has no braces, and lies inside the workspace.
+import { isWithin, STATE_FOLDER } from '../../base/paths.ts'
+
 const MAX_EXPANSIONS = 256
-// Matching backtracks once per star, so an uncapped pattern can take seconds on one name.
+// Matching backtracks once per star, so an uncapped glob can take seconds on one name.
 const MAX_STARS = 3
 const BRACE_LIST = /\{([^{}]*,[^{}]*)\}/
 
-export const STATE_FOLDER = '.teamwork'
-
-/** The spelling under which two names for one file compare equal. */
-export function pathKey(path: string, foldCase: boolean): string {
-  const composed = path.normalize('NFC')
-  return foldCase ? composed.toLowerCase() : composed
-}
-
-/** A file's name with its numbers and hashes blurred, so that report-1.xml and report-2.xml are one kind. */
-export function kindOfFile(key: string): string {
-  const slash = key.lastIndexOf('/') + 1
-  return key.slice(0, slash) + key.slice(slash).replace(/[\da-f]+/gi, (run) => (/\d/.test(run) ? '#' : run))
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`)
-}
-
-/** The folders above a relative path, outermost first, starting with the root (''). */
-export function ancestorsOf(path: string): string[] {
-  const folders = ['']
-  for (let slash = path.indexOf('/'); slash !== -1; slash = path.indexOf('/', slash + 1)) {
-    folders.push(path.slice(0, slash))
-  }
-  return folders
-}
-
-/** Splits a pattern into its leading literal segments and the rest, which is '' for a plain path. */
-export function splitPattern(pattern: string): { base: string; rest: string } {
-  const wildcard = pattern.search(/[*?]/)
-  if (wildcard === -1) return { base: pattern, rest: '' }
-  const slash = pattern.lastIndexOf('/', wildcard)
-  return { base: pattern.slice(0, slash === 0 ? 1 : Math.max(slash, 0)), rest: pattern.slice(slash + 1) }
+/** Splits a glob into its leading literal segments and the rest, which is '' for a plain path. */
+export function splitGlob(glob: string): { base: string; rest: string } {
+  const wildcard = glob.search(/[*?]/)
+  if (wildcard === -1) return { base: glob, rest: '' }
+  const slash = glob.lastIndexOf('/', wildcard)
+  if (slash === -1) return { base: '', rest: glob }
+  return { base: glob.slice(0, slash) || '/', rest: glob.slice(slash + 1) }
 }
 
 /** Maps a path as a user wrote it to its real workspace-relative form, or undefined if it lies outside. */
 export type Locate = (path: string) => string | undefined
 
-export type PatternReading = { patterns: string[] } | { problem: string }
+export type GlobReading = { globs: string[] } | { problem: string }
 
-/** Turns one entry of `files`, `boundary` or `shared` into brace-free, workspace-relative patterns. */
-export function readPattern(written: string, locate: Locate): PatternReading {
+/** Reads one entry of `files`, `boundary` or `shared`. */
+export function readGlob(written: string, locate: Locate): GlobReading {
   if (/\p{Cc}/u.test(written)) return { problem: 'contains a control character; separate folders with "/"' }
   const spelled = written.trim().replaceAll('\\', '/')
   if (spelled.startsWith('!')) return { problem: 'is a negation; list what is included instead' }
   const expansions = expandBraces(spelled)
   if (!expansions) return { problem: `expands to more than ${MAX_EXPANSIONS} patterns; use a wildcard` }
-  const patterns: string[] = []
+  const globs: string[] = []
   for (const expansion of expansions) {
     const reading = readExpansion(expansion, locate)
     if ('problem' in reading) return reading
-    patterns.push(...reading.patterns)
+    globs.push(...reading.globs)
   }
-  return { patterns }
+  return { globs }
 }
 
-function expandBraces(pattern: string): string[] | undefined {
+function expandBraces(glob: string): string[] | undefined {
   const done = new Set<string>()
-  const queue = new Set([pattern])
+  const queue = new Set([glob])
   for (const current of queue) {
     queue.delete(current)
     const list = BRACE_LIST.exec(current)
@@ -75,9 +52,9 @@ function expandBraces(pattern: string): string[] | undefined {
   return [...done]
 }
 
-function readExpansion(pattern: string, locate: Locate): PatternReading {
-  if (pattern === '') return { problem: 'is empty' }
-  const { base, rest } = splitPattern(pattern)
+function readExpansion(glob: string, locate: Locate): GlobReading {
+  if (glob === '') return { problem: 'is empty' }
+  const { base, rest } = splitGlob(glob)
   const located = /^~(\/|$)/.test(base) ? undefined : locate(base)
   if (located === undefined) return { problem: 'is outside the workspace; use a path inside it' }
   if ([STATE_FOLDER, '.git'].some((folder) => isWithin(folder, located.toLowerCase()))) {
@@ -85,16 +62,16 @@ function readExpansion(pattern: string, locate: Locate): PatternReading {
   }
   const segments = rest.split('/').filter((segment) => segment !== '' && segment !== '.')
   if (rest.endsWith('/') && segments.at(-1) !== '**') segments.push('**')
-  const problem = globProblem(segments)
+  const problem = wildcardProblem(segments)
   if (problem) return { problem }
-  return { patterns: [[located, ...segments].filter(Boolean).join('/') || '**'] }
+  return { globs: [[located, ...segments].filter(Boolean).join('/') || '**'] }
 }
 
-function globProblem(segments: string[]): string | undefined {
-  const names = segments.filter((segment) => segment !== '**')
-  if (names.includes('..')) return 'has ".." after a wildcard'
-  if (names.some((name) => name.includes('**'))) return 'uses ** inside a name; give it its own segment: src/**/*.js'
-  if (segments.length - names.length > MAX_STARS) return `has more than ${MAX_STARS} ** segments`
-  if (names.join('').split('*').length - 1 > MAX_STARS) return `has more than ${MAX_STARS} single stars`
+function wildcardProblem(segments: string[]): string | undefined {
+  const named = segments.filter((segment) => segment !== '**')
+  if (named.includes('..')) return 'has ".." after a wildcard'
+  if (named.some((name) => name.includes('**'))) return 'uses ** inside a name; give it its own segment: src/**/*.js'
+  if (segments.length - named.length > MAX_STARS) return `has more than ${MAX_STARS} ** segments`
+  if (named.join('').split('*').length - 1 > MAX_STARS) return `has more than ${MAX_STARS} single stars`
   return undefined
 }

@@ -1,13 +1,13 @@
 // A command that cannot be read in advance can write where a role, a territory or research forbids it.
 import { digest } from '../../base/digest.ts'
 import type { FileChange, Measurement, Weakening } from '../events.ts'
-import { isJudged } from '../milestones/attempts.ts'
-import { isOffLimits } from './judge-write.ts'
 import type { Gate, State } from '../state.ts'
+import { isJudged } from './changes.ts'
+import { isOffLimits } from './claims.ts'
 
 /** Such changes that are still there. They go to the owner rather than being put back, since one may be the owner's own. */
-export function trespassesOf(state: State, gate: Gate, { changes }: Measurement): Weakening[] {
-  if (gate.id === null || gate.takenOver || gate.spec.command !== undefined) return []
+export function offLimitsWrites(state: State, gate: Gate, { changes }: Measurement): Weakening[] {
+  if (gate.kind === 'final' || gate.takenOver || gate.spec.command !== undefined) return []
   const suspected = [...state.breaches.values()].filter(
     ({ ambiguous, suspects }) => !ambiguous && suspects.some(({ milestone }) => milestone === gate.id),
   )

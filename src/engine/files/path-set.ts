@@ -1,93 +1,107 @@
+// Sets of paths, given as globs. They are indexed by literal prefix, so a lookup costs the depth of the path rather
+// than the size of the plan.
 import picomatch from 'picomatch'
-import { ancestorsOf, isWithin, pathKey, splitPattern } from './globs.ts'
+import { grouped } from '../../base/group-by.ts'
+import { ancestorsOf, isWithin, pathKey } from '../../base/paths.ts'
+import { splitGlob } from './globs.ts'
 
-interface Rule {
+interface Glob {
   readonly base: string
   readonly rest: string
   readonly holder: string
-  /** Set for a pattern that is a name at any depth, as the default shared files are written. Every write is held against those. */
+  /** Set for a name at any depth, as the default shared files are written. Every write is held against those. */
   readonly name?: string
 }
 
-/** Patterns indexed by literal prefix, so a lookup costs the depth of the path rather than the size of the plan. */
-export type Scope = Map<string, Rule[]>
+export type PathSet = ReadonlyMap<string, readonly Glob[]>
 
-const compiled = new WeakMap<Rule, RegExp>()
-
-export function scopeOf(patterns: Iterable<string>, foldCase: boolean): Scope {
-  return extendScope(new Map(), patterns, foldCase, '')
+export function pathSetOf(globs: readonly string[], foldCase: boolean): PathSet {
+  return heldPathsOf([{ holder: '', globs }], foldCase)
 }
 
-export function extendScope(scope: Scope, patterns: Iterable<string>, foldCase: boolean, holder: string): Scope {
-  for (const pattern of patterns) {
-    const { base, rest } = splitPattern(pathKey(pattern, foldCase))
-    const rule = { base, rest, holder, name: /^\*\*\/([^*?/]+)$/.exec(rest)?.[1] }
-    const siblings = scope.get(rule.base)
-    if (siblings) siblings.push(rule)
-    else scope.set(rule.base, [rule])
-  }
-  return scope
+/** A set that also knows whose each path is. */
+export function heldPathsOf(holders: { holder: string; globs: readonly string[] }[], foldCase: boolean): PathSet {
+  const all = holders.flatMap(({ holder, globs }) =>
+    globs.map((glob): Glob => {
+      const { base, rest } = splitGlob(pathKey(glob, foldCase))
+      return { base, rest, holder, name: /^\*\*\/([^*?/]+)$/.exec(rest)?.[1] }
+    }),
+  )
+  return grouped(all, ({ base }) => base)
 }
 
-/** Visits the rules that match, outermost first, until `visit` returns true. */
-function someMatch(scope: Scope, key: string, visit: (rule: Rule) => boolean): boolean {
+/** Visits the globs that match, outermost first, until `visit` returns true. */
+function someMatch(paths: PathSet, key: string, visit: (glob: Glob) => boolean): boolean {
   for (let end = 0; ; end = key.indexOf('/', end + 1)) {
-    const rules = scope.get(end === -1 ? key : key.slice(0, end))
-    if (rules) for (const rule of rules) if (matches(rule, key) && visit(rule)) return true
+    const globs = paths.get(end === -1 ? key : key.slice(0, end))
+    if (globs) for (const glob of globs) if (matches(glob, key) && visit(glob)) return true
     if (end === -1) return false
   }
 }
 
-export function holdersOf(scope: Scope, key: string): string[] {
+export function holdersOf(paths: PathSet, key: string): string[] {
   const holders = new Set<string>()
-  someMatch(scope, key, ({ holder }) => !holders.add(holder))
+  someMatch(paths, key, ({ holder }) => {
+    holders.add(holder)
+    return false
+  })
   return [...holders]
 }
 
 const atOnce = (): boolean => true
 
-export const covers = (scope: Scope, key: string): boolean => someMatch(scope, key, atOnce)
+export const covers = (paths: PathSet, key: string): boolean => someMatch(paths, key, atOnce)
 
-/** Whether the scope spells out this very path, rather than reaching it through a folder or a glob. */
-export function names(scope: Scope, key: string): boolean {
-  return scope.get(key)?.some((rule) => rule.rest === '') ?? false
+/** Whether the set spells out this very path, rather than reaching it through a folder or a wildcard. */
+export function names(paths: PathSet, key: string): boolean {
+  return paths.get(key)?.some((glob) => glob.rest === '') ?? false
 }
 
-/** `key` must lie within the rule's base. */
-function matches(rule: Rule, key: string): boolean {
-  if (rule.rest === '') return true
-  if (key === rule.base) return false
-  if (rule.rest === '**') return true
-  if (rule.name !== undefined && !key.endsWith(rule.name)) return false
-  let regex = compiled.get(rule)
+/** Whether the set holds all that a glob matches. The glob is tried as a path that no literal name can match. */
+export function contains(paths: PathSet, glob: string, foldCase: boolean): boolean {
+  const key = pathKey(glob, foldCase)
+  const asFile = key.replaceAll('**', '\0/\0').replaceAll('*', '\0\0').replaceAll('?', '\0')
+  const isPlain = asFile === key
+  return covers(paths, asFile) || (isPlain && covers(paths, `${key}/\0/\0`))
+}
+
+const compiled = new WeakMap<Glob, RegExp>()
+
+/** `key` must lie within the glob's base. */
+function matches(glob: Glob, key: string): boolean {
+  if (glob.rest === '') return true
+  if (key === glob.base) return false
+  if (glob.rest === '**') return true
+  if (glob.name !== undefined && !key.endsWith(glob.name)) return false
+  let regex = compiled.get(glob)
   if (!regex) {
     // Only * and ? are wildcards: folders such as app/(group) and app/[id] are names.
-    const glob = rule.rest.replace(/[()[\]{}!+@|^$"]/g, '\\$&').replace(/\/\*\*$/, '/**/*')
-    regex = picomatch.makeRe(glob, { dot: true, flags: 's', fastpaths: false })
-    compiled.set(rule, regex)
+    const escaped = glob.rest.replace(/[()[\]{}!+@|^$"]/g, '\\$&').replace(/\/\*\*$/, '/**/*')
+    regex = picomatch.makeRe(escaped, { dot: true, flags: 's', fastpaths: false })
+    compiled.set(glob, regex)
   }
-  return regex.test(rule.base === '' ? key : key.slice(rule.base.length + 1))
+  return regex.test(glob.base === '' ? key : key.slice(glob.base.length + 1))
 }
 
-/** Whether some path could belong to both scopes. */
-export function overlaps(a: Scope, b: Scope): boolean {
-  return hasRuleMeeting(a, b) || hasRuleMeeting(b, a)
+/** Whether some path could belong to both sets. */
+export function overlaps(a: PathSet, b: PathSet): boolean {
+  return hasGlobMeeting(a, b) || hasGlobMeeting(b, a)
 }
 
-function hasRuleMeeting(outers: Scope, inners: Scope): boolean {
-  for (const [base, rules] of inners) {
+function hasGlobMeeting(outers: PathSet, inners: PathSet): boolean {
+  for (const [base, globs] of inners) {
     const above = [...ancestorsOf(base), base].flatMap((folder) => outers.get(folder) ?? [])
-    if (above.some((outer) => rules.some((inner) => meet(outer, inner)))) return true
+    if (above.some((outer) => globs.some((inner) => meet(outer, inner)))) return true
   }
   return false
 }
 
-/** The inner rule's base lies within the outer rule's. */
-function meet(outer: Rule, inner: Rule): boolean {
+/** The inner glob's base lies within the outer one's. */
+function meet(outer: Glob, inner: Glob): boolean {
   if (outer.rest === '' || (inner.rest === '' && isWithin(inner.base, outer.base))) return true
   // Read as a folder, notes.md could hold x.js, and every plain file would wait for every ** glob.
   if (inner.rest === '' && /\.\w+$/.test(inner.base)) return matches(outer, inner.base)
-  const segmentsOf = (rule: Rule): string[] => `${rule.base}/${rule.rest || '**'}`.split('/').filter(Boolean)
+  const segmentsOf = (glob: Glob): string[] => `${glob.base}/${glob.rest || '**'}`.split('/').filter(Boolean)
   return intersect(segmentsOf(outer), segmentsOf(inner), '**', (x, y) =>
     intersect([...x], [...y], '*', (p, q) => p === q || p === '?' || q === '?'),
   )

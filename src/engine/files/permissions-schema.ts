@@ -1,8 +1,9 @@
-// Permissions as a plan or an operator writes them.
+// Permissions as a plan or an operator writes them. A limit that cannot be enforced is a problem, never ignored.
 import { z } from 'zod'
-import type { Permissions } from '../events.ts'
 import { isRecord } from '../../base/validation.ts'
-import { readPattern, type Locate } from './globs.ts'
+import type { Permissions } from '../events.ts'
+import { readGlob, type Locate } from './globs.ts'
+import type { RuleLists } from './permissions.ts'
 
 const entries = z.array(z.string().trim().min(1).max(500)).max(500).optional()
 const lists = z.strictObject({ allow: entries, deny: entries }).optional()
@@ -14,7 +15,13 @@ export const permissionsInput = z.strictObject({
   env: z.strictObject({ deny: entries }).optional(),
 })
 
-/** The permissions that this input describes, with whatever is wrong or cannot be enforced added to `problems`. */
+const HOST_NAME = /^(\*|(\*\.)?[\w.-]+)$/
+const SHELL_SYNTAX = /[|;&<>*$]/
+const VARIABLE_NAME = /^\*?\w*\*?$/
+
+const everyRuleOf = ({ allow = [], deny = [] }: RuleLists = {}): string[] => [...allow, ...deny]
+
+/** The permissions that this input describes, with whatever cannot be enforced added to `problems`. */
 export function readPermissions(input: unknown, locate: Locate, problems: string[]): Permissions | undefined {
   const unenforceable = (where: string, why: string): void =>
     void problems.push(`permissions.${where} cannot be enforced: ${why}`)
@@ -22,24 +29,20 @@ export function readPermissions(input: unknown, locate: Locate, problems: string
     unenforceable('env.allow', 'programs inherit the whole environment; use deny')
   const given = permissionsInput.safeParse(input).data
   if (!given) return undefined
-  const patterns = (field: 'deny_read' | 'deny_write'): string[] | undefined =>
+
+  for (const host of everyRuleOf(given.network).filter((each) => !HOST_NAME.test(each)))
+    unenforceable('network', `${JSON.stringify(host)} is not a host name; ports, paths and ranges are not checked`)
+  for (const command of everyRuleOf(given.commands).filter((each) => SHELL_SYNTAX.test(each)))
+    unenforceable('commands', `${JSON.stringify(command)} is not a program and its leading arguments`)
+  for (const name of everyRuleOf(given.env).filter((each) => !VARIABLE_NAME.test(each)))
+    unenforceable('env.deny', `${JSON.stringify(name)} is not a name, with * at either end`)
+
+  const globsIn = (field: 'deny_read' | 'deny_write'): string[] | undefined =>
     given.files?.[field]?.flatMap((entry) => {
-      const reading = readPattern(entry, locate)
-      return 'patterns' in reading
-        ? reading.patterns
-        : (unenforceable(`files.${field}`, `${JSON.stringify(entry)} ${reading.problem}`), [])
+      const reading = readGlob(entry, locate)
+      if ('globs' in reading) return reading.globs
+      unenforceable(`files.${field}`, `${JSON.stringify(entry)} ${reading.problem}`)
+      return []
     })
-  const { commands, network, env } = given
-  for (const host of [...(network?.allow ?? []), ...(network?.deny ?? [])]) {
-    if (!/^(\*|(\*\.)?[\w.-]+)$/.test(host))
-      unenforceable('network', `${JSON.stringify(host)} is not a host name; ports, paths and ranges are not checked`)
-  }
-  for (const command of [...(commands?.allow ?? []), ...(commands?.deny ?? [])]) {
-    if (/[|;&<>*$]/.test(command))
-      unenforceable('commands', `${JSON.stringify(command)} is not a program and its leading arguments`)
-  }
-  for (const name of env?.deny ?? [])
-    if (!/^\*?\w*\*?$/.test(name))
-      unenforceable('env.deny', `${JSON.stringify(name)} is not a name, with * at either end`)
-  return { ...given, files: given.files && { deny_read: patterns('deny_read'), deny_write: patterns('deny_write') } }
+  return { ...given, files: given.files && { deny_read: globsIn('deny_read'), deny_write: globsIn('deny_write') } }
 }

@@ -1,9 +1,11 @@
 // Limits on files, commands, network and environment. Every layer must allow a need, so a deny anywhere wins.
-import type { Need, Permissions } from '../events.ts'
+import { pathKey } from '../../base/paths.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { covers, scopeOf, type Scope } from './path-set.ts'
+import { oneLine } from '../../base/text.ts'
+import type { Need, Permissions } from '../events.ts'
 import type { State } from '../state.ts'
-import { listed, oneLine } from '../../base/text.ts'
+import { READER, type Writer } from '../team/actors.ts'
+import { covers, pathSetOf, type PathSet } from './path-set.ts'
 
 /** The web search tool names no host, so it is listed under this name. */
 export const WEB_SEARCH = 'web_search'
@@ -18,28 +20,30 @@ const DEFAULTS: Permissions = {
   commands: { deny: PUBLISHING.split(';').map((command) => command.trim()) },
 }
 const ENV_TEMPLATE = /\.(example|sample|template|dist)$/
+const LOCAL_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/
 
 /** A command's words stay apart, since one of them may hold spaces. */
 export type Asked = Need & { words?: string[] }
 
-const scopes = new WeakMap<string[], Scope>()
+export const isSameNeed = (a: Need, b: Need): boolean => a.domain === b.domain && a.subject === b.subject
 
-export function coversPath(patterns: string[], path: string): boolean {
+const pathSets = new WeakMap<readonly string[], PathSet>()
+
+export function coversPath(globs: readonly string[], path: string): boolean {
   // Always without case: a secret must not leak by its spelling.
-  const scope = scopes.get(patterns) ?? scopeOf(patterns, true)
-  scopes.set(patterns, scope)
-  return covers(scope, path.normalize('NFC').toLowerCase())
+  const paths = pathSets.get(globs) ?? pathSetOf(globs, true)
+  pathSets.set(globs, paths)
+  return covers(paths, pathKey(path, true))
 }
 
 /** A rule is a program, then its leading operands, and any options that must be present. */
 function coversCommand(rule: string, words: string[]): boolean {
-  const [wanted, given] = [rule.split(/\s+/), words].map((all) =>
-    all.map((word, index) => (index === 0 ? word.toLowerCase() : word)),
-  )
-  const operands = given?.filter((word) => !word.startsWith('-')) ?? []
-  const leading = wanted?.filter((word) => !word.startsWith('-')) ?? []
+  const spelled = ([program = '', ...rest]: string[]): string[] => [program.toLowerCase(), ...rest]
+  const operandsOf = (all: string[]): string[] => all.filter((word) => !word.startsWith('-'))
+  const [wanted, given] = [spelled(rule.split(/\s+/)), spelled(words)]
+  const operands = operandsOf(given)
   return (
-    leading.every((word, index) => operands[index] === word) && (wanted ?? []).every((word) => given?.includes(word))
+    operandsOf(wanted).every((word, index) => operands[index] === word) && wanted.every((word) => given.includes(word))
   )
 }
 
@@ -49,43 +53,46 @@ function coversName(rule: string, name: string): boolean {
   return rule.endsWith('*') ? text.startsWith(core) : text === core
 }
 
-function matches(rules: string[], { domain, subject, words }: Asked): boolean {
+function matches(rules: readonly string[], { domain, subject, words }: Asked): boolean {
   if (domain === 'read' || domain === 'write') return coversPath(rules, subject)
   if (domain === 'command') return rules.some((rule) => coversCommand(rule, words ?? subject.split(/\s+/)))
   // Listing every variable shows the denied ones too.
-  return (
-    rules.some((rule) => coversName(rule, subject)) || (domain === 'variable' && subject === '*' && rules.length > 0)
-  )
+  if (domain === 'variable' && subject === '*') return rules.length > 0
+  return rules.some((rule) => coversName(rule, subject))
+}
+
+export interface RuleLists {
+  readonly allow?: readonly string[]
+  readonly deny?: readonly string[]
+}
+
+export function rulesOf(permissions: Permissions | undefined): Record<Need['domain'], RuleLists | undefined> {
+  return {
+    read: { deny: permissions?.files?.deny_read },
+    write: { deny: permissions?.files?.deny_write },
+    command: permissions?.commands,
+    host: permissions?.network,
+    variable: permissions?.env,
+  }
 }
 
 function forbids(layer: Permissions | undefined, need: Asked): boolean {
-  const { domain, subject } = need
-  if (!layer) return false
-  const rules: { allow?: string[]; deny?: string[] } | undefined = {
-    read: { deny: layer.files?.deny_read },
-    write: { deny: layer.files?.deny_write },
-    command: layer.commands,
-    host: layer.network,
-    variable: layer.env,
-  }[domain]
+  const rules = layer && rulesOf(layer)[need.domain]
   if (rules?.deny && matches(rules.deny, need)) return true
-  const isLocal = domain === 'host' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(subject)
+  const isLocal = need.domain === 'host' && LOCAL_HOST.test(need.subject)
   return rules?.allow !== undefined && !isLocal && !matches(rules.allow, need)
 }
 
-function forbiddenByDefault(state: State, need: Asked): boolean {
+function isForbiddenByDefault(state: State, need: Asked): boolean {
   if (!forbids(DEFAULTS, need)) return false
+  if (need.domain === 'command') return !need.words?.includes('--dry-run')
   // The owner has seen every file that the plan spells out.
-  const planned = state.declared.has(state.foldCase ? need.subject.toLowerCase() : need.subject)
-  return need.domain === 'read' ? !ENV_TEMPLATE.test(need.subject) && !planned : !need.words?.includes('--dry-run')
+  return !ENV_TEMPLATE.test(need.subject) && !state.declared.has(pathKey(need.subject, state.foldCase))
 }
 
-/** The owner's unspent grant for exactly this need, by its decision's id. */
-export function grantFor(state: State, holder: string | null, need: Asked): number | undefined {
-  for (const [id, grant] of state.grants) {
-    if (grant.holder !== holder || grant.need.domain !== need.domain) continue
-    if (grant.need.subject === need.subject) return id
-  }
+/** The owner's unspent grant for exactly this need, by its decision's id. One with no milestone is the lead's. */
+export function grantFor(state: State, milestone: string | null, need: Need): number | undefined {
+  for (const [id, grant] of state.grants) if (grant.milestone === milestone && isSameNeed(grant.need, need)) return id
   return undefined
 }
 
@@ -93,7 +100,7 @@ export function grantFor(state: State, holder: string | null, need: Asked): numb
 export const MAX_COMMAND_CHARACTERS = 4_000
 
 const REQUEST_FIELD = { read: 'read', write: 'file', command: 'command', host: 'host', variable: 'variable' } as const
-const DEED = {
+const DOING = {
   read: 'Reading',
   write: 'Writing',
   command: 'Running',
@@ -102,7 +109,7 @@ const DEED = {
 } as const
 
 export const describeNeed = ({ domain, subject }: Need): string =>
-  `${DEED[domain]} ${oneLine(subject.replaceAll('\0', '…'), domain === 'command' ? MAX_COMMAND_CHARACTERS : 300)}`
+  `${DOING[domain]} ${oneLine(subject.replaceAll('\0', '…'), domain === 'command' ? MAX_COMMAND_CHARACTERS : 300)}`
 
 /** Whether the owner can be shown all that would be granted. */
 export const isAskable = ({ subject }: Need): boolean =>
@@ -114,55 +121,41 @@ export function requestFor({ domain, subject }: Need): string {
 
 export function ceilingRefusal(ceiling: Permissions | undefined, need: Asked): Refusal | undefined {
   if (!forbids(ceiling, need)) return undefined
-  return new Refusal(
-    'PERMISSION_DENIED',
-    `${describeNeed(need)} is forbidden by this DSH's operator.`,
-    'Do without it, and say so when you finish.',
-  )
+  const cause = `${describeNeed(need)} is forbidden by this DSH's operator.`
+  return new Refusal('PERMISSION_DENIED', cause, 'Do without it, and say so when you finish.')
 }
 
-/** Whose need it is: a worker's milestone, null for the lead, or undefined for a verifier, who cannot be granted one. */
-export type Holder = string | null | undefined
+/** A need that is allowed, by this grant of the owner's if it takes one. */
+export interface Allowance {
+  grant?: number
+}
 
-/** A refusal, the id of the grant that the need uses, or undefined if it is simply allowed. */
+const UNRESTRICTED: Allowance = {}
+
 export function judgeNeed(
   state: State,
-  holder: Holder,
+  writer: Writer,
   need: Asked,
   ceiling: Permissions | undefined,
-): Refusal | number | undefined {
+): Refusal | Allowance {
   const final = ceilingRefusal(ceiling, need)
   if (final) return final
-  const byPlan = forbids(state.approved?.plan.permissions, need)
-  if (!byPlan && !forbiddenByDefault(state, need)) return undefined
-  const grant = holder === undefined ? undefined : grantFor(state, holder, need)
-  if (grant !== undefined) return grant
-  const askable = holder !== undefined && isAskable(need)
-  const nextStep = askable
-    ? `Do without it, or ask the owner: ${requestFor(need)}`
-    : need.subject.length > MAX_COMMAND_CHARACTERS
-      ? 'Do without it, or put its long text in a file so that it can be asked for.'
-      : 'Do without it, or spell it out so that it can be checked.'
-  return new Refusal(
-    'PERMISSION_DENIED',
-    `${describeNeed(need)} ${byPlan ? 'is not allowed by the approved plan' : "needs the owner's leave"}.`,
-    nextStep,
-  )
+  const isByPlan = forbids(state.approved?.plan.permissions, need)
+  if (!isByPlan && !isForbiddenByDefault(state, need)) return UNRESTRICTED
+  const grant = writer.kind === 'reader' ? undefined : grantFor(state, writer.milestone, need)
+  if (grant !== undefined) return { grant }
+  const cause = `${describeNeed(need)} ${isByPlan ? 'is not allowed by the approved plan' : "needs the owner's leave"}.`
+  return new Refusal('PERMISSION_DENIED', cause, wayRound(writer, need))
 }
 
-export function permissionLines(permissions: Permissions | undefined): string[] {
-  const { files, commands, network, env } = permissions ?? {}
-  const limits: [string, string[] | undefined][] = [
-    ['may not read', files?.deny_read],
-    ['may not write', files?.deny_write],
-    ['may run only', commands?.allow],
-    ['may not run', commands?.deny],
-    ['may name to web tools and network clients only', network?.allow],
-    ['may not name to web tools and network clients', network?.deny],
-    ['may not name the variables', env?.deny],
-  ]
-  return [
-    "Permissions: agents run commands in the host's sandbox, and must ask you to push, publish or read .env files.",
-    ...limits.flatMap(([what, items]) => (items ? `  They ${what}: ${listed(items, Infinity) || 'nothing'}` : [])),
-  ]
+function wayRound(writer: Writer, need: Need): string {
+  if (writer.kind !== 'reader' && isAskable(need)) return `Do without it, or ask the owner: ${requestFor(need)}`
+  if (need.subject.length > MAX_COMMAND_CHARACTERS)
+    return 'Do without it, or put its long text in a file so that it can be asked for.'
+  return 'Do without it, or spell it out so that it can be checked.'
+}
+
+/** Whether a file is kept from anyone who has no grant for it. */
+export function isReadDenied(state: State, path: string, ceiling: Permissions | undefined): boolean {
+  return judgeNeed(state, READER, { domain: 'read', subject: path }, ceiling) instanceof Refusal
 }

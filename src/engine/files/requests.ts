@@ -1,74 +1,69 @@
-// Claiming, releasing and asking for files, rights and whole milestones.
-import { requireKind, requireOpen, type Actor, type AgentActor } from '../team/actors.ts'
-import { queueDecision } from '../decisions/queue.ts'
-import type { Event, Need } from '../events.ts'
-import { holderOf, requestCycle } from './judge-write.ts'
-import { inboxOf, notify } from '../team/inbox.ts'
-import { pathKey } from './globs.ts'
+// Asking for another milestone's file, or for a permission, and handing a file over once it is free.
+import { pathKey } from '../../base/paths.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { canStart } from '../scheduler.ts'
-import { isCandidate, isActive, milestonesOf, type Milestone, type State } from '../state.ts'
-import { didYouMean } from '../../base/did-you-mean.ts'
+import { requireOpen } from '../campaign/ending.ts'
+import { queueDecision, waitingDecisions } from '../decisions/queue.ts'
+import type { Event, Need } from '../events.ts'
+import { isActive } from '../milestones/status.ts'
+import { requireInWorkspace } from '../milestones/track.ts'
+import type { Milestone, State } from '../state.ts'
+import { writerOf, type AgentActor } from '../team/actors.ts'
+import { inboxOf, notify } from '../team/inbox.ts'
+import { claimsOn } from './claims.ts'
+import { isSameNeed } from './permissions.ts'
 
-/** Queues for a file that another milestone claims. The scheduler hands it over once no running milestone has it. */
+/** Queues for a file that another milestone claims. */
 export function requestFile(state: State, own: Milestone, path: string): Event[] {
-  if (isCandidate(own))
-    throw new Refusal('NOT_ALLOWED', `${own.id} is a candidate, and leases no file.`, 'Work in your own copy.')
-  const key = pathKey(path, state.foldCase)
+  requireInWorkspace(own, 'lease')
   const cycle = requestCycle(state, own, path)
   if (cycle) throw cycle
-  return own.requests.has(key) ? [] : [{ type: 'file-requested', milestone: own.id, path }]
+  return own.requests.has(pathKey(path, state.foldCase)) ? [] : [{ type: 'file-requested', milestone: own.id, path }]
 }
 
 export function requestRight(state: State, actor: AgentActor, need: Need, why: string | undefined): Event[] {
   requireOpen(state)
-  const milestone = holderOf(actor) ?? null
-  const asked = [...state.decisions.values()].some(
-    (each) =>
-      each.kind === 'scope' &&
-      each.milestone === milestone &&
-      each.need.domain === need.domain &&
-      each.need.subject === need.subject,
+  const writer = writerOf(actor)
+  const milestone = writer.kind === 'author' ? writer.milestone : null
+  const isAsked = waitingDecisions(state, 'scope').some(
+    (asked) => asked.milestone === milestone && isSameNeed(asked.need, need),
   )
-  return asked ? [] : [queueDecision(state, { kind: 'scope', milestone, need, why })]
+  return isAsked ? [] : [queueDecision(state, { kind: 'scope', milestone, need, why })]
 }
 
-export function namedMilestone(state: State, id: string): Milestone {
-  const milestone = state.milestones.get(id)
-  if (milestone) return milestone
-  throw new Refusal(
-    'BAD_INPUT',
-    `There is no milestone ${JSON.stringify(id)}${didYouMean(id, state.milestones.keys())}.`,
-    'See them all: {"action":"status"}.',
-  )
+/** Gives a requested file to the first in line, once no other running milestone has it. */
+export function handOver(state: State, active: readonly Milestone[]): Event[] {
+  for (const milestone of active.filter(({ leaving }) => !leaving)) {
+    const inbox = inboxOf(milestone.id)
+    for (const [key, path] of milestone.requests) {
+      // An earlier hand-over can leave two milestones waiting for each other.
+      const cycle = requestCycle(state, milestone, path)
+      if (cycle) return [{ type: 'file-released', milestone: milestone.id, path }, notify(inbox, cycle.message)]
+      if (otherHolders(state, milestone, key).length > 0) continue
+      const news = notify(inbox, `${path} is yours now. Read it before you edit it.`)
+      return [{ type: 'file-handed-over', milestone: milestone.id, path }, news]
+    }
+  }
+  return []
 }
 
-/** The lead becomes the milestone's author, and its worker is stopped. */
-export function takeOverMilestone(state: State, actor: Actor, id: string): Event[] {
-  requireKind(actor, ['lead'], 'take a milestone over')
-  requireOpen(state)
-  const milestone = namedMilestone(state, id)
-  const taken: Event = { type: 'milestone-taken-over', milestone: id }
-  if (isCandidate(milestone))
-    throw new Refusal('NOT_ALLOWED', `${id} is a candidate, and works in a copy.`, 'Let the tournament finish.')
-  if (milestone.status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
-  if (canStart(state, milestone, milestonesOf(state).filter(isActive)))
-    return [{ type: 'attempt-started', milestone: id }, taken]
-  const cause =
-    milestone.status === 'pending' ? `${id} still waits for other milestones.` : `${id} is ${milestone.status}.`
-  throw new Refusal(
-    'GATE_CLOSED',
-    cause,
-    'Only work that is under way or ready can be taken over; {"action":"status"} shows which.',
-  )
+function otherHolders(state: State, own: Milestone, key: string): Milestone[] {
+  return claimsOn(state, key).open.filter((milestone) => milestone !== own && isActive(milestone))
 }
 
-export function handBackMilestone(state: State, actor: Actor, id: string): Event[] {
-  requireKind(actor, ['lead'], 'hand a milestone back')
-  if (!namedMilestone(state, id).takenOver)
-    throw new Refusal('NOT_ALLOWED', `You have not taken ${id} over.`, 'Nothing needs doing.')
-  return [
-    { type: 'milestone-handed-back', milestone: id },
-    notify(inboxOf(id), 'The lead has worked on your files meanwhile. Read them again.'),
-  ]
+/** Whether `from` waits, through any chain of requests, for a file that `to` holds. */
+function waitsFor(state: State, from: Milestone, to: Milestone): boolean {
+  const chain = new Set([from])
+  for (const waiter of chain) {
+    for (const key of waiter.requests.keys()) for (const holder of otherHolders(state, waiter, key)) chain.add(holder)
+  }
+  return chain.has(to)
+}
+
+/** Why a request for this file could never be met, if its holder is itself waiting for the one who asks. */
+function requestCycle(state: State, own: Milestone, path: string): Refusal | undefined {
+  const [holder] = otherHolders(state, own, pathKey(path, state.foldCase))
+  if (!holder || !waitsFor(state, holder, own)) return undefined
+  const cause = `${holder.id} holds ${path} and is itself waiting for one of your files.`
+  const nextStep = `Finish without it and say in your summary what ${path} needs; ${holder.id} then gets your files.`
+  return new Refusal('REQUEST_CYCLE', cause, nextStep)
 }

@@ -1,123 +1,113 @@
 // What follows once the engine has run a gate's checks and looked the change over.
+import { exactly, lines, listed } from '../../base/text.ts'
 import { queueDecision } from '../decisions/queue.ts'
-import type { CheckRun, Event, Failure, Measurement, Standing, Weakening } from '../events.ts'
-import { drift, fail, inconclusive, isAuthored, type Ticket } from './attempts.ts'
-import { pathKey } from '../files/globs.ts'
-import { panelOf } from './verifiers.ts'
+import type { CheckRun, Event, Failure, Measurement, Rank, Weakening } from '../events.ts'
+import { byproductsAmong, drift } from '../files/changes.ts'
+import { offLimitsWrites } from '../files/off-limits.ts'
 import { brokenCause } from '../proof/citations.ts'
-import { passSeat } from './review.ts'
-import { FINAL_AUDITOR } from '../team/roles.ts'
-import {
-  checksOf,
-  deliveriesOf,
-  isAbandoned,
-  isAuditedByCritic,
-  milestonesOf,
-  type Gate,
-  type State,
-} from '../state.ts'
-import { weakeningLines } from '../decisions/text.ts'
-import { listed } from '../../base/text.ts'
-import { trespassesOf } from '../files/off-limits.ts'
+import type { Gate, State } from '../state.ts'
+import { checkOf, checksOf } from './assurance.ts'
+import { fail, gateAt, inconclusive, type Ticket } from './attempts.ts'
+import { failureOf } from './failure.ts'
+import { openReview } from './review.ts'
+import { isAccepted } from './status.ts'
+import { abandonedDeliveries, deliveriesOf } from './track.ts'
+
+const SHOWN_CITATIONS = 50
+
+/** The deciding run of a command, with what to tell the author if it did not pass. */
+export interface RunResult {
+  run: CheckRun
+  failure: Failure
+}
 
 export interface CheckResults {
-  /** The deciding run of each command, with what to tell the author if it did not pass. */
-  runs: { run: CheckRun; failure: Failure }[]
+  runs: RunResult[]
   before: Measurement
   after: Measurement
   weakenings: Weakening[]
   /** Files that the change leaves as placeholders. */
   stubs: string[]
   citations?: { sound: number; broken: string[] }
-  standing?: Standing
-}
-
-/** Of the files that moved while checks ran, those that no agent wrote and no plan names are the checks' own output. */
-export function byproductsAmong(state: State, paths: string[]): string[] {
-  return paths.filter((path) => !isAuthored(state, pathKey(path, state.foldCase)))
+  rank?: Rank
 }
 
 export function concludeChecks(state: State, ticket: Ticket, results: CheckResults): Event[] {
-  const gate = ticket.milestone === null ? state.final : state.milestones.get(ticket.milestone)
-  if (state.ended || gate?.step !== ticket.step || gate.status !== 'checking') return []
-  const { runs, before, after, citations, standing } = results
-  const moved = drift(state, before, after)
+  const gate = gateAt(state, ticket)
+  if (gate?.status !== 'checking') return []
+  const moved = drift(state, results.before, results.after)
   const byproducts = byproductsAmong(state, moved)
   const ran: Event = {
     type: 'checks-ran',
     milestone: gate.id,
-    runs: runs.map(({ run }) => run),
+    runs: results.runs.map(({ run }) => run),
     byproducts,
-    cited: citations?.sound,
-    standing,
+    cited: results.citations?.sound,
+    standing: results.rank,
   }
-
-  for (const command of checksOf(state, gate)) {
-    const result = runs.find(({ run }) => run.command === command)
-    if (!result || result.run.outcome === 'interrupted') {
-      return [ran, ...inconclusive(state, gate, result?.failure.cause ?? `The check "${command}" did not run.`)]
-    }
-    if (result.run.outcome === 'failed' && !isExcused(state, gate, result.run))
-      return [ran, ...fail(state, gate, result.failure)]
-  }
+  const setback = setbackIn(state, gate, results.runs)
+  if (setback) return [ran, ...setback]
   const disturbed = moved.filter((path) => !byproducts.includes(path))
   if (disturbed.length === 0) return [ran, ...afterPassing(state, gate, results)]
   const reason = `${listed(disturbed)} changed while the checks ran. A file that a check rewrites belongs in the plan's "shared".`
-  return [ran, ...inconclusive(state, gate, reason, after)]
+  return [ran, ...inconclusive(state, gate, reason, results.after)]
+}
+
+/** What follows from the first check that did not pass, if there is one. */
+function setbackIn(state: State, gate: Gate, runs: RunResult[]): Event[] | undefined {
+  for (const command of checksOf(state, gate)) {
+    const result = runs.find(({ run }) => run.command === command)
+    if (!result) return inconclusive(state, gate, `The check "${command}" did not run.`)
+    if (result.run.outcome === 'interrupted') return inconclusive(state, gate, result.failure.cause)
+    if (result.run.outcome === 'failed' && !isExcused(state, gate, result.run)) return fail(state, gate, result.failure)
+  }
+  return undefined
 }
 
 function isExcused(state: State, gate: Gate, { command, noWorse }: CheckRun): boolean {
   if (noWorse && state.waived.has(command)) return true
+  if (gate.kind === 'milestone') return false
   // The plan-wide check may need what the owner dropped; repairing it would undo that decision.
-  const milestones = deliveriesOf(state)
-  const vouchedFor = milestones.some(({ status, spec }) => status === 'accepted' && spec.check === command)
-  return gate.id === null && milestones.some(isAbandoned) && !vouchedFor
+  const isVouchedFor = deliveriesOf(state).some((each) => isAccepted(each) && checkOf(state, each) === command)
+  return abandonedDeliveries(state).length > 0 && !isVouchedFor
+}
+
+function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] {
+  const findings = [...results.weakenings, ...offLimitsWrites(state, gate, results.after)]
+  const refused = findings.filter(({ key }) => state.testRulings.get(key)?.approved === false)
+  if (refused.length > 0) return fail(state, gate, refusedChange(refused))
+  const unseen = findings.filter(({ key }) => !state.testRulings.has(key))
+  if (unseen.length > 0) return [queueDecision(state, { kind: 'tests', milestone: gate.id, findings: unseen })]
+  const failure = hollowness(state, gate, results) ?? miscitation(results)
+  return failure ? fail(state, gate, failure) : openReview(state, gate, results.after)
+}
+
+export function refusedChange(findings: readonly Weakening[], why?: string): Failure {
+  const paths = new Set(findings.map(({ path }) => path))
+  const cause = `The owner refused the change to ${listed(paths)}; put it back as it was.`
+  return { ...failureOf(cause, lines(why, ...weakeningLines(findings))), ordered: true }
+}
+
+export function weakeningLines(findings: readonly Weakening[]): string[] {
+  return findings.flatMap(({ path, what, lines: changed }) => [
+    `${what}: ${exactly(path)}`,
+    ...changed.map((line) => `  ${line}`),
+  ])
 }
 
 /** A change that delivers nothing, whatever its check says. */
 function hollowness(state: State, gate: Gate, { before, stubs }: CheckResults): Failure | undefined {
-  if (gate.id === null || gate.isRepair || gate.spec.files.length === 0 || gate.spec.command !== undefined)
-    return undefined
+  if (gate.kind === 'final') return undefined
+  const owesFiles = !gate.isRepair && gate.spec.files.length > 0 && gate.spec.command === undefined
   const isEmpty = before.changes.length === 0 && gate.sharedEdits.size === 0
-  const cause = isEmpty
-    ? 'No file was changed.'
-    : stubs.length > 0
-      ? `${listed(stubs)} is only a placeholder.`
-      : undefined
+  if (!owesFiles || (!isEmpty && stubs.length === 0)) return undefined
+  const cause = isEmpty ? 'No file was changed.' : `${listed(stubs)} is only a placeholder.`
   const waiver = `${gate.id}: ${cause}`
-  return cause === undefined || state.waived.has(waiver) ? undefined : { cause, detail: '', signature: cause, waiver }
+  return state.waived.has(waiver) ? undefined : { ...failureOf(cause), waiver }
 }
 
-function miscitation({ citations: { broken } = { sound: 0, broken: [] } }: CheckResults): Failure | undefined {
-  const detail = broken.slice(0, 50).join('\n')
-  return broken.length === 0 ? undefined : { cause: brokenCause(broken), detail, signature: detail }
-}
-
-function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] {
-  const { after: measured } = results
-  const weakenings = [...results.weakenings, ...trespassesOf(state, gate, measured)]
-  const refused = weakenings.filter(({ key }) => state.testRulings.get(key)?.approved === false)
-  const failure =
-    refused.length > 0 ? weakenedFailure(refused) : (hollowness(state, gate, results) ?? miscitation(results))
-  const findings = weakenings.filter(({ key }) => !state.testRulings.has(key))
-  if (findings.length > 0 && refused.length === 0)
-    return [queueDecision(state, { kind: 'tests', milestone: gate.id, findings })]
-  if (failure) return fail(state, gate, failure)
-
-  if (gate.id !== null && gate.spec.command !== undefined && measured.changes.length === 0)
-    return [{ type: 'milestone-accepted', milestone: gate.id }]
-  const panel = gate.id === null ? [FINAL_AUDITOR] : panelOf(state, gate, measured.changes)
-  const opened: Event = { type: 'review-opened', milestone: gate.id, measured, panel }
-  // In a quick campaign of one milestone its critic was asked about the whole request, if this is all that it saw.
-  const [only] = milestonesOf(state)
-  const verdict =
-    gate.id === null && isAuditedByCritic(state) && only?.measured && drift(state, only.measured, measured).length === 0
-      ? only.verdicts.at(-1)
-      : undefined
-  return verdict ? [opened, { type: 'verdict-given', milestone: null, verdict }, ...passSeat(state, gate)] : [opened]
-}
-
-export function weakenedFailure(findings: Weakening[], why?: string): Failure {
-  const cause = `The owner refused the change to ${listed(new Set(findings.map(({ path }) => path)))}; put it back as it was.`
-  return { cause, detail: [why ?? [], weakeningLines(findings)].flat().join('\n'), signature: cause }
+function miscitation({ citations }: CheckResults): Failure | undefined {
+  if (!citations || citations.broken.length === 0) return undefined
+  const detail = citations.broken.slice(0, SHOWN_CITATIONS).join('\n')
+  return { cause: brokenCause(citations.broken), detail, signature: detail }
 }

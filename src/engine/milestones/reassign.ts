@@ -1,12 +1,44 @@
-// The owner takes a milestone away from its worker, for another or for good.
-import { requireKind, requireOpen, type Actor } from '../team/actors.ts'
-import type { Event } from '../events.ts'
-import { milestoneOfMember } from '../team/pausing.ts'
+// Taking a milestone from its worker: the lead to write it, and the owner for another worker or for good.
 import { Refusal } from '../../base/refusal.ts'
-import { isCandidate, candidatesOf, isSettled, type State } from '../state.ts'
-import { eliminate } from './tournament.ts'
+import { requireOpen } from '../campaign/ending.ts'
+import { unpause } from '../campaign/pausing.ts'
+import { waitingDecisions } from '../decisions/queue.ts'
+import type { Event } from '../events.ts'
+import { milestonesOf, type State } from '../state.ts'
+import { requireKind, type Actor } from '../team/actors.ts'
+import { inboxOf, notify } from '../team/inbox.ts'
+import { milestoneOfMember, namedMilestone } from './naming.ts'
+import { canStart } from './starting.ts'
+import { isActive } from './status.ts'
+import { requireInWorkspace, trackOf } from './track.ts'
 
-/** The edits stay and no attempt is spent. A parked milestone is retried. */
+/** The lead becomes the milestone's author, and its worker is stopped. */
+export function takeOverMilestone(state: State, actor: Actor, name: string): Event[] {
+  requireKind(actor, ['lead'], 'take a milestone over')
+  requireOpen(state)
+  const milestone = namedMilestone(state, name)
+  requireInWorkspace(milestone, 'take-over')
+  const { id, status } = milestone
+  const taken: Event = { type: 'milestone-taken-over', milestone: id }
+  if (status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
+  if (canStart(state, milestone, milestonesOf(state).filter(isActive)))
+    return [{ type: 'attempt-started', milestone: id }, taken]
+  const cause = status === 'pending' ? `${id} still waits for other milestones.` : `${id} is ${status}.`
+  const nextStep = 'Only work that is under way or ready can be taken over; {"action":"status"} shows which.'
+  throw new Refusal('GATE_CLOSED', cause, nextStep)
+}
+
+export function handBackMilestone(state: State, actor: Actor, name: string): Event[] {
+  requireKind(actor, ['lead'], 'hand a milestone back')
+  const { id, takenOver } = namedMilestone(state, name)
+  if (!takenOver) throw new Refusal('NOT_ALLOWED', `You have not taken ${id} over.`, 'Nothing needs doing.')
+  return [
+    { type: 'milestone-handed-back', milestone: id },
+    notify(inboxOf(id), 'The lead has worked on your files meanwhile. Read them again.'),
+  ]
+}
+
+/** The edits stay and no attempt is spent. A parked milestone is retried, and a pause goes with the worker that had it. */
 export function reassign(state: State, actor: Actor, name: string, model?: string): Event[] {
   requireKind(actor, ['owner'], 'reassign a milestone')
   requireOpen(state)
@@ -18,11 +50,10 @@ export function reassign(state: State, actor: Actor, name: string, model?: strin
       `To give it up, run /teamwork-fail ${id}.`,
     )
   if (leaving) throw new Refusal('GATE_CLOSED', `The edits of ${id} are being shelved.`, 'Try again in a moment.')
-  const parked = [...state.decisions.values()].find((each) => each.kind === 'parked' && each.milestone === id)
-  const retry: Event[] = parked
-    ? [{ type: 'decision-answered', decision: parked.id, approved: true, via: 'command' }]
-    : []
-  return [{ type: 'milestone-reassigned', milestone: id, model }, ...retry]
+  const retries = waitingDecisions(state, 'parked')
+    .filter(({ milestone }) => milestone === id)
+    .map((parked): Event => ({ type: 'decision-answered', decision: parked.id, approved: true, via: 'command' }))
+  return [{ type: 'milestone-reassigned', milestone: id, model }, ...retries, ...unpause(state, actor, id)]
 }
 
 /** Its edits are shelved, it is dropped, and what waits for it is skipped. */
@@ -31,10 +62,5 @@ export function failMilestone(state: State, actor: Actor, name: string, why?: st
   requireOpen(state)
   const milestone = milestoneOfMember(state, name)
   const reason = `The owner failed ${milestone.id}${why === undefined ? '.' : `: ${why}`}`
-  if (isCandidate(milestone)) return eliminate(milestone, 'FAILED', reason)
-  const running = candidatesOf(state, milestone).filter((each) => !isSettled(each))
-  return [
-    { type: 'milestone-failed', milestone: milestone.id, reason },
-    ...running.flatMap((each) => eliminate(each, 'FAILED', reason)),
-  ]
+  return trackOf(milestone).giveUp(state, milestone, reason)
 }

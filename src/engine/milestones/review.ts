@@ -1,15 +1,18 @@
-// What each verdict leads to.
-import type { Actor } from '../team/actors.ts'
-import { queueDecision } from '../decisions/queue.ts'
-import type { Event, Measurement } from '../events.ts'
-import { drift, fail, inconclusive, requireDuty } from './attempts.ts'
-import { notify } from '../team/inbox.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { closingCall, effectOf, roleOf, wordsOf } from '../team/roles.ts'
-import { isCandidate, deliveriesOf, gateOf, isAbandoned, type Gate, type Member, type State } from '../state.ts'
+// A gate's review: verifiers judge one after another, and each verdict counts only on the content that was checked.
 import { didYouMean } from '../../base/did-you-mean.ts'
-import { listed, oneLine } from '../../base/text.ts'
-import { eliminate } from './tournament.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { listed } from '../../base/text.ts'
+import { finish } from '../campaign/ending.ts'
+import { queueDecision } from '../decisions/queue.ts'
+import type { Event, Measurement, Verdict } from '../events.ts'
+import { drift } from '../files/changes.ts'
+import { gateOf, milestonesOf, type Gate, type Member, type State } from '../state.ts'
+import { requireOnDuty, type Actor } from '../team/actors.ts'
+import { closingCall, effectOf, FINAL_AUDITOR, roleOf, wordsOf } from '../team/roles.ts'
+import { fail, inconclusive } from './attempts.ts'
+import { gistOf } from './failure.ts'
+import { abandonedDeliveries, trackOf } from './track.ts'
+import { isAuditedByCritic, verifiersOf } from './verifiers.ts'
 
 export interface Judgement {
   milestone?: string
@@ -18,75 +21,77 @@ export interface Judgement {
   reason?: string
 }
 
-/** `measured` is the content as it is now; a verdict on anything else than what was checked is void. */
+/** The checks have passed on `measured`. */
+export function openReview(state: State, gate: Gate, measured: Measurement): Event[] {
+  if (gate.kind === 'final') return openFinalAudit(state, measured)
+  const panel = verifiersOf(state, gate, measured.changes)
+  if (panel.length === 0) return [{ type: 'milestone-accepted', milestone: gate.id }]
+  return [{ type: 'review-opened', milestone: gate.id, measured, panel }]
+}
+
+function openFinalAudit(state: State, measured: Measurement): Event[] {
+  const opened: Event = { type: 'review-opened', milestone: null, measured, panel: [FINAL_AUDITOR] }
+  const verdict = criticsAudit(state, measured)
+  if (!verdict) return [opened]
+  return [opened, { type: 'verdict-given', milestone: null, verdict }, passFinalGate(state)]
+}
+
+/** The verdict of a critic that was the final audit too, if nothing has changed since it judged. */
+function criticsAudit(state: State, measured: Measurement): Verdict | undefined {
+  const [only] = milestonesOf(state)
+  if (!isAuditedByCritic(state) || !only?.measured) return undefined
+  return drift(state, only.measured, measured).length === 0 ? only.verdicts.at(-1) : undefined
+}
+
+/** `measured` is the content as it is now. */
 export function giveVerdict(state: State, actor: Actor, judgement: Judgement, measured: Measurement): Event[] {
-  const member = requireDuty(state, actor, 'verifier')
+  const member = requireOnDuty(state, actor, 'verifier')
   const gate = gateOf(state, member.milestone)
   const result = verdictWord(state, member, judgement)
   const reviewed = gate.measured ?? measured
   const changed = drift(state, reviewed, measured)
   if (changed.length > 0) return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured)
+  const verdict = { member: member.id, role: member.role, result, reason: judgement.reason, hash: reviewed.hash }
+  return [{ type: 'verdict-given', milestone: gate.id, verdict }, ...afterVerdict(state, gate, verdict)]
+}
 
-  const { role, id } = member
-  const { reason } = judgement
-  const given: Event = {
-    type: 'verdict-given',
-    milestone: gate.id,
-    verdict: { member: id, role, result, reason, hash: reviewed.hash },
-  }
-  const isPartial = gate.id === null && result === 'PARTIALLY ACHIEVED' && deliveriesOf(state).some(isAbandoned)
+function afterVerdict(state: State, gate: Gate, { role, result, reason: detail = '' }: Verdict): Event[] {
   const effect = effectOf(roleOf(state, role), result)
-  if (effect === 'pass' || isPartial) return [given, ...passSeat(state, gate)]
+  const isAllThatWasLeft =
+    gate.kind === 'final' && result === 'PARTIALLY ACHIEVED' && abandonedDeliveries(state).length > 0
+  if (effect === 'pass' || isAllThatWasLeft) return passSeat(state, gate)
 
-  const [cause, detail] = [`The ${role} judged it ${result}.`, reason ?? '']
-  const why = `${cause} ${oneLine(detail, 1_000)}`.trim()
-  if (gate.id !== null && isCandidate(gate) && effect !== 'ask') return [given, ...eliminate(gate, result, why)]
-  if (effect === 'ask') return [given, queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: why })]
-  if (effect !== 'replan' || gate.id === null)
-    return [given, ...fail(state, gate, { cause, detail, signature: cause + detail })]
-  // The premise is wrong, so another attempt at the same milestone cannot help.
-  const pitfall = {
-    round: gate.attempts,
-    candidate: gate.id,
-    verdict: result,
-    reason: why,
-    author: 'the engine',
-    neutral: true,
-  }
-  const ask = notify(state.lead, `${gate.id} needs a new plan. ${why}`)
-  return [
-    given,
-    { type: 'pitfall-recorded', pitfall },
-    { type: 'parking-started', milestone: gate.id, reason: `${why} It needs a new plan.`, replan: true },
-    ask,
-  ]
+  const cause = `The ${role} judged it ${result}.`
+  const failure = { cause, detail, signature: cause + detail }
+  if (effect === 'ask') return [queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: gistOf(failure) })]
+  if (effect === 'replan' && gate.kind === 'milestone')
+    return trackOf(gate).afterFalsifying(state, gate, gistOf(failure), result)
+  return fail(state, gate, failure, result)
 }
 
 /** One more verifier has passed the gate. */
 export function passSeat(state: State, gate: Gate): Event[] {
-  if (gate.panel.length > 1) return [{ type: 'seat-passed', milestone: gate.id }]
-  if (gate.id !== null) return [{ type: 'milestone-accepted', milestone: gate.id }]
-  return state.approved?.plan.sign_off ? [queueDecision(state, { kind: 'sign-off', milestone: null })] : [finish(state)]
+  if (gate.pendingVerifiers.length > 1) return [{ type: 'seat-passed', milestone: gate.id }]
+  return [gate.kind === 'final' ? passFinalGate(state) : { type: 'milestone-accepted', milestone: gate.id }]
 }
 
-export function finish(state: State): Event {
-  const partial = deliveriesOf(state).some(isAbandoned)
-  const reason = partial ? 'The owner dropped part of the plan; the rest passed its audit.' : 'The final audit passed.'
-  return { type: 'campaign-ended', ending: partial ? 'partial' : 'complete', reason, by: 'engine' }
+function passFinalGate(state: State): Event {
+  return state.approved?.plan.sign_off ? queueDecision(state, { kind: 'sign-off', milestone: null }) : finish(state)
 }
 
+/** The role's own word for what the member wrote. A member gives no verdict but its own. */
 export function verdictWord(state: State, member: Member, judgement: Judgement): string {
   const { role, milestone } = member
-  const [words, nextStep] = [wordsOf(roleOf(state, role)), `Send ${closingCall(state, member)}.`]
-  const word = judgement.result.trim().toUpperCase().replace(/[_-]/g, ' ')
-  if ((judgement.role?.toLowerCase() ?? role) !== role || (judgement.milestone ?? milestone) !== milestone) {
+  const nextStep = `Send ${closingCall(state, member)}.`
+  const speaksForAnother =
+    (judgement.role?.toLowerCase() ?? role) !== role || (judgement.milestone ?? milestone) !== milestone
+  if (speaksForAnother) {
     const cause = `You are the ${role} of ${milestone ?? 'the whole campaign'} and can give no other verdict.`
     throw new Refusal('NOT_ALLOWED', cause, nextStep)
   }
+  const words = wordsOf(roleOf(state, role))
+  const word = judgement.result.trim().toUpperCase().replace(/[_-]/g, ' ')
   if (words.includes(word)) return word
-  throw new Refusal(
-    'BAD_INPUT',
-    `The ${role}'s result is one of ${words.join(', ')}${didYouMean(word, words)}.`,
-    nextStep,
-  )
+  const cause = `The ${role}'s result is one of ${words.join(', ')}${didYouMean(word, words)}.`
+  throw new Refusal('BAD_INPUT', cause, nextStep)
 }

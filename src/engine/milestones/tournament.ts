@@ -1,41 +1,36 @@
-// Candidates are milestones that work in copies. Only the winner's change reaches the workspace, as its prize's work.
-import type { Event } from '../events.ts'
-import { candidatesOf, type Milestone, type State } from '../state.ts'
+// Candidates compete for a prize, which is an ordinary milestone. Only the winner's change becomes its work.
+import type { Event, Rank } from '../events.ts'
+import type { Milestone, State } from '../state.ts'
+import { lessonOf } from './failure.ts'
+import { isAccepted } from './status.ts'
+
+export function candidatesOf(state: State, { id, spec }: Milestone): Milestone[] {
+  return spec.blocked_by
+    .flatMap((name) => state.milestones.get(name) ?? [])
+    .filter((each) => each.spec.candidate_of === id)
+}
+
+const UNRANKED: Rank = { weakened: 0, lines: 0 }
 
 /** Best first: no weakened tests, then the higher score that the check printed, then the smaller change. */
-export function survivorsOf(state: State, prize: Milestone): Milestone[] {
-  const measures = ({ standing }: Milestone): number[] => [
-    standing?.weakened ?? 0,
-    -(standing?.score ?? -Number.MAX_VALUE),
-    standing?.lines ?? 0,
+function byRank({ rank: a = UNRANKED }: Milestone, { rank: b = UNRANKED }: Milestone): number {
+  const scoreOf = ({ score = -Number.MAX_VALUE }: Rank): number => score
+  return a.weakened - b.weakened || scoreOf(b) - scoreOf(a) || a.lines - b.lines
+}
+
+export const survivorsOf = (state: State, prize: Milestone): Milestone[] =>
+  candidatesOf(state, prize).filter(isAccepted).toSorted(byRank)
+
+export function eliminate({ id, spec, summary }: Milestone, verdict: string, reason: string): Event[] {
+  return [
+    { type: 'candidate-eliminated', milestone: id },
+    lessonOf({ round: 1, candidate: id, milestone: spec.candidate_of, verdict, reason, highlights: summary }),
   ]
-  return candidatesOf(state, prize)
-    .filter(({ status }) => status === 'accepted')
-    .toSorted(
-      (a, b) =>
-        measures(a)
-          .map((own, index) => own - (measures(b)[index] ?? 0))
-          .find(Boolean) ?? 0,
-    )
 }
 
-/** With no survivor, the prize goes to an ordinary worker, who is told what each candidate ran into. */
-export function awaitsWinner(state: State, milestone: Milestone): boolean {
-  return milestone.winner === undefined && !milestone.takenOver && survivorsOf(state, milestone).length > 0
-}
-
-function lessonOf({ id, spec, summary }: Milestone, verdict: string, reason: string): Event {
-  const pitfall = { round: 1, candidate: id, milestone: spec.candidate_of, verdict, reason, highlights: summary }
-  return { type: 'pitfall-recorded', pitfall: { ...pitfall, author: 'the engine', neutral: true } }
-}
-
-export function eliminate(candidate: Milestone, verdict: string, reason: string): Event[] {
-  return [{ type: 'candidate-eliminated', milestone: candidate.id }, lessonOf(candidate, verdict, reason)]
-}
-
-export function standingLine({ standing }: Milestone): string {
-  const { weakened = 0, score, lines = 0 } = standing ?? {}
-  return [weakened > 0 && 'weakens tests', score !== undefined && `score ${score}`, `${lines} changed lines`]
+export function rankLine({ rank = UNRANKED }: Milestone): string {
+  const { weakened, score, lines: changed } = rank
+  return [weakened > 0 && 'weakens tests', score !== undefined && `score ${score}`, `${changed} changed lines`]
     .filter(Boolean)
     .join(', ')
 }
@@ -47,7 +42,7 @@ export function chooseWinner(state: State, prize: Milestone): Event[] {
     eliminate(
       loser,
       'OUTRANKED',
-      `It survived (${standingLine(loser)}), and ${winner.id} did better (${standingLine(winner)}).`,
+      `It survived (${rankLine(loser)}), and ${winner.id} did better (${rankLine(winner)}).`,
     )
   return [{ type: 'winner-chosen', milestone: prize.id, winner: winner.id }, ...beaten.flatMap(outranked)]
 }

@@ -1,35 +1,44 @@
-import { requireKind, type Actor } from '../team/actors.ts'
+// Taking an accepted milestone back.
+import { Refusal } from '../../base/refusal.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { Event, EventOf, FileChange } from '../events.ts'
-import { namedMilestone } from '../files/requests.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { checkpointOf, dependentsOf, isAbandoned, type Milestone, type State } from '../state.ts'
+import type { Milestone, State } from '../state.ts'
+import { requireKind, type Actor } from '../team/actors.ts'
+import { dependentsOf } from './dependencies.ts'
+import { namedMilestone } from './naming.ts'
+import { isAccepted, isActive } from './status.ts'
+import { requireInWorkspace, trackOf } from './track.ts'
 
 export interface Undoing {
   milestone: Milestone
   /** From what the milestone found to what it left. */
   edits: FileChange[]
+  /** What was built on it, and has to be done again. */
   reopened: Milestone[]
 }
 
-export function planUndo(state: State, actor: Actor, id: string): Undoing {
+/** An accepted milestone's edits, from what it found to what it left. */
+export function checkpointOf({ origins, measured }: Milestone): FileChange[] {
+  return (measured?.changes ?? [])
+    .map((change) => {
+      const found = origins.get(change.path)
+      return found === undefined ? change : { ...change, before: found }
+    })
+    .filter(({ before, after }) => before !== after)
+}
+
+export function planUndo(state: State, actor: Actor, name: string): Undoing {
   requireKind(actor, ['owner'], 'undo a milestone')
-  const milestone = namedMilestone(state, id)
-  const prize = milestone.spec.candidate_of
-  if (prize !== undefined)
-    throw new Refusal('BAD_INPUT', `${id} is a candidate, and changed only a copy.`, `Run /teamwork-undo ${prize}.`)
-  if (milestone.status !== 'accepted') {
-    throw new Refusal(
-      'GATE_CLOSED',
-      `${id} is ${milestone.status}, and only an accepted milestone has a checkpoint.`,
-      '/teamwork-status shows which do.',
-    )
+  const milestone = namedMilestone(state, name)
+  requireInWorkspace(milestone, 'undo')
+  if (!isAccepted(milestone)) {
+    const cause = `${milestone.id} is ${milestone.status}, and only an accepted milestone has a checkpoint.`
+    throw new Refusal('GATE_CLOSED', cause, '/teamwork-status shows which do.')
   }
-  const edits = checkpointOf(milestone)
-  const reopened = dependentsOf(state, id).filter(
-    (each) => each.status !== 'pending' && each.status !== 'parked' && !isAbandoned(each) && !each.spec.candidate_of,
+  const reopened = dependentsOf(state, milestone.id).filter(
+    (dependent) => trackOf(dependent).delivers && (isAccepted(dependent) || isActive(dependent)),
   )
-  return { milestone, edits, reopened }
+  return { milestone, edits: checkpointOf(milestone), reopened }
 }
 
 /** The milestone is parked, so that nothing rebuilds it before the owner says so. An aborted campaign stays over. */

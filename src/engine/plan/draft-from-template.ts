@@ -1,11 +1,11 @@
 // A first draft of a plan, from a template and the repository's real folders and commands.
 import { grouped } from '../../base/group-by.ts'
-import { isWithin } from '../files/globs.ts'
+import { isWithin } from '../../base/paths.ts'
+import { oneLine } from '../../base/text.ts'
+import { isTestMaterial } from '../proof/test-files.ts'
 import { isDocument } from './expand-pattern.ts'
 import type { Playbook, Step, Template } from './playbook.ts'
-import { isTestMaterial } from '../proof/test-files.ts'
 import { asksForChange, mentioned } from './suggest-preset.ts'
-import { oneLine } from '../../base/text.ts'
 
 export interface Layout {
   files: string[]
@@ -76,61 +76,80 @@ function namedIn(objective: string, files: string[]): string[] {
     : found.filter((place) => !found.some((other) => other !== place && isWithin(other, place)))
 }
 
-export function decompose(
-  objective: string,
-  template: Template,
-  { files, test, lint }: Layout,
-): Record<string, unknown> {
+/** Where a template's words for files point in this repository. */
+interface Places {
+  source: string[]
+  tests: string[]
+  docs: string[]
+  /** The source in up to `MAX_PARTS` shares, for steps that are done once for each. */
+  shares: string[][]
+}
+
+function placesIn(files: string[], objective: string): Places {
   const isFile = new Set(files)
   const spelled = (place: string): string => (isFile.has(place) ? place : `${place}/**`)
   const code = files.filter((path) => SOURCE.test(path) && !NOT_SOURCE.test(path))
-  const [source, tests] = [code.filter((path) => !isTestMaterial(path)), code.filter(isTestMaterial)]
+  const source = code.filter((path) => !isTestMaterial(path))
   const named = namedIn(objective, source)
-  const parts = named.length > 0 ? named : partsOf(source)
   const roots = named.length > 0 ? named : [...entriesOf(source).keys()]
-  const testFolders = tests.flatMap((path) => /^(.*?\b(tests?|specs?|__tests__|e2e))\//.exec(path)?.[1] ?? [])
-  // Tests that sit beside the source are found by their ending.
-  const testEndings = tests
-    .flatMap((path) => /[._](test|spec)\.\w+$/.exec(path)?.[0] ?? [])
-    .map((ending) => `**/*${ending}`)
-  const documents = [...entriesOf(files.filter(isDocument)).keys()].filter((place) => /^(readme|docs?\b)/i.test(place))
-  const orElse = (places: string[], otherwise: string): string[] =>
-    places.length > 0 ? [...new Set(places)].slice(0, MAX_PLACES) : [otherwise]
-  const places: Record<string, string[]> = {
+  const parts = (named.length > 0 ? named : partsOf(source)).map(spelled)
+  const documents = [...entriesOf(files.filter(isDocument)).keys()]
+    .filter((place) => /^(readme|docs?\b)/i.test(place))
+    .map((place) => (isFile.has(place) ? place : `${place}/**/*.md`))
+  const usualTests = source.some((path) => /\.(rs|py)$/.test(path)) ? 'tests/**' : 'test/**'
+  return {
     source: orElse(roots.map(spelled), 'src/**'),
-    tests: orElse(
-      testFolders.length > 0 ? testFolders.map(spelled) : testEndings,
-      source.some((path) => /\.(rs|py)$/.test(path)) ? 'tests/**' : 'test/**',
-    ),
-    docs: orElse(
-      documents.map((place) => (isFile.has(place) ? place : `${place}/**/*.md`)),
-      'README.md',
-    ),
+    tests: orElse(testPlaces(code.filter(isTestMaterial)), usualTests),
+    docs: orElse(documents, 'README.md'),
+    shares: parts.slice(0, MAX_PARTS).map((_, share) => parts.filter((_part, at) => at % MAX_PARTS === share)),
   }
-  const groups = Array.from({ length: Math.min(MAX_PARTS, parts.length) }, (_, index) =>
-    parts.filter((_part, at) => at % MAX_PARTS === index),
-  )
-  const idsOf = ({ id, per_folder }: Step): string[] =>
-    per_folder && groups.length > 1 ? groups.map((_, index) => `${id}-${index + 1}`) : [id]
-  const milestones = template.milestones.flatMap((step) =>
-    idsOf(step).map((id, index, all) => {
-      const own = all.length > 1 ? (groups[index] ?? []).map(spelled) : (places.source ?? [])
-      const written = step.writes.flatMap((word) =>
-        word === 'source' ? own : Object.hasOwn(places, word) ? (places[word] ?? []) : word,
-      )
-      const after = template.milestones.filter((each) => step.blocked_by?.includes(each.id)).flatMap(idsOf)
-      return {
-        id,
-        deliverable: `${step.deliverable}${step.per_folder ? ` Your part: ${own.join(', ')}.` : ''} The job: ${oneLine(objective, 600)}`,
-        files: [...new Set(written)],
-        acceptance: step.acceptance,
-        check: step.check === 'test' ? test : step.check === 'lint' ? lint : step.check,
-        blocked_by: after.length > 0 ? after : undefined,
-        owner_role: step.owner_role,
-        verified_by: step.verified_by,
-      }
-    }),
-  )
-  const check = template.pattern === 'research' ? undefined : [test, lint].filter(Boolean).join(' && ') || undefined
+}
+
+function testPlaces(tests: string[]): string[] {
+  const folders = tests.flatMap((path) => /^(.*?\b(tests?|specs?|__tests__|e2e))\//.exec(path)?.[1] ?? [])
+  if (folders.length > 0) return folders.map((folder) => `${folder}/**`)
+  // Tests that sit beside the source are found by their ending.
+  return tests.flatMap((path) => /[._](test|spec)\.\w+$/.exec(path)?.[0] ?? []).map((ending) => `**/*${ending}`)
+}
+
+function orElse(places: string[], otherwise: string): string[] {
+  return places.length > 0 ? [...new Set(places)].slice(0, MAX_PLACES) : [otherwise]
+}
+
+/** The milestones that a step becomes, each with the source that is its own. */
+function sharesOf({ id, per_folder }: Step, { shares, source }: Places): { id: string; source: string[] }[] {
+  if (!per_folder || shares.length < 2) return [{ id, source }]
+  return shares.map((share, index) => ({ id: `${id}-${index + 1}`, source: share }))
+}
+
+function filesOf({ writes }: Step, places: Omit<Places, 'shares'>): string[] {
+  const isPlace = (word: string): word is keyof typeof places =>
+    word === 'source' || word === 'tests' || word === 'docs'
+  return [...new Set(writes.flatMap((word) => (isPlace(word) ? places[word] : word)))]
+}
+
+function commandOf({ check }: Step, layout: Layout): string | undefined {
+  return check === 'test' || check === 'lint' ? layout[check] : check
+}
+
+export function decompose(objective: string, template: Template, layout: Layout): Record<string, unknown> {
+  const places = placesIn(layout.files, objective)
+  const milestones = template.milestones.flatMap((step) => {
+    const after = template.milestones
+      .filter((each) => step.blocked_by?.includes(each.id))
+      .flatMap((each) => sharesOf(each, places).map(({ id }) => id))
+    return sharesOf(step, places).map(({ id, source }) => ({
+      id,
+      deliverable: `${step.deliverable}${step.per_folder ? ` Your part: ${source.join(', ')}.` : ''} The job: ${oneLine(objective, 600)}`,
+      files: filesOf(step, { ...places, source }),
+      acceptance: step.acceptance,
+      check: commandOf(step, layout),
+      blocked_by: after.length > 0 ? after : undefined,
+      owner_role: step.owner_role,
+      verified_by: step.verified_by,
+    }))
+  })
+  const commands = template.pattern === 'research' ? [] : [layout.test, layout.lint].filter(Boolean)
+  const check = commands.length > 0 ? commands.join(' && ') : undefined
   return { action: 'plan', template: template.name, pattern: template.pattern, milestones, check }
 }

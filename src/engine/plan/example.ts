@@ -1,7 +1,8 @@
+// The example in a refusal of a plan.
 import type { MilestoneSpec } from '../events.ts'
 
 /** A valid two-milestone plan, made from what was usable in a refused one so that it reads as its correction. */
-export function correctedExample(usable: MilestoneSpec[] = []): string {
+export function correctedExample(usable: readonly MilestoneSpec[] = []): string {
   const milestones = ['m1', 'm2'].map((id, index) => {
     const { deliverable = '', files = [] } = usable[index] ?? {}
     return {

@@ -1,9 +1,9 @@
 // The milestones that a pattern adds to a plan, and the shapes that it rules out.
-import type { MilestoneSpec, Pattern } from '../events.ts'
 import { grouped } from '../../base/group-by.ts'
+import type { MilestoneSpec, Pattern } from '../events.ts'
 import { CANDIDATE_VERIFIERS } from './presets.ts'
 
-export type Drafted = MilestoneSpec & { tokens?: number }
+type Specs = readonly MilestoneSpec[]
 
 const DEFAULT_ROUTES = [
   'The simplest change that meets the acceptance.',
@@ -15,68 +15,80 @@ export const isDocument = (path: string): boolean =>
   /\.(md|mdx|markdown|txt|rst|adoc)$/i.test(path) &&
   !/(requirements|constraints|cmakelists|robots)[^/]*\.txt$/i.test(path)
 
-/** Added by a pattern, and so not part of what the lead wrote. */
-export const isGenerated = (spec: MilestoneSpec): boolean => (spec.candidate_of ?? spec.derives) !== undefined
+const canCompete = ({ files, command }: MilestoneSpec): boolean => files.length > 0 && command === undefined
 
-export function shapeProblems(specs: Drafted[], pattern: Pattern | undefined): string[] {
-  return specs.flatMap(({ files, acceptance, routes, command }, index) => {
-    const [source] = pattern === 'research' ? files.filter((file) => !isDocument(file)) : []
-    return [
-      source !== undefined &&
-        `files: research keeps the source read-only, so "${source}" cannot be written; give [] and the findings are the deliverable, or name a report such as REPORT.md`,
-      pattern === 'document-review' &&
-        !acceptance &&
-        'acceptance: document-review needs it; say what a reader must find',
-      routes &&
-        (files.length === 0 || command !== undefined) &&
-        'routes: candidates compete at writing files, so it needs files and no command',
-    ].flatMap((problem) => (problem ? `milestones[${index}].${problem}` : []))
-  })
+export function shapeProblems(specs: Specs, pattern: Pattern | undefined): string[] {
+  return specs.flatMap((spec, index) => problemsOf(spec, pattern).map((problem) => `milestones[${index}].${problem}`))
 }
 
-const canCompete = ({ files, command }: Drafted): boolean => files.length > 0 && command === undefined
+function problemsOf(spec: MilestoneSpec, pattern: Pattern | undefined): string[] {
+  const problems: string[] = []
+  const source = spec.files.find((file) => !isDocument(file))
+  if (pattern === 'research' && source !== undefined)
+    problems.push(
+      `files: research keeps the source read-only, so "${source}" cannot be written; give [] and the findings are the deliverable, or name a report such as REPORT.md`,
+    )
+  if (pattern === 'document-review' && !spec.acceptance)
+    problems.push('acceptance: document-review needs it; say what a reader must find')
+  if (spec.routes && !canCompete(spec))
+    problems.push('routes: candidates compete at writing files, so it needs files and no command')
+  return problems
+}
 
-export function shaped(specs: Drafted[], pattern: Pattern | undefined, isContest: (id: string) => boolean): Drafted[] {
-  const routed = pattern === 'tournament' && !specs.some(({ routes }) => routes) ? withRoutes(specs, isContest) : specs
-  return routed.flatMap((spec) => {
+/** `isContest` says which milestones a tournament that names no routes is held for. */
+export function expandPattern(specs: Specs, pattern: Pattern | undefined, isContest: (id: string) => boolean): Specs {
+  const needsRoutes = pattern === 'tournament' && !specs.some(({ routes }) => routes)
+  return (needsRoutes ? withContests(specs, isContest) : specs).flatMap((spec) => {
     if (spec.routes) return withCandidates(spec, spec.routes)
     return pattern === 'self-verification' && spec.command === undefined ? withDerivation(spec) : spec
   })
 }
 
 /** Milestones that write the same files after the same others are read as rivals for one; failing that, each gets three. */
-function withRoutes(specs: Drafted[], isContest: (id: string) => boolean): Drafted[] {
-  const entrants = specs.filter(canCompete)
-  const rivalries = grouped(entrants, ({ files, blocked_by }) =>
+function withContests(specs: Specs, isContest: (id: string) => boolean): Specs {
+  const alike = grouped(specs.filter(canCompete), ({ files, blocked_by }) =>
     JSON.stringify([files.toSorted(), blocked_by.toSorted()]),
   )
-  const groups = [...rivalries.values()].filter((group) => group.length > 1)
-  if (groups.length === 0)
-    return specs.map((spec) => (canCompete(spec) && isContest(spec.id) ? { ...spec, routes: DEFAULT_ROUTES } : spec))
-  const prizeOf = new Map(
-    groups.flatMap((group, index) => group.map(({ id }) => [id, index === 0 ? 'winner' : `winner-${index + 1}`])),
+  const rivalries = [...alike.values()].filter((group) => group.length > 1)
+  if (rivalries.length > 0) return withPrizes(specs, rivalries)
+  return specs.map((spec) => (canCompete(spec) && isContest(spec.id) ? { ...spec, routes: DEFAULT_ROUTES } : spec))
+}
+
+function withPrizes(specs: Specs, rivalries: Specs[]): Specs {
+  const contests = new Map(
+    rivalries.flatMap((rivals, index) => {
+      const prize = index === 0 ? 'winner' : `winner-${index + 1}`
+      return rivals.map(({ id }) => [id, { prize, rivals }] as const)
+    }),
   )
-  const redirected = (spec: Drafted): Drafted => ({
-    ...spec,
-    blocked_by: [...new Set(spec.blocked_by.map((id) => prizeOf.get(id) ?? id))],
-  })
-  return specs.map(redirected).flatMap((spec) => {
-    const prize = prizeOf.get(spec.id)
-    if (prize === undefined) return spec
-    const group = groups.find((each) => each.some(({ id }) => id === spec.id)) ?? []
-    const candidate = { ...spec, candidate_of: prize, verified_by: spec.verified_by ?? CANDIDATE_VERIFIERS }
-    if (group.at(-1)?.id !== spec.id) return candidate
-    const deliverable = `The best of these: ${group.map((each) => each.deliverable).join(' | ')}`
-    const blocked_by = [...spec.blocked_by, ...group.map(({ id }) => id)]
-    // Where the rivals' checks differ, the prize is held to the winner's.
-    const common = (field: 'check' | 'acceptance'): string | undefined =>
-      group.every((each) => each[field] === spec[field]) ? spec[field] : undefined
-    const terms = { check: common('check'), acceptance: common('acceptance'), verified_by: undefined, route: undefined }
-    return [candidate, { ...spec, id: prize, deliverable, blocked_by, ...terms }]
+  return specs.flatMap((written) => {
+    // What waited for a rival waits for the prize.
+    const blocked_by = [...new Set(written.blocked_by.map((id) => contests.get(id)?.prize ?? id))]
+    const spec = { ...written, blocked_by }
+    const contest = contests.get(spec.id)
+    if (!contest) return spec
+    const candidate = { ...spec, candidate_of: contest.prize, verified_by: spec.verified_by ?? CANDIDATE_VERIFIERS }
+    return contest.rivals.at(-1) === written ? [candidate, prizeFor(spec, contest.prize, contest.rivals)] : candidate
   })
 }
 
-function withCandidates(spec: Drafted, routes: string[]): Drafted[] {
+function prizeFor(last: MilestoneSpec, id: string, rivals: Specs): MilestoneSpec {
+  // Where the rivals' checks differ, the prize is held to the winner's.
+  const common = (field: 'check' | 'acceptance'): string | undefined =>
+    rivals.every((rival) => rival[field] === last[field]) ? last[field] : undefined
+  return {
+    ...last,
+    id,
+    deliverable: `The best of these: ${rivals.map(({ deliverable }) => deliverable).join(' | ')}`,
+    blocked_by: [...last.blocked_by, ...rivals.map((rival) => rival.id)],
+    check: common('check'),
+    acceptance: common('acceptance'),
+    verified_by: undefined,
+    route: undefined,
+  }
+}
+
+function withCandidates(spec: MilestoneSpec, routes: readonly string[]): Specs {
   const candidates = routes.map((route, index) => ({
     ...spec,
     id: `${spec.id}.${index + 1}`,
@@ -89,8 +101,8 @@ function withCandidates(spec: Drafted, routes: string[]): Drafted[] {
 }
 
 /** The derivation comes first, so that it cannot be copied from the work. */
-function withDerivation(spec: Drafted): Drafted[] {
-  const derivation: Drafted = {
+function withDerivation(spec: MilestoneSpec): Specs {
+  const derivation: MilestoneSpec = {
     id: `${spec.id}.derive`,
     derives: spec.id,
     deliverable: `Work out, by hand or by an unusual route, the results that the following must give. Do not build it.\n${spec.deliverable}`,

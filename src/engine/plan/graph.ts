@@ -1,7 +1,8 @@
+// The shape of a plan's dependencies: its cycles and its longest chains.
 import type { MilestoneSpec } from '../events.ts'
 
 /** Dependency cycles, each as a path that ends where it began. No milestone is named in two of them. */
-export function cyclesOf(specs: Pick<MilestoneSpec, 'id' | 'blocked_by'>[]): string[][] {
+export function cyclesOf(specs: readonly Pick<MilestoneSpec, 'id' | 'blocked_by'>[]): string[][] {
   const dependencies = new Map<string, string[]>()
   for (const { id, blocked_by } of specs) dependencies.set(id, [...(dependencies.get(id) ?? []), ...blocked_by])
   const cycles: string[][] = []
@@ -27,11 +28,14 @@ export function cyclesOf(specs: Pick<MilestoneSpec, 'id' | 'blocked_by'>[]): str
   return cycles
 }
 
-/** For each milestone, the longest chain that begins with it. The specs must hold no cycle. */
-export function chainsOf(specs: MilestoneSpec[]): Map<string, { length: number; next?: string }> {
+/** For each milestone, the longest chain that begins with it. */
+export type Chains = Map<string, { length: number; next?: string }>
+
+/** The specs must hold no cycle. */
+export function chainsOf(specs: readonly MilestoneSpec[]): Chains {
   const dependents = new Map<string, string[]>(specs.map(({ id }) => [id, []]))
   for (const { id, blocked_by } of specs) for (const dependency of blocked_by) dependents.get(dependency)?.push(id)
-  const chains = new Map<string, { length: number; next?: string }>()
+  const chains: Chains = new Map()
   const lengthOf = (id: string): number => {
     let chain = chains.get(id)
     if (!chain) {
@@ -45,7 +49,7 @@ export function chainsOf(specs: MilestoneSpec[]): Map<string, { length: number; 
   return chains
 }
 
-export function criticalPath(specs: MilestoneSpec[]): string[] {
+export function criticalPath(specs: readonly MilestoneSpec[]): string[] {
   const chains = chainsOf(specs)
   const path: string[] = []
   const [first] = [...chains].toSorted(([, a], [, b]) => b.length - a.length)

@@ -58,15 +58,12 @@ export function namedRole(playbook: Playbook, written: string): Role {
 
 export const projectRoles = ({ roles }: Playbook): Role[] => [...roles.values()].filter(({ project }) => project)
 
-export const rolesHash = (roles: Role[] = []): string | undefined =>
-  roles.length === 0
-    ? undefined
-    : digest(
-        JSON.stringify(
-          roles.map((role) =>
-            Object.entries(role)
-              .filter(([, value]) => value !== undefined)
-              .toSorted(),
-          ),
-        ),
-      )
+export function rolesHash(roles: readonly Role[] = []): string | undefined {
+  if (roles.length === 0) return undefined
+  // The same for a role that has been through the journal, which drops absent fields.
+  const fieldsOf = (role: Role): unknown[] =>
+    Object.entries(role)
+      .filter(([, value]) => value !== undefined)
+      .toSorted()
+  return digest(JSON.stringify(roles.map(fieldsOf)))
+}

@@ -1,5 +1,5 @@
 // Named ways of running a team. Each only fills in fields of the plan, which the owner sees.
-import type { Integrity, Pattern, Presets, Tier } from '../events.ts'
+import type { Integrity, Pattern, Permissions, Plan, Presets, Tier } from '../events.ts'
 
 export interface PatternPreset {
   summary: string
@@ -54,6 +54,17 @@ export const PATTERNS: Record<Pattern, PatternPreset> = {
     verified_by: ['critic', 'auditor'],
   },
 }
+
+export const DEFAULT_PATTERN: Pattern = 'distributed-coding'
+
+export const patternOf = ({ pattern }: Presets): Pattern => pattern ?? DEFAULT_PATTERN
+export const presetOf = (presets: Presets): PatternPreset => PATTERNS[patternOf(presets)]
+export const integrityOf = ({ integrity }: Presets): Integrity => integrity ?? 'development'
+
+const DEFAULT_ROUNDS = 3
+
+/** The attempts that a milestone gets before it is parked. */
+export const roundsOf = (plan: Pick<Plan, 'rounds'> | undefined): number => plan?.rounds ?? DEFAULT_ROUNDS
 
 export const CANDIDATE_VERIFIERS = ['empirical-challenger']
 
@@ -115,34 +126,32 @@ export const INTEGRITY: Record<Integrity, { rule?: string; scrutiny: string[]; d
 export const checksCitations = (pattern: Pattern | undefined): boolean =>
   pattern === 'research' || pattern === 'document-review'
 
-/**
- * What is named wins over what a tier, a pattern or a template implies. The approved plan's choices stand until the
- * tier or the pattern that they came with is replaced.
- */
-export function settled(
-  asked: Presets,
-  standing: Presets | undefined,
-  atInit: Presets,
-  template: Presets = {},
-): Presets {
-  const tier = asked.tier ?? standing?.tier ?? atInit.tier ?? template.tier
-  const pattern = asked.pattern ?? standing?.pattern ?? atInit.pattern ?? template.pattern
-  const [sameTier, samePattern] = [standing?.tier === tier, standing?.pattern === pattern]
+export const isVetted = ({ vet, tier }: Plan): boolean => vet ?? (tier !== undefined && TIERS[tier].vet)
+
+/** What the plan or `init` names wins over what a tier, a pattern or a template implies. */
+export function settledPresets(named: Presets, atInit: Presets, template: Presets = {}): Presets {
+  const tier = named.tier ?? atInit.tier ?? template.tier
+  const pattern = named.pattern ?? atInit.pattern ?? template.pattern
   return {
     tier,
     pattern,
-    mode:
-      asked.mode ??
-      (sameTier ? standing?.mode : undefined) ??
-      atInit.mode ??
-      (tier && TIERS[tier].mode) ??
-      template.mode,
-    integrity:
-      asked.integrity ??
-      (samePattern ? standing?.integrity : undefined) ??
-      atInit.integrity ??
-      (pattern && PATTERNS[pattern].integrity) ??
-      template.integrity ??
-      standing?.integrity,
+    mode: named.mode ?? atInit.mode ?? (tier && TIERS[tier].mode) ?? template.mode,
+    integrity: named.integrity ?? atInit.integrity ?? presetOf({ pattern }).integrity ?? template.integrity,
   }
+}
+
+export function withIntegrityBans(permissions: Permissions | undefined, presets: Presets): Permissions | undefined {
+  const { denied } = INTEGRITY[integrityOf(presets)]
+  if (!denied) return permissions
+  const deny = [...new Set([...(permissions?.commands?.deny ?? []), ...denied])]
+  return { ...permissions, commands: { ...permissions?.commands, deny } }
+}
+
+/** A plan's permissions, without those that only its integrity level brought. */
+export function withoutIntegrityBans(plan: Plan): Permissions | undefined {
+  const { permissions } = plan
+  const { denied } = INTEGRITY[integrityOf(plan)]
+  if (!denied) return permissions
+  const deny = permissions?.commands?.deny?.filter((command) => !denied.includes(command))
+  return { ...permissions, commands: { ...permissions?.commands, deny } }
 }

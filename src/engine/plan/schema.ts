@@ -1,5 +1,6 @@
 // A plan as a lead writes it.
 import { z } from 'zod'
+import { identifier, prose, shortName } from '../../base/fields.ts'
 import { condition, failurePolicy, integrity, mode, pattern, tier } from '../events.ts'
 import { permissionsInput } from '../files/permissions-schema.ts'
 
@@ -9,15 +10,8 @@ export const MAX_PATTERNS = 20_000
 const MAX_CANDIDATES = 8
 const MAX_ROUNDS = 8
 
-export const prose = z.string().trim().min(1).max(20_000)
 const path = z.string().max(1_000)
 const paths = z.array(path).max(MAX_PATTERNS)
-// Ids name files under verifications/.
-export const identifier = z.string().refine((text) => /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u.test(text), {
-  error: 'must be up to 64 letters, digits, "_", "." or "-", such as "m1"',
-})
-export const shortName = z.string().trim().min(1).max(64)
-export const modelName = z.string().regex(/^[\w][\w.:/@+-]{0,127}$/, 'must be a model id, such as deepseek-v4-pro')
 export const tokenCount = z.int().min(1).max(1e12)
 const verifiers = z.union([shortName, z.array(shortName).min(1).max(8)], {
   error: 'expected a role or a list of roles',
@@ -63,6 +57,7 @@ export const presetsInput = z.object({
 
 export const planInput = z.strictObject({
   milestones: z.array(milestoneInput).min(1).max(MAX_MILESTONES),
+  objective: prose.optional().describe('Only if it has changed'),
   check: prose.optional().describe('Shell command for the finished whole'),
   boundary: paths.optional().describe('Where workers may also write; default: the workspace'),
   shared: paths.optional().describe('Files that any worker may edit; default: lockfiles'),
@@ -127,6 +122,7 @@ const draftTerritory = z.object({
 })
 export const draftPlan = z.object({
   milestones: z.array(draftMilestone.catch(() => draftMilestone.parse({}))).catch([]),
+  objective: usable(prose),
   check: usable(prose),
   boundary: usable(usableList),
   shared: usable(usableList),
@@ -143,4 +139,6 @@ export const draftPlan = z.object({
   on_failure: usable(failurePolicy),
   sign_off: usable(z.boolean()),
   check_timeout: usable(z.number()),
-})
+} satisfies Record<Exclude<keyof typeof planInput.shape, 'permissions'>, z.ZodType>)
+
+export type DraftPlan = z.infer<typeof draftPlan>

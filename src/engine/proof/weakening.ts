@@ -1,8 +1,8 @@
 // What in a change makes the checks prove less than they did.
 import { digest } from '../../base/digest.ts'
-import type { Weakening } from '../events.ts'
-import { isWithin } from '../files/globs.ts'
+import { isWithin } from '../../base/paths.ts'
 import { oneLine } from '../../base/text.ts'
+import type { Weakening } from '../events.ts'
 import { configLoss } from './config-changes.ts'
 import { dataLoss } from './data-changes.ts'
 import { globMatcher, type CheckReach } from './discovery.ts'

@@ -1,10 +1,11 @@
 // The blackboard and the pitfalls: what agents leave for those who come after. Both are claims, and grant nothing.
-import { memberBehind, offDuty, requireOpen, type AgentActor } from './actors.ts'
-import type { Entry, Event, Pitfall, RoleKind } from '../events.ts'
-import { namedMilestone } from '../files/requests.ts'
-import { splitPattern } from '../files/globs.ts'
 import { Refusal } from '../../base/refusal.ts'
+import { requireOpen } from '../campaign/ending.ts'
+import type { Entry, Event, Pitfall, RoleKind } from '../events.ts'
+import { splitGlob } from '../files/globs.ts'
+import { namedMilestone } from '../milestones/naming.ts'
 import type { Milestone, State } from '../state.ts'
+import { memberBehind, offDuty, type AgentActor } from './actors.ts'
 
 const MAX_RECORDS = 1_000
 
@@ -20,7 +21,7 @@ function signature(state: State, actor: AgentActor): Pick<Entry, 'author' | 'neu
   return { author, neutral: member.kind === 'adviser' }
 }
 
-function requireRoom(records: Map<string, unknown>, keys: string[], what: string): void {
+function requireRoom(records: ReadonlyMap<string, unknown>, keys: string[], what: string): void {
   if (records.size + keys.filter((key) => !records.has(key)).length <= MAX_RECORDS) return
   throw new Refusal(
     'BAD_INPUT',
@@ -36,7 +37,7 @@ export function postEntries(
 ): Event[] {
   const signed = signature(state, actor)
   // Before approval a note may name a milestone that is yet to be planned.
-  for (const { milestone } of notes) if (milestone !== undefined && state.approved) namedMilestone(state, milestone)
+  const idOf = (name: string): string => (state.approved ? namedMilestone(state, name).id : name)
   requireRoom(
     state.blackboard,
     notes.map(({ key }) => key),
@@ -45,7 +46,7 @@ export function postEntries(
   const entries = notes.map(({ category = 'note', milestone, ...note }) => ({
     ...note,
     category,
-    milestone: milestone ?? null,
+    milestone: milestone === undefined ? null : idOf(milestone),
     ...signed,
   }))
   return [{ type: 'entries-posted', entries, by: memberBehind(actor)?.id }]
@@ -60,7 +61,7 @@ export function recordPitfall(state: State, actor: AgentActor, given: Omit<Pitfa
 /** An author who could leave notes for its verifier would be judging its own work, and verifiers judge apart. */
 export function visibleTo<Note extends { neutral: boolean }>(
   kind: RoleKind | undefined,
-  notes: Map<string, Note>,
+  notes: ReadonlyMap<string, Note>,
 ): Note[] {
   return [...notes.values()].filter(({ neutral }) => neutral || kind !== 'verifier')
 }
@@ -70,6 +71,6 @@ export function relevance(milestone: Milestone | undefined, target: string | nul
   if (!milestone) return 0
   const ids = [milestone.id, milestone.spec.candidate_of]
   if (typeof target === 'string') return ids.includes(target) ? 2 : -1
-  const places = milestone.spec.files.slice(0, 50).map((file) => splitPattern(file).base)
+  const places = milestone.spec.files.slice(0, 50).map((file) => splitGlob(file).base)
   return [milestone.id, ...places].some((name) => name.length > 1 && text.includes(name)) ? 1 : 0
 }

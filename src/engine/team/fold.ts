@@ -1,80 +1,136 @@
-// The part of the fold that tracks pauses, spending and messages.
+// The part of the fold that tracks members, helpers and advisers, and what they leave for each other.
 import type { EventOf } from '../events.ts'
 import { dismissMembers } from '../milestones/transitions.ts'
-import { letterOf } from './messages.ts'
-import { memberOf, milestoneOf, type State } from '../state.ts'
+import { withdrawPlans } from '../plan/fold.ts'
+import {
+  gateOf,
+  known,
+  memberOf,
+  milestoneOf,
+  type Assignment,
+  type Draft,
+  type Handlers,
+  type MemberDraft,
+} from '../state.ts'
+import { pitfallKey } from './blackboard.ts'
+import { FROM_OWNER, letterOf } from './messages.ts'
 
-function post(state: State, to: string, text: string): void {
-  state.notices.set(to, [...(state.notices.get(to) ?? []), text])
-  if (to === state.lead) state.unreported = true
-}
-
-/** What waited for the old lead goes to the new one. */
-export function forwardMail(state: State, lead: string): void {
-  for (const text of state.notices.get(state.lead) ?? []) post(state, lead, text)
-  state.notices.delete(state.lead)
-  for (const letter of state.mail) if (letter.inbox === state.lead) letter.inbox = lead
-}
-
-export function liftPause(state: State): void {
-  Object.assign(state, { paused: undefined, pausedBy: undefined, backoff: { count: 0, waiting: false } })
-}
-
-export const STEERING_HANDLERS = {
-  'campaign-paused'(state: State, { reason, by }: EventOf<'campaign-paused'>): void {
-    // Whoever paused it needs no report that it is paused.
-    state.unreported = by !== 'lead' && by !== 'owner'
-    Object.assign(state, { paused: reason, pausedBy: state.pausedBy === 'owner' ? 'owner' : by })
+export const TEAM_HANDLERS = {
+  'roles-loaded'(draft, { roles }) {
+    for (const role of roles) draft.roles.set(role.name, role)
   },
-  'campaign-resumed': liftPause,
-  'milestone-paused'(state: State, { milestone, by }: EventOf<'milestone-paused'>): void {
-    milestoneOf(state, milestone).pausedBy = by
+  'member-dispatched'(draft, event) {
+    const member = draft.members.get(event.member) ?? enlist(draft, event)
+    member.duty = 'on'
+    member.shifts++
+    member.nudges = 0
+    draft.runningMembers.add(member)
+    seat(draft, member)
   },
-  'milestone-resumed'(state: State, { milestone }: EventOf<'milestone-resumed'>): void {
-    milestoneOf(state, milestone).pausedBy = undefined
+  'member-waiting'(draft, { member }) {
+    memberOf(draft, member).duty = 'done'
   },
-  'backoff-started'(state: State): void {
-    state.backoff = { count: state.backoff.count + 1, waiting: true }
+  'member-nudged'(draft, { member }) {
+    memberOf(draft, member).nudges++
   },
-  'backoff-ended'(state: State): void {
-    state.backoff.waiting = false
+  'member-replaced'(draft, { member: id }) {
+    dismissMembers(draft, (member) => member.id === id)
+    memberOf(draft, id).revivable = false
   },
-  'budget-changed'(state: State, { budget }: EventOf<'budget-changed'>): void {
-    state.budget = budget
-    // The scheduler asks again if the new limits still do not reach.
-    for (const { id, kind } of state.decisions.values())
-      if (kind === 'budget' || kind === 'quota') state.decisions.delete(id)
+  'member-stopped'(draft, { member: id, lost }) {
+    const member = memberOf(draft, id)
+    draft.runningMembers.delete(member)
+    member.duty = 'done'
+    if (lost) member.revivable = false
   },
-  'token-warning-sent'(state: State, { warn }: EventOf<'token-warning-sent'>): void {
-    state.warned = warn
+  'helper-started'(draft, { agent, principal }) {
+    draft.helpers.set(agent, principal)
+    draft.runningHelpers.add(agent)
   },
-  'tokens-used'(state: State, { agent, fresh, cached }: EventOf<'tokens-used'>): void {
-    state.tokens.fresh += fresh
-    state.tokens.cached += cached
-    const member = state.members.get(state.helpers.get(agent) ?? agent)
-    const milestone = member?.kind === 'author' ? state.milestones.get(member.milestone ?? '') : undefined
-    if (milestone) milestone.tokens += fresh
-    else if (member?.kind === 'verifier') state.verifierTokens += fresh
-    if (!state.backoff.waiting) state.backoff.count = 0
-    for (const letter of state.unread.get(agent) ?? []) letter.receipt = 'read'
-    state.unread.delete(agent)
+  'helper-stopped'(draft, { agent }) {
+    draft.runningHelpers.delete(agent)
   },
-  'notice-posted'(state: State, { to, text }: EventOf<'notice-posted'>): void {
-    post(state, to, text)
+  'advice-asked'(draft, { advice: id, role, task, plan }) {
+    if (plan) withdrawPlans(draft)
+    draft.advice.set(id, { id, role, task, plan, tries: 0, posts: [] })
   },
-  'message-sent'(state: State, event: EventOf<'message-sent'>): void {
-    if (event.from === 'the owner' && state.ownerWords.at(-1) !== event.text) state.ownerWords.push(event.text)
-    state.mail.push({ ...event, receipt: 'queued' })
-    post(state, event.inbox, letterOf(event))
+  'advice-concluded'(draft, { advice: id, outcome, reason }) {
+    const advice = known(draft.advice, id, 'advice')
+    advice.outcome = outcome
+    advice.reason = reason
+    for (const member of draft.runningMembers)
+      if (member.kind === 'adviser' && member.advice === id) member.duty = outcome === 'failed' ? 'dismissed' : 'done'
+    if (outcome === 'sent-back') draft.sendBacks++
+    draft.unreported = true
   },
-  'notices-delivered'(state: State, { inboxes, agent }: EventOf<'notices-delivered'>): void {
-    for (const inbox of inboxes) state.notices.delete(inbox)
-    const letters = state.mail.filter(({ inbox, receipt }) => receipt === 'queued' && inboxes.includes(inbox))
+  'entries-posted'(draft, { entries, by }) {
+    const poster = by === undefined ? undefined : draft.members.get(by)
+    for (const entry of entries) {
+      // Deleting first keeps the map in order of last change.
+      draft.blackboard.delete(entry.key)
+      draft.blackboard.set(entry.key, entry)
+      if (poster?.kind === 'adviser') known(draft.advice, poster.advice, 'advice').posts.push(entry.key)
+    }
+  },
+  'pitfall-recorded'(draft, { pitfall }) {
+    draft.pitfalls.set(pitfallKey(pitfall), pitfall)
+  },
+  'notice-posted'(draft, { to, text }) {
+    postNotice(draft, to, text)
+  },
+  'message-sent'(draft, event) {
+    // One message to all is recorded once for each reader.
+    if (event.from === FROM_OWNER && draft.ownerWords.at(-1) !== event.text) draft.ownerWords.push(event.text)
+    draft.mail.push({ ...event, receipt: 'queued' })
+    postNotice(draft, event.inbox, letterOf(event))
+  },
+  'notices-delivered'(draft, { inboxes, agent }) {
+    for (const inbox of inboxes) draft.notices.delete(inbox)
+    const letters = draft.mail.filter(({ inbox, receipt }) => receipt === 'queued' && inboxes.includes(inbox))
     for (const letter of letters) letter.receipt = 'delivered'
-    if (letters.length > 0) state.unread.set(agent, [...(state.unread.get(agent) ?? []), ...letters])
+    if (letters.length > 0) draft.unread.set(agent, [...(draft.unread.get(agent) ?? []), ...letters])
   },
-  'member-replaced'(state: State, { member: id }: EventOf<'member-replaced'>): void {
-    dismissMembers(state, (member) => member.id === id)
-    memberOf(state, id).revivable = false
-  },
+} satisfies Partial<Handlers>
+
+export function postNotice(draft: Draft, to: string, text: string): void {
+  draft.notices.set(to, [...(draft.notices.get(to) ?? []), text])
+  if (to === draft.lead) draft.unreported = true
+}
+
+/** The model has answered, so it has read what was delivered to it. */
+export function markRead(draft: Draft, agent: string): void {
+  for (const letter of draft.unread.get(agent) ?? []) letter.receipt = 'read'
+  draft.unread.delete(agent)
+}
+
+function enlist(draft: Draft, event: EventOf<'member-dispatched'>): MemberDraft {
+  const { member: id, role } = event
+  const member: MemberDraft = {
+    ...assignmentOf(draft, event),
+    id,
+    role,
+    duty: 'on',
+    shifts: 0,
+    nudges: 0,
+    revivable: true,
+  }
+  draft.members.set(id, member)
+  return member
+}
+
+function assignmentOf(draft: Draft, { milestone, advice }: EventOf<'member-dispatched'>): Assignment {
+  if (advice !== undefined) return { kind: 'adviser', milestone: null, advice }
+  const gate = gateOf(draft, milestone)
+  if (gate.kind === 'final' || gate.status === 'review') return { kind: 'verifier', milestone }
+  return { kind: 'author', milestone: gate.id }
+}
+
+function seat(draft: Draft, member: MemberDraft): void {
+  if (member.kind === 'author') milestoneOf(draft, member.milestone).worker = member.id
+  else if (member.kind === 'verifier') gateOf(draft, member.milestone).verifier = member.id
+  else {
+    const advice = known(draft.advice, member.advice, 'advice')
+    advice.member = member.id
+    advice.tries++
+  }
 }

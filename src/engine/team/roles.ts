@@ -3,13 +3,11 @@ import type { Role, RoleKind, VerdictEffect } from '../events.ts'
 import type { Member, State } from '../state.ts'
 
 /** The roles that the engine itself calls on where a plan names none. */
-export const [WORKER, CRITIC, SENTINEL, ORCHESTRATOR, FINAL_AUDITOR] = [
-  'worker',
-  'critic',
-  'sentinel',
-  'orchestrator',
-  'success-auditor',
-] as const
+export const WORKER = 'worker'
+export const CRITIC = 'critic'
+export const SENTINEL = 'sentinel'
+export const ORCHESTRATOR = 'orchestrator'
+export const FINAL_AUDITOR = 'success-auditor'
 
 /** What a member is there for, which decides its actions and the one that ends its duty. */
 export type Seat = RoleKind | 'final-auditor' | 'planner' | 'vetter'
@@ -32,7 +30,8 @@ export const effectOf = (role: Role | undefined, result: string): VerdictEffect 
 export function seatFor(role: Role, isFinal: boolean): Seat {
   if (role.kind === 'verifier' && isFinal) return 'final-auditor'
   if (role.kind !== 'adviser') return role.kind
-  return role.verdicts.length > 0 ? 'vetter' : role.name === ORCHESTRATOR ? 'planner' : 'adviser'
+  if (role.verdicts.length > 0) return 'vetter'
+  return role.name === ORCHESTRATOR ? 'planner' : 'adviser'
 }
 
 export const seatOf = (state: State, { role, milestone }: Member): Seat =>

@@ -1,47 +1,32 @@
 // The plan's shape: in what order it can run, and as a Markdown page with a graph.
-import { spawnsNeeded, spawnsUsed } from '../budget/spawns.ts'
-import type { MilestoneSpec, Plan } from '../events.ts'
-import { criticalPath } from '../plan/graph.ts'
-import { overlaps, scopeOf } from '../files/path-set.ts'
-import { deliveriesOf, isSettled, milestonesOf, pendingPlan, type State } from '../state.ts'
-import { warningsOf, type Health } from './summary.ts'
-import { decisionLine, UNCHECKED } from '../decisions/text.ts'
 import { counted, fenced, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
-import { budgetText, progressLine } from './report.ts'
+import { spawnsNeeded, spawnsUsed } from '../budget/spawns.ts'
+import { decisionLine } from '../decisions/kinds.ts'
+import type { MilestoneSpec } from '../events.ts'
+import { overlaps, pathSetOf, type PathSet } from '../files/path-set.ts'
+import { UNCHECKED } from '../milestones/assurance.ts'
+import { areRivals, deliveriesOf } from '../milestones/track.ts'
+import { criticalPath } from '../plan/graph.ts'
+import type { State } from '../state.ts'
+import { budgetText } from './limits.ts'
+import { checkText } from './plan-text.ts'
+import { progressLine, warningsOf, type Health } from './progress.ts'
+import { openSpecs, rosterOf, shownPlan } from './roster.ts'
 
 export const NO_PLAN_TEXT = 'There is no plan yet, so there is nothing to show.'
 const BAR_WIDTH = 20
 
-const currentPlan = (state: State): Plan | undefined => state.approved?.plan ?? pendingPlan(state)?.plan
-
-/** The approved milestones, or before approval the proposed ones. */
-export function rosterOf(state: State): { spec: MilestoneSpec; status: string; attempts: number; open: boolean }[] {
-  if (!state.approved)
-    return (currentPlan(state)?.milestones ?? []).map((spec) => ({ spec, status: 'proposed', attempts: 0, open: true }))
-  return milestonesOf(state).map((each) => ({
-    spec: each.spec,
-    status: each.status,
-    attempts: each.attempts,
-    open: !isSettled(each),
-  }))
-}
-
 /** Each batch waits for earlier ones only, shares no file within itself, and fits the limit on running at once. */
 function batchesOf(specs: MilestoneSpec[], parallel: number, foldCase: boolean): string[][] {
-  const left = new Map(specs.map((spec) => [spec.id, { spec, scope: scopeOf(spec.files, foldCase) }]))
+  const left = new Map(specs.map((spec) => [spec.id, { spec, paths: pathSetOf(spec.files, foldCase) }]))
   const batches: string[][] = []
   while (left.size > 0) {
-    const batch: { spec: MilestoneSpec; scope: ReturnType<typeof scopeOf> }[] = []
+    const batch: { spec: MilestoneSpec; paths: PathSet }[] = []
     for (const each of left.values()) {
-      const { blocked_by, candidate_of: prize } = each.spec
       if (batch.length === parallel) break
-      if (blocked_by.some((id) => left.has(id))) continue
-      if (
-        !batch.some(
-          ({ spec, scope }) => (prize === undefined || spec.candidate_of !== prize) && overlaps(scope, each.scope),
-        )
-      )
-        batch.push(each)
+      if (each.spec.blocked_by.some((id) => left.has(id))) continue
+      const collides = batch.some(({ spec, paths }) => !areRivals(spec, each.spec) && overlaps(paths, each.paths))
+      if (!collides) batch.push(each)
     }
     for (const { spec } of batch) left.delete(spec.id)
     batches.push(batch.map(({ spec }) => spec.id))
@@ -50,9 +35,9 @@ function batchesOf(specs: MilestoneSpec[], parallel: number, foldCase: boolean):
 }
 
 export function scheduleText(state: State): string {
-  const plan = currentPlan(state)
+  const plan = shownPlan(state)
   if (!plan) return NO_PLAN_TEXT
-  const open = rosterOf(state).flatMap((each) => (each.open ? each.spec : []))
+  const open = openSpecs(state)
   if (open.length === 0) return 'No milestone is left to schedule.'
   const { parallel, spawns } = state.approved ? state.budget : plan.budget
   const [needed, left] = [spawnsNeeded({ ...plan, milestones: open }, state), spawns - spawnsUsed(state)]
@@ -78,14 +63,10 @@ export function dashboardText(state: State, health: Health): string {
     `  ${nodes.get(id)}["${id} (${status})"]`,
     ...blocked_by.flatMap((each) => (nodes.has(each) ? `  ${nodes.get(each)} --> ${nodes.get(id)}` : [])),
   ])
-  const rows = roster.map(({ spec, status, attempts }) => {
-    const verdicts =
-      state.milestones
-        .get(spec.id)
-        ?.verdicts.slice(-3)
-        .map(({ role, result }) => `${role}: ${result}`) ?? []
-    const check = spec.check === undefined ? UNCHECKED : escaped(spec.check, 60)
-    return `| ${escaped(spec.id, 64)} | ${status} | ${attempts} | ${escaped(spec.deliverable, 80)} | ${check} | ${listed(verdicts)} |`
+  const rows = roster.map(({ spec, status, milestone, checked }) => {
+    const verdicts = (milestone?.verdicts ?? []).slice(-3).map(({ role, result }) => `${role}: ${result}`)
+    const check = checked ? checkText(spec, checked, (command) => escaped(command, 60)) : UNCHECKED
+    return `| ${escaped(spec.id, 64)} | ${status} | ${milestone?.attempts ?? 0} | ${escaped(spec.deliverable, 80)} | ${check} | ${listed(verdicts)} |`
   })
   const notices = [
     ...[...state.decisions.values()].map((each) => `Decision ${each.id}: ${decisionLine(state, each)}`),

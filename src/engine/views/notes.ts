@@ -1,11 +1,13 @@
 // The blackboard, the pitfalls and what a tournament or a study came to, as text.
-import { relevance, visibleTo } from '../team/blackboard.ts'
-import type { Entry, Pitfall, RoleKind } from '../events.ts'
 import { grouped } from '../../base/group-by.ts'
-import { citationsIn } from '../proof/citations.ts'
-import { candidatesOf, deliveriesOf, type Milestone, type State } from '../state.ts'
-import { standingLine } from '../milestones/tournament.ts'
 import { clipped, counted, fenced, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
+import type { Entry, Pitfall, RoleKind } from '../events.ts'
+import { isAccepted } from '../milestones/status.ts'
+import { candidatesOf, rankLine } from '../milestones/tournament.ts'
+import { deliveriesOf } from '../milestones/track.ts'
+import { citationsIn } from '../proof/citations.ts'
+import type { Milestone, State } from '../state.ts'
+import { relevance, visibleTo } from '../team/blackboard.ts'
 
 /** What the notes in a member's first message may take up, in bytes. */
 const NOTES_BYTES = 1_200
@@ -82,16 +84,8 @@ export function tournamentText(state: State, prize: Milestone, keptIn?: (candida
   const describe = (candidate: Milestone): string => {
     const { id, spec, status, summary } = candidate
     const lesson = lessons.findLast((each) => each.candidate === id)
-    const fate =
-      prize.winner === id
-        ? `won (${standingLine(candidate)})`
-        : status === 'accepted'
-          ? `survived (${standingLine(candidate)})`
-          : status === 'dropped'
-            ? 'lost'
-            : status
     return lines(
-      `${id} ${fate}. Its approach: ${oneLine(spec.route ?? spec.deliverable, 200)}`,
+      `${id} ${fateOf(candidate, prize)}. Its approach: ${oneLine(spec.route ?? spec.deliverable, 200)}`,
       lesson && status === 'dropped' && `  Why: ${lesson.verdict}. ${oneLine(lesson.reason, 400)}`,
       !!summary && `  Its author says: ${oneLine(summary, 300)}`,
       keptIn &&
@@ -101,6 +95,12 @@ export function tournamentText(state: State, prize: Milestone, keptIn?: (candida
     )
   }
   return lines(`Tournament for ${prize.id}:`, ...candidates.map(describe))
+}
+
+function fateOf(candidate: Milestone, prize: Milestone): string {
+  if (prize.winner === candidate.id) return `won (${rankLine(candidate)})`
+  if (isAccepted(candidate)) return `survived (${rankLine(candidate)})`
+  return candidate.status === 'dropped' ? 'lost' : candidate.status
 }
 
 const studiesOf = (state: State): Milestone[] =>

@@ -1,79 +1,40 @@
-// The campaign as statements, each labelled with how it is known. The status and the report are two printings of them.
-import { blame } from '../files/breaches.ts'
-import { spawnsUsed } from '../budget/spawns.ts'
-import type { CheckRun, Decision, Verdict } from '../events.ts'
+// The campaign as labelled statements. The status and the report are two printings of them.
 import { grouped } from '../../base/group-by.ts'
-import { STATE_FOLDER } from '../files/globs.ts'
+import { STATE_FOLDER } from '../../base/paths.ts'
+import { counted, exactly, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
+import { decisionDetail, decisionLine } from '../decisions/kinds.ts'
+import { referenceTo } from '../decisions/queue.ts'
+import type { CheckRun, Decision } from '../events.ts'
+import { suspectsText } from '../files/blame.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
-import { deliveriesOf, isActive, milestonesOf, phaseOf, type Gate, type Milestone, type State } from '../state.ts'
-import { isRecovering, warningsOf, type Health } from './summary.ts'
+import { milestonesOf, type Advice, type Milestone, type State } from '../state.ts'
+import { gateStatements, milestoneStatements, saying, type Statement } from './evidence.ts'
+import { spentLine } from './limits.ts'
 import { hasFindings } from './notes.ts'
-import { budgetLine, decisionDetail, decisionLine, UNCHECKED } from '../decisions/text.ts'
-import { counted, exactly, figure, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
+import { isRecovering, progressLine, warningsOf, type Health } from './progress.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
 
-export interface Statement {
-  label: 'measured' | 'observed' | 'claim' | 'derived'
-  text: string
-  /** It belongs to the statement above it. */
-  nested?: boolean
-}
+/** The tree now, against what the final audit saw. It is `unknown` where the saved content is out of reach. */
+export type SinceAudit = { kind: 'unaudited' } | { kind: 'unknown' } | { kind: 'compared'; changed: string[] }
 
-/** Files that differ from what the final audit saw, or why that cannot be told. */
-export type SinceAudit = string[] | 'unknown' | undefined
+export const UNAUDITED: SinceAudit = { kind: 'unaudited' }
 
 const LEGEND =
   'Labels: [measured] by the engine from files and commands; [observed] as it happened in the host; [claim] is what an agent said; [derived] follows from those.'
 
-type Maybe = string | false | undefined
-
-const saying =
-  (label: Statement['label'], nested = false) =>
-  (text: Maybe): Statement[] =>
-    text ? [{ label, text, nested }] : []
 const [measured, observed, derived] = [saying('measured'), saying('observed'), saying('derived')]
 
-export function sectionsOf(state: State, health: Health, sinceAudit?: SinceAudit): Statement[][] {
-  const { rejection, ended, approved, final } = state
-  const why = rejection?.why === undefined ? '.' : `: ${oneLine(rejection.why)}`
+export function sectionsOf(state: State, health: Health, sinceAudit = UNAUDITED): Statement[][] {
   const sections = [
     derived(progressLine(state)),
     ...[...state.decisions.values()].map((decision) => observed(decisionText(state, decision))),
-    [
-      ...observed(`Objective: ${oneLine(state.objective, 400)}`),
-      ...observed(ended && oneLine(ended.reason)),
-      ...observed(
-        approved?.automatic && `Plan revision ${approved.revision} was approved automatically (approval: auto).`,
-      ),
-      ...observed(rejection && `The owner rejected plan revision ${rejection.revision}${why}`),
-      ...warningsOf(state, health).flatMap((warning) => observed(`Warning: ${oneLine(warning)}`)),
-    ],
-    [...state.advice.values()]
-      .slice(-8)
-      .flatMap(({ id, role, outcome, reason }) =>
-        observed(
-          `Adviser ${role}-${id}: ${outcome === 'given' ? 'on the blackboard' : (outcome ?? 'at work')}.${reason ? ` ${oneLine(reason, 200)}` : ''}`,
-        ),
-      ),
-    baselineOf(state),
-    milestonesOf(state).flatMap((milestone) => milestoneStatements(milestone, isRecovering(state, health, milestone))),
-    final.runs.length + final.verdicts.length === 0
-      ? []
-      : [...derived('Final run and audit'), ...evidenceOf(final), ...auditAge(sinceAudit)],
-    [
-      ...observed(hasFindings(state) && `The findings are merged in ${STATE_FOLDER}/findings.md.`),
-      ...testStatements(state),
-      ...breachLines(state).flatMap(measured),
-      ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
-      ...observed(state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`),
-      ...state.mail
-        .slice(-5)
-        .flatMap(({ from, to, receipt, text }) =>
-          saying('claim')(`Message from ${from} to ${to} (${receipt}): ${oneLine(text, 100)}`),
-        ),
-      ...observed(`${spentLine(state)} Refused: ${counted(state.refusals, 'call')}.`),
-    ],
+    campaignStatements(state, health),
+    [...state.advice.values()].slice(-8).flatMap((advice) => observed(adviceLine(advice))),
+    baselineStatements(state),
+    milestonesOf(state).flatMap((each) => milestoneStatements(state, each, isRecovering(state, health, each))),
+    finalStatements(state, sinceAudit),
+    closingStatements(state),
   ]
   return sections.filter((section) => section.length > 0)
 }
@@ -96,47 +57,87 @@ export const statusText = (state: State, health: Health, withClaims = true): str
 export const reportText = (state: State, health: Health, sinceAudit: SinceAudit): string =>
   paragraphs(`Teamwork report. ${printed(sectionsOf(state, health, sinceAudit), { labelled: true })}`, LEGEND)
 
-export const evidenceText = (milestone: Milestone, withClaims: boolean): string =>
-  printed([milestoneStatements(milestone)], { labelled: true, withClaims })
-
-export const budgetText = (state: State): string => `Budget: ${budgetLine(state.budget)}. ${spentLine(state)}`
-
-const spentLine = (state: State): string =>
-  `Spent: ${spawnsUsed(state)} of ${counted(state.budget.spawns, 'spawn')}, ${counted(state.tokens.fresh, 'fresh token')} ` +
-  `(and ${figure(state.tokens.cached)} cached).`
-
-export function progressLine(state: State): string {
-  const milestones = deliveriesOf(state)
-  const accepted = milestones.filter(({ status }) => status === 'accepted').length
-  const progress = milestones.length > 0 ? `, ${accepted} of ${counted(milestones.length, 'milestone')} accepted` : ''
-  return `Campaign ${phaseOf(state)}${progress}.`
-}
+export const evidenceText = (state: State, milestone: Milestone, withClaims: boolean): string =>
+  printed([milestoneStatements(state, milestone)], { labelled: true, withClaims })
 
 function decisionText(state: State, decision: Decision): string {
+  const id = referenceTo(state, decision)
   return lines(
     `Decision ${decision.id} waits for the owner: ${decisionLine(state, decision)}`,
     decisionDetail(state, decision)?.replace(/^(?=.)/gm, '    '),
-    `Answer with /teamwork-approve ${decision.id} or /teamwork-reject ${decision.id} [why].`,
+    `Answer with /teamwork-approve ${id} or /teamwork-reject ${id} [why].`,
   )
 }
 
-function baselineOf({ baseline }: State): Statement[] {
+function campaignStatements(state: State, health: Health): Statement[] {
+  const { rejection, ended, approved } = state
+  const why = rejection?.why === undefined ? '.' : `: ${oneLine(rejection.why)}`
+  return [
+    `Objective: ${oneLine(state.objective, 400)}`,
+    ended && oneLine(ended.reason),
+    approved?.automatic && `Plan revision ${approved.revision} was approved automatically (approval: auto).`,
+    rejection && `The owner rejected plan revision ${rejection.revision}${why}`,
+    ...warningsOf(state, health).map((warning) => `Warning: ${oneLine(warning)}`),
+  ].flatMap(observed)
+}
+
+function adviceLine({ id, role, outcome, reason }: Advice): string {
+  const progress = outcome === 'given' ? 'on the blackboard' : (outcome ?? 'at work')
+  return `Adviser ${role}-${id}: ${progress}.${reason ? ` ${oneLine(reason, 200)}` : ''}`
+}
+
+function baselineStatements({ baseline }: State): Statement[] {
   const commands = (test: (run: CheckRun) => boolean): string[] =>
     [...(baseline?.values() ?? [])].filter(test).map(({ command }) => command)
   const red = commands(({ outcome, timedOut }) => outcome === 'failed' && !timedOut)
   const green = commands(({ outcome }) => outcome === 'passed')
   const unknown = commands(({ outcome, timedOut }) => outcome === 'interrupted' || timedOut)
   return [
-    ...measured(red.length > 0 && `Baseline: already red before any work: ${listed(red)}`),
-    ...measured(green.length > 0 && `Baseline: green without the change, so a pass proves little: ${listed(green)}`),
-    ...measured(unknown.length > 0 && `Baseline: did not finish: ${listed(unknown)}`),
+    red.length > 0 && `Baseline: already red before any work: ${listed(red)}`,
+    green.length > 0 && `Baseline: green without the change, so a pass proves little: ${listed(green)}`,
+    unknown.length > 0 && `Baseline: did not finish: ${listed(unknown)}`,
+  ].flatMap(measured)
+}
+
+function finalStatements({ final }: State, sinceAudit: SinceAudit): Statement[] {
+  if (final.runs.length + final.verdicts.length === 0) return []
+  return [...derived('Final run and audit'), ...gateStatements(final), ...auditAge(sinceAudit)]
+}
+
+function auditAge(sinceAudit: SinceAudit): Statement[] {
+  if (sinceAudit.kind === 'unaudited') return []
+  if (sinceAudit.kind === 'unknown')
+    return saying('derived', true)('Whether the tree has changed since the audit cannot be told from here.')
+  const { changed } = sinceAudit
+  return saying(
+    'measured',
+    true,
+  )(
+    changed.length > 0
+      ? `The tree has changed since the audit: ${listed(changed)}`
+      : 'The tree is as the audit saw it.',
+  )
+}
+
+function closingStatements(state: State): Statement[] {
+  const letters = state.mail
+    .slice(-5)
+    .map(({ from, to, receipt, text }) => `Message from ${from} to ${to} (${receipt}): ${oneLine(text, 100)}`)
+  return [
+    ...observed(hasFindings(state) && `The findings are merged in ${STATE_FOLDER}/findings.md.`),
+    ...testStatements(state),
+    ...breachLines(state).flatMap(measured),
+    ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
+    ...observed(state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`),
+    ...letters.flatMap(saying('claim')),
+    ...observed(`${spentLine(state)} Refused: ${counted(state.refusals, 'call')}.`),
   ]
 }
 
 export function breachLines(state: State): string[] {
   const byBlame = grouped(
     [...state.breaches.values()].filter(({ ambiguous }) => !ambiguous),
-    ({ suspects }) => blame(suspects),
+    ({ suspects }) => suspectsText(suspects),
   )
   return [...byBlame].map(
     ([who, breaches]) => `Changed without leave, and not restored: ${listed(breaches.map(({ path }) => path))}. ${who}`,
@@ -151,72 +152,4 @@ function testStatements(state: State): Statement[] {
     ...allowed.flatMap(({ path, what }) => observed(`The owner allowed: ${what}: ${exactly(path)}`)),
     ...observed(state.waived.size > 0 && `The owner waived: ${listed(state.waived)}`),
   ]
-}
-
-function auditAge(sinceAudit: SinceAudit): Statement[] {
-  if (sinceAudit === 'unknown')
-    return saying('derived', true)('Whether the tree has changed since the audit cannot be told from here.')
-  const text = sinceAudit?.length
-    ? `The tree has changed since the audit: ${listed(sinceAudit)}`
-    : 'The tree is as the audit saw it.'
-  return saying('measured', true)(sinceAudit && text)
-}
-
-function milestoneStatements(milestone: Milestone, recovering = false): Statement[] {
-  const { id, status, attempts, spec, summary, shelved, interruption } = milestone
-  const [fact, seen, claim] = [saying('measured', true), saying('observed', true), saying('claim', true)]
-  const notes = [
-    attempts > 0 && `attempt ${attempts}`,
-    spec.candidate_of !== undefined && `a candidate for ${spec.candidate_of}`,
-    milestone.winner !== undefined && `won by ${milestone.winner}`,
-    milestone.model !== undefined && `on ${milestone.model}`,
-    recovering && 'recovering',
-    milestone.pausedBy && `paused by the ${milestone.pausedBy}`,
-    (spec.check ?? spec.command) === undefined && UNCHECKED,
-  ].filter(Boolean)
-  const changed =
-    status === 'accepted' || isActive(milestone) ? (milestone.measured?.changes ?? []).map(({ path }) => path) : []
-  const onShelf = shelved !== undefined && shelved.shelf.length > 0 && !milestone.prepared
-  return [
-    ...derived(
-      `${id}: ${status}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}. ${oneLine(spec.deliverable, 100)}`,
-    ),
-    ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
-    ...fact(milestone.commandRun && `command: ${runLine(milestone.commandRun)}`),
-    ...evidenceOf(milestone),
-    ...fact(milestone.cited !== undefined && `${counted(milestone.cited, 'citation')} verified`),
-    ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
-    ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
-    ...fact(onShelf && `shelved in ${shelved.folder}: ${listed(shelved.shelf.map(({ path }) => path))}`),
-    ...fact(!!shelved?.leftInPlace.length && `not shelved, left in place: ${listed(shelved.leftInPlace)}`),
-    ...seen(milestone.takenOver && 'taken over by the lead'),
-    ...seen(milestone.requests.size > 0 && `waiting for: ${listed(milestone.requests.values())}`),
-  ]
-}
-
-function evidenceOf({ runs, verdicts, failures, measured: content }: Gate): Statement[] {
-  const current = verdicts.filter(({ hash }) => hash === content?.hash).slice(-6)
-  return [
-    ...failures.slice(-3).flatMap(({ cause }) => saying('observed', true)(`failed: ${oneLine(cause, 200)}`)),
-    ...runs.flatMap((run) => saying('measured', true)(`check: ${runLine(run)}`)),
-    ...current.flatMap((verdict) => saying('claim', true)(verdictLine(verdict, 300))),
-  ]
-}
-
-export function endOf({ timedOut, exitCode }: Pick<CheckRun, 'timedOut' | 'exitCode'>): string {
-  return timedOut
-    ? 'timed out'
-    : exitCode === null
-      ? 'was killed'
-      : `exited ${exitCode}${exitCode === 127 ? ' (command not found)' : ''}`
-}
-
-export function runLine(run: CheckRun): string {
-  const { command, durationMs, evidence, isolated, reused } = run
-  const notes = `${isolated ? " without other milestones' edits" : ''} in ${(durationMs / 1000).toFixed(1)} s${reused ? ', earlier, on the same content' : ''}`
-  return `${exactly(command)} ${endOf(run)}${notes} (${STATE_FOLDER}/evidence/${evidence}.log)`
-}
-
-export function verdictLine({ role, result, reason }: Verdict, limit?: number): string {
-  return `${role}: ${result}${reason === undefined ? '' : `. ${oneLine(reason, limit)}`}`
 }

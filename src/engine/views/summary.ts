@@ -1,53 +1,13 @@
+// The campaign as data, for scripts and the panel.
 import { spawnsUsed } from '../budget/spawns.ts'
-import type { Decision } from '../events.ts'
-import { stoppedByFailure } from '../team/pausing.ts'
-import { isActive, milestonesOf, phaseOf, type Milestone, type Phase, type State, type Status } from '../state.ts'
-import { decisionDetail, decisionLine } from '../decisions/text.ts'
-import { pastWarning } from '../budget/tokens.ts'
-
-/** What only the reader of a journal can know about it. */
-export interface Health {
-  /** A live host is carrying the campaign on. */
-  driven: boolean
-  /** Journal lines that could not be read, by number. */
-  skippedLines: readonly number[]
-  /** The spare copy goes on after the journal's last line. */
-  cutShort?: boolean
-}
-
-export const RESUME = 'Carry on with /teamwork-resume or {"action":"resume"}.'
-
-export const howToResume = ({ pausedBy }: State): string =>
-  pausedBy === 'owner' ? 'Only the owner can lift that, with /teamwork-resume or dsh-teamwork resume.' : RESUME
-
-export interface Summary {
-  phase: Phase | null
-  paused: boolean
-  driven: boolean
-  objective: string | null
-  revision: number | null
-  milestones: {
-    id: string
-    status: Status
-    attempts: number
-    deliverable: string
-    checked: boolean
-    paused: boolean
-    recovering: boolean
-    tokens: number
-    /** A candidate works in a copy, and does not count as progress. */
-    candidate_of?: string
-    territory?: string
-  }[]
-  messages: { from: string; to: string; receipt: string }[]
-  decisions: { id: number; kind: Decision['kind']; milestone?: string; text: string; detail?: string }[]
-  /** Each check's outcome before any work. */
-  baseline: { command: string; outcome: string }[]
-  breaches: { file: string; holder: string | null; suspects: string[] }[]
-  spawns: { used: number; limit: number }
-  tokens: { fresh: number; cached: number }
-  warnings: string[]
-}
+import { hasOwnPause } from '../campaign/pausing.ts'
+import { phaseOf } from '../campaign/phases.ts'
+import { decisionDetail, decisionLine } from '../decisions/kinds.ts'
+import { milestoneIn } from '../decisions/queue.ts'
+import { isCheckedNow } from '../milestones/assurance.ts'
+import { milestonesOf, type State } from '../state.ts'
+import { isPaused, isRecovering, warningsOf, type Health } from './progress.ts'
+import type { Summary } from './summary-type.ts'
 
 export const NO_CAMPAIGN: Summary = {
   phase: null,
@@ -68,7 +28,7 @@ export const NO_CAMPAIGN: Summary = {
 export function summarize(state: State, health: Health): Summary {
   return {
     phase: phaseOf(state),
-    paused: state.paused !== undefined && !state.ended,
+    paused: isPaused(state),
     driven: health.driven,
     objective: state.objective,
     revision: state.approved?.revision ?? null,
@@ -77,8 +37,8 @@ export function summarize(state: State, health: Health): Summary {
       status: milestone.status,
       attempts: milestone.attempts,
       deliverable: milestone.spec.deliverable,
-      checked: milestone.spec.check !== undefined,
-      paused: milestone.pausedBy !== undefined,
+      checked: isCheckedNow(state, milestone),
+      paused: hasOwnPause(milestone),
       recovering: isRecovering(state, health, milestone),
       tokens: milestone.tokens,
       candidate_of: milestone.spec.candidate_of,
@@ -88,7 +48,7 @@ export function summarize(state: State, health: Health): Summary {
     decisions: [...state.decisions.values()].map((decision) => ({
       id: decision.id,
       kind: decision.kind,
-      ...('milestone' in decision && { milestone: decision.milestone ?? undefined }),
+      milestone: milestoneIn(decision),
       text: decisionLine(state, decision),
       detail: decisionDetail(state, decision),
     })),
@@ -100,25 +60,4 @@ export function summarize(state: State, health: Health): Summary {
     tokens: { ...state.tokens },
     warnings: warningsOf(state, health),
   }
-}
-
-/** Its host died under it, so how far it got is not known until the campaign is resumed. */
-export function isRecovering(state: State, { driven }: Health, milestone: Milestone): boolean {
-  return !driven && state.driver !== undefined && !state.ended && isActive(milestone)
-}
-
-export function warningsOf(state: State, { driven, skippedLines, cutShort = false }: Health): string[] {
-  const stalled = !driven && !state.ended && state.approved !== undefined
-  const paused = state.paused !== undefined && !state.ended
-  const lines = skippedLines.slice(0, 10).join(', ')
-  return [
-    paused && `Paused: ${state.paused} ${howToResume(state)}`,
-    !state.ended && state.backoff.waiting && 'The model provider is turning requests away. Work is retried by itself.',
-    !state.ended && stoppedByFailure(state) && 'Everything waits for the parked milestone (on_failure: stop).',
-    !state.ended && pastWarning(state) && `Token use has passed the warning line of ${state.budget.warn}.`,
-    stalled && !paused && `No host is running this campaign. ${RESUME}`,
-    skippedLines.length > 0 && `events.jsonl has torn or hand-written lines, which do not count: ${lines}.`,
-    cutShort && 'events.jsonl has lost its last lines. Run dsh-teamwork doctor to bring them back before you resume.',
-    state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',
-  ].filter((warning) => warning !== false)
 }

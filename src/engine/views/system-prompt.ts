@@ -1,11 +1,11 @@
 // What agents are told about the campaign as it runs.
-import type { AgentActor } from '../team/actors.ts'
-import { openAdvice } from '../team/advisers.ts'
-import { overridesOwner } from '../decisions/answer.ts'
-import { closingCall } from '../team/roles.ts'
-import { milestonesOf, pendingPlan, phaseOf, type State } from '../state.ts'
 import { lines, listed, oneLine } from '../../base/text.ts'
-import { progressLine } from './report.ts'
+import { phaseOf } from '../campaign/phases.ts'
+import { findMilestone, milestonesOf, type State } from '../state.ts'
+import type { AgentActor } from '../team/actors.ts'
+import { leadReminder } from '../team/lead.ts'
+import { closingCall } from '../team/roles.ts'
+import { progressLine } from './progress.ts'
 
 const CHARTER_MILESTONES = 30
 
@@ -16,7 +16,7 @@ export function charterText(state: State, actor: AgentActor): string {
   if (actor.kind === 'lead') return lines(objective, ...leadCharter(state))
   const { member } = actor
   if (!member) return lines(objective, "You help the lead. Leave the milestones' files to their workers.")
-  const spec = member.milestone === null ? undefined : state.milestones.get(member.milestone)?.spec
+  const spec = findMilestone(state, member.milestone)?.spec
   const seat = spec ? `the ${member.role} of milestone ${spec.id}` : `the ${member.role}`
   return lines(
     objective,
@@ -58,32 +58,6 @@ export function afterReport(state: State): string {
     return 'Send a better plan and ask for approval again, or give up with {"action":"cancel"}.'
   }
   return (
-    leadDuty(state) ?? 'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.'
-  )
-}
-
-/** The work that only the lead can move, as a reminder, or undefined if there is none. */
-export function leadDuty(state: State): string | undefined {
-  if (state.ended) return undefined
-  const taken = milestonesOf(state).find(
-    ({ takenOver, status, leaving }) => takenOver && status === 'working' && !leaving,
-  )
-  if (taken) {
-    const call = (action: string): string => JSON.stringify({ action, milestone: taken.id })
-    return `You took ${taken.id} over, so only you can move it. Hand it in with ${call('submit')}, or give it back with ${call('release')}.`
-  }
-  if (openAdvice(state).length > 0) return undefined
-  const proposed = pendingPlan(state)
-  if (proposed) {
-    const automatic = state.driver?.approval === 'auto' && !overridesOwner(state, proposed.plan)
-    return automatic ? 'The plan starts only when you call {"action":"approve"}.' : undefined
-  }
-  const falsified = [...state.decisions.values()].find((each) => each.kind === 'parked' && each.replan)
-  if (falsified)
-    return `The premise of a milestone was falsified (decision ${falsified.id}). Send a new plan, or tell the owner why not.`
-  if (state.approved) return undefined
-  return (
-    'The campaign has no plan waiting. Send one with the plan action, or give up with {"action":"cancel"}. ' +
-    'If you need an answer from the owner first, ask and end your turn.'
+    leadReminder(state) ?? 'Pass this on to the owner, waiting decisions first, and claim nothing that it does not say.'
   )
 }

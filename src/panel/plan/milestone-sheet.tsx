@@ -1,11 +1,12 @@
 // One milestone, or the final audit, with all of its evidence.
 import { useState, type ReactElement } from 'react'
+import { slashCommand } from '../../engine/owner-verbs.ts'
 import type { PlanNode, Proof } from '../../engine/views/live/types.ts'
 import { amount, duration } from '../format.ts'
 import { Badge, iconOf } from '../icon.tsx'
-import { MemberList } from '../team/member-sheet.tsx'
 import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from '../parts.tsx'
 import { useScene } from '../scene.ts'
+import { MemberList } from '../team/member-sheet.tsx'
 
 function Run({ run }: { run: Proof['runs'][number] }): ReactElement {
   const { t, named, evidenceUrl } = useScene()
@@ -47,7 +48,7 @@ function Orders({ node: { id, command, status } }: { node: PlanNode }): ReactEle
     <>
       <div className="dtw-actions">
         {command === undefined && status !== 'pending' && (
-          <CommandButton line={`/teamwork-reassign ${id}`} disabled={isLost}>
+          <CommandButton line={slashCommand('reassign', id)} disabled={isLost}>
             {t('reassign')}
           </CommandButton>
         )}
@@ -61,7 +62,7 @@ function Orders({ node: { id, command, status } }: { node: PlanNode }): ReactEle
           <div className="dtw-actions">
             <CommandButton
               className="dtw-button dtw-primary"
-              line={`/teamwork-fail ${id} ${why}`.trim()}
+              line={slashCommand('fail', id, why.trim())}
               disabled={isLost}
             >
               {t('fail.confirm')}

@@ -97,7 +97,7 @@ function Row({ proof, node }: { proof: Proof; node?: PlanNode }): ReactElement {
     node?.candidateOf && `${t('candidate')} ${node.candidateOf}`,
     node?.winner && `${t('winner')} ${node.winner}`,
     node?.paused && t('activity.paused'),
-    node && !node.check && !node.command && t('unchecked'),
+    node && !node.checked && t('unchecked'),
     proof.runs.length > 0 &&
       named('event', `check-${proof.runs.find(({ outcome }) => outcome !== 'passed')?.outcome ?? 'passed'}`),
     ...proof.verdicts.map(({ role, result, current }) => current && `${named('role', role)}: ${result}`),

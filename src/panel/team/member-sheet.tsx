@@ -1,13 +1,14 @@
 // What a click on a robot opens: one member, or a role that nobody is playing just now.
 import { useState, type FormEvent, type ReactElement } from 'react'
+import { slashCommand } from '../../engine/owner-verbs.ts'
 import type { LiveMember, RoleKind } from '../../engine/views/live/types.ts'
 import { amount } from '../format.ts'
 import { Badge } from '../icon.tsx'
 import { EntryLine } from '../ledger.tsx'
 import { Codes, CommandButton, Fact, Field } from '../parts.tsx'
-import { Robot, type Mood } from './robot.tsx'
 import { useScene } from '../scene.ts'
 import { isLive, restingMood } from './layout.ts'
+import { Robot, type Mood } from './robot.tsx'
 
 function Portrait({
   role,
@@ -83,7 +84,7 @@ function Letter({ to }: { to: string }): ReactElement {
   const send = async (event: FormEvent): Promise<void> => {
     event.preventDefault()
     setText('')
-    if (!(await run(`/teamwork-say ${to} ${text.trim()}`))) setText(text)
+    if (!(await run(slashCommand('say', to, text.trim())))) setText(text)
   }
   return (
     <form className="dtw-actions" onSubmit={send}>
@@ -135,7 +136,7 @@ export function MemberSheet({ id }: { id: string }): ReactElement | null {
           {t('transcript')}
         </button>
         {node && isReachable && (
-          <CommandButton line={`/teamwork-${node.paused ? 'resume' : 'pause'} ${node.id}`}>
+          <CommandButton line={slashCommand(node.paused ? 'resume' : 'pause', node.id)}>
             <span className="dtw-cut">{t(node.paused ? 'member.resume' : 'member.pause', { id: node.id })}</span>
           </CommandButton>
         )}

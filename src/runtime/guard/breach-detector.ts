@@ -1,14 +1,16 @@
 // Finds what calls that could not be read in advance have done, by comparing files with their last known content.
 import { dirname } from 'node:path'
-import { reportBreaches, type Observed } from '../../engine/files/breaches.ts'
-import type { Suspect, Version } from '../../engine/events.ts'
-import { isShared } from '../../engine/files/judge-write.ts'
-import { pathKey } from '../../engine/files/globs.ts'
-import { covers } from '../../engine/files/path-set.ts'
 import { clockStepOf, isSettledStamp } from '../../base/file-stamp.ts'
-import { isSettled, milestonesOf, type State } from '../../engine/state.ts'
-import { isSaved } from '../../workspace/content.ts'
+import { pathKey } from '../../base/paths.ts'
 import { breathe, eachPaced } from '../../base/yielding.ts'
+import type { Suspect, Version } from '../../engine/events.ts'
+import type { Observed } from '../../engine/files/blame.ts'
+import { reportBreaches } from '../../engine/files/breaches.ts'
+import { isShared } from '../../engine/files/claims.ts'
+import { covers } from '../../engine/files/path-set.ts'
+import { isSettled } from '../../engine/milestones/status.ts'
+import { milestonesOf, type State } from '../../engine/state.ts'
+import { isSaved } from '../../workspace/content.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import type { Campaign } from '../campaign.ts'
@@ -257,7 +259,7 @@ export class Sweeper {
     const began = Date.now()
     const listing = await this.tree.list(
       state.declared.keys(),
-      open.flatMap(({ scope }) => [...scope.keys()]),
+      open.flatMap(({ paths }) => [...paths.keys()]),
     )
     // A folder that changed while it was being listed is listed again next time.
     this.folders = new Map(listing.folders.map((folder) => [folder, timeOf(folder) < began ? timeOf(folder) : NaN]))

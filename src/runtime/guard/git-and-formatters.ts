@@ -1,11 +1,12 @@
 // Git and formatters: refused when they would reach work that is not the caller's.
 import { join } from 'node:path'
-import type { AgentActor } from '../../engine/team/actors.ts'
-import { claimsOn, holderOf, isShared, type WriteTarget } from '../../engine/files/judge-write.ts'
-import { splitPattern } from '../../engine/files/globs.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { milestoneOf, type State } from '../../engine/state.ts'
 import { lines, listed, oneLine } from '../../base/text.ts'
+import { claimsOn, isShared } from '../../engine/files/claims.ts'
+import { splitGlob } from '../../engine/files/globs.ts'
+import type { WriteTarget } from '../../engine/files/judge-write.ts'
+import { milestoneOf, type State } from '../../engine/state.ts'
+import { writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import { rewritesFiles, type TreeEffect } from '../../shell/effects.ts'
 import { spelled } from '../../shell/text.ts'
 import { filesIn, repositoryOf, stashedAt } from '../../workspace/git.ts'
@@ -72,7 +73,7 @@ function isUsersStash(campaign: Campaign, effect: TreeEffect): boolean {
 
 /** Whether a file that the caller may write also holds what someone else has put there since the approval. */
 function holdsOthersEdits({ driver }: Campaign, state: State, actor: AgentActor, path: string, key: string): boolean {
-  const holder = holderOf(actor) ?? null
+  const holder = writerOf(actor).milestone
   const author = holder === null ? claimsOn(state, key).open[0] : milestoneOf(state, holder)
   const found = author?.origins.get(path)
   if (!driver) return false
@@ -101,12 +102,12 @@ function objection(
   const discards = ['discard', 'stash', 'clean', 'switch'].includes(effect.kind)
   const dirty = campaign.driver?.tree.snapshot.dirty.has(path) ?? false
   if (discards && state.checkpoints.has(path)) return 'accepted work that is not committed'
-  const milestone = holderOf(actor)
+  const { kind, milestone } = writerOf(actor)
   const soleSharer = typeof milestone === 'string' && milestoneOf(state, milestone).sharedEdits.get(key) === true
   const holds = isShared(state, key)
     ? !discards && holder !== undefined && holder.id === milestone
     : holder !== undefined
-  const own = holds || soleSharer || (milestone === null && state.leadWrites.has(path))
+  const own = holds || soleSharer || (kind === 'lead' && state.leadWrites.has(path))
   if (dirty && (discards || !own)) return "the user's uncommitted changes"
   if (discards && changed && (own ? holdsOthersEdits(campaign, state, actor, path, key) : effect.scope.includes(real)))
     return NOT_YOUR_CHANGES
@@ -155,11 +156,11 @@ export function judgeTreeEffect(campaign: Campaign, actor: AgentActor, effect: T
 }
 
 function alternative(state: State, actor: AgentActor, effect: TreeEffect, own: WriteTarget[]): string {
-  const holder = holderOf(actor)
+  const holder = writerOf(actor).milestone
   const files = own.flatMap((target) =>
     target.zone === 'workspace' && !(effect.kind === 'format' && isShared(state, target.key)) ? target.path : [],
   )
-  const declared = holder ? milestoneOf(state, holder).spec.files.map(splitPattern) : []
+  const declared = holder ? milestoneOf(state, holder).spec.files.map(splitGlob) : []
   const whole = declared.filter(
     ({ base, rest }) =>
       base !== '' && ['', '**'].includes(rest) && files.some((path) => `${path}/`.startsWith(`${base}/`)),

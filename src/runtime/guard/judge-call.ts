@@ -1,19 +1,20 @@
 // The ruling on a tool call, before it runs.
 import { join } from 'node:path'
-import { memberBehind, offDuty, type AgentActor } from '../../engine/team/actors.ts'
+import { asRefusal, Refusal } from '../../base/refusal.ts'
 import { helperRefusal } from '../../engine/budget/spawns.ts'
 import type { Event } from '../../engine/events.ts'
-import { claimsOn, holderOf, type Permit, type WriteTarget } from '../../engine/files/judge-write.ts'
-import { judgeNeed, type Asked } from '../../engine/files/permissions.ts'
-import { asRefusal, Refusal } from '../../base/refusal.ts'
+import { claimsOn } from '../../engine/files/claims.ts'
+import type { Permit, WriteTarget } from '../../engine/files/judge-write.ts'
+import { judgeNeed, type Allowance, type Asked } from '../../engine/files/permissions.ts'
 import type { State } from '../../engine/state.ts'
+import { memberBehind, offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Agent } from '../../host/types.ts'
 import type { RepositoryChange } from '../../shell/effects.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
+import { judgeTreeEffect } from './git-and-formatters.ts'
 import { commandNeed, type Intent } from './intent.ts'
 import { judgeTarget, targetOf, targetsOf } from './targets.ts'
-import { judgeTreeEffect } from './git-and-formatters.ts'
 
 export interface PermittedWrite {
   target: WriteTarget
@@ -58,7 +59,7 @@ function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling)
     )
   }
   const actor = campaign.actorOf(agent, state)
-  if (changes) requireStanding(campaign, state, actor, intent)
+  if (changes) requireRunning(campaign, state, actor, intent)
   if (actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended)
     judgeNeeds(campaign, state, actor, intent, ruling)
 
@@ -88,18 +89,18 @@ function sharing(state: State, target: WriteTarget, permit: Permit): Permit {
 
 /** Deleting or forcing one of git's records is a write to it. For a verifier, so is any change to the repository. */
 function recordsToJudge(campaign: Campaign, actor: AgentActor, { folder, destroys }: RepositoryChange): WriteTarget[] {
-  const reals = holderOf(actor) === undefined ? [folder] : destroys.map((record) => join(folder, record))
+  const reals = writerOf(actor).kind === 'reader' ? [folder] : destroys.map((record) => join(folder, record))
   return reals.map((real) => targetOf(campaign, real))
 }
 
 /** A member whose part is over, and everyone in a paused campaign, may still read but no longer change anything. */
-function requireStanding(campaign: Campaign, state: State, actor: AgentActor, intent: Intent): void {
+function requireRunning(campaign: Campaign, state: State, actor: AgentActor, intent: Intent): void {
   if (actor.kind === 'bystander') return
   const member = memberBehind(actor)
-  const { standing, driver } = campaign
+  const { haltReason, driver } = campaign
   // The lead may need a command to put right whatever caused the pause.
-  const stopped = state.paused !== undefined && (member !== undefined || intent.writes.length > 0)
-  if (standing && (stopped || intent.spawns)) throw standing
+  const stopped = state.pause !== undefined && (member !== undefined || intent.writes.length > 0)
+  if (haltReason && (stopped || intent.spawns)) throw haltReason
   if (member && (member.duty !== 'on' || !driver)) throw offDuty()
   const refusal = intent.spawns && driver && !state.ended ? helperRefusal(state) : undefined
   if (refusal) throw refusal
@@ -112,15 +113,17 @@ function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent:
     return subject === undefined ? [] : [{ domain: 'read', subject }]
   })
   for (const need of [...intent.needs, ...reads]) {
-    const judged = (asked: Asked): ReturnType<typeof judgeNeed> =>
-      judgeNeed(state, holderOf(actor), asked, campaign.setting.ceiling)
+    const judged = (asked: Asked): Refusal | Allowance =>
+      judgeNeed(state, writerOf(actor), asked, campaign.setting.ceiling)
     const first = judged(need)
-    // Only a command that needs leave pays for being redacted.
-    const verdict = first !== undefined && need.words ? judged(commandNeed(need.words)) : first
+    // Only a command that needs permission pays for being redacted.
+    const verdict = first instanceof Refusal || first.grant !== undefined ? judged(asShown(need)) : first
     if (verdict instanceof Refusal) throw verdict
-    if (verdict !== undefined) ruling.grants.push(verdict)
+    if (verdict.grant !== undefined) ruling.grants.push(verdict.grant)
   }
 }
+
+const asShown = (need: Asked): Asked => (need.words ? commandNeed(need.words) : need)
 
 /** Records the leases and grants that a permitted call takes. Call it only once nothing else can refuse the call. */
 export function take(campaign: Campaign, agent: Agent, { writes, grants }: Pick<Ruling, 'writes' | 'grants'>): void {

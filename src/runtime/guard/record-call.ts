@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { memberBehind } from '../../engine/team/actors.ts'
 import { digest } from '../../base/digest.ts'
-import type { Event } from '../../engine/events.ts'
-import { holderOf, isShared } from '../../engine/files/judge-write.ts'
+import { redactOutput } from '../../base/redact.ts'
 import { oneLine } from '../../base/text.ts'
+import type { Event } from '../../engine/events.ts'
+import { isShared } from '../../engine/files/claims.ts'
+import { memberBehind, writerOf } from '../../engine/team/actors.ts'
 import { contentWritten, exitCodeOf, type Deed } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../../host/types.ts'
-import { redactOutput } from '../../base/redact.ts'
 import type { Campaign } from '../campaign.ts'
-import { take, type Ruling } from './judge-call.ts'
 import type { Intent } from './intent.ts'
+import { take, type Ruling } from './judge-call.ts'
 
 const COMMAND_CHARACTERS = 500
 const LISTED_WRITES = 50
@@ -42,7 +42,7 @@ export function begin(watched: Watched, ruling: Ruling): void {
   const shared = ruling.writes.flatMap(({ target, permit }) =>
     target.zone === 'workspace' && (permit.share !== undefined || isShared(state, target.key)) ? target.path : [],
   )
-  const own = shared.length > 0 ? (holderOf(campaign.actorOf(agent, state)) ?? null) : null
+  const own = shared.length > 0 ? writerOf(campaign.actorOf(agent, state)).milestone : null
   // The calls ahead write after this one's starting point is saved, so it must not pass as the file's only editor.
   const ahead = shared.flatMap((path) =>
     driver.sweeper

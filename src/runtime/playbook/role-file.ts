@@ -1,5 +1,6 @@
 // One role's file: its front matter is checked against its kind, the role that it overrides and the operator's ceiling.
 import { z } from 'zod'
+import { modelName, shortName } from '../../base/fields.ts'
 import {
   right,
   roleKind,
@@ -9,8 +10,7 @@ import {
   type RoleCeiling,
   type RoleKind,
 } from '../../engine/events.ts'
-import { readPattern } from '../../engine/files/globs.ts'
-import { modelName, shortName } from '../../engine/plan/schema.ts'
+import { readGlob } from '../../engine/files/globs.ts'
 import { FINAL_AUDITOR } from '../../engine/team/roles.ts'
 import { asWritten } from '../config.ts'
 import { FileMistake, listOf, readPage } from './front-matter.ts'
@@ -75,9 +75,9 @@ export function readRoleFile(path: string, name: string, base?: RoleFile, ceilin
   if (fields.writes && !rights.includes('write'))
     throw wrong('writes', 'only an author with "write" has files; take it out')
   const writes = fields.writes?.flatMap((entry) => {
-    const reading = readPattern(entry, asWritten)
+    const reading = readGlob(entry, asWritten)
     if ('problem' in reading) throw wrong('writes', `${JSON.stringify(entry)} ${reading.problem}`)
-    return reading.patterns
+    return reading.globs
   })
 
   const given = fields.verdicts && Object.entries(fields.verdicts)

@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { cyclesOf } from '../../engine/plan/graph.ts'
-import { identifier, presetsInput, prose, shortName } from '../../engine/plan/schema.ts'
-import { roleProblem } from '../../engine/plan/check-roles.ts'
-import type { Playbook, Template } from '../../engine/plan/playbook.ts'
 import { didYouMean } from '../../base/did-you-mean.ts'
+import { identifier, prose, shortName } from '../../base/fields.ts'
+import { roleProblem } from '../../engine/plan/check-roles.ts'
+import { cyclesOf } from '../../engine/plan/graph.ts'
+import type { Playbook, Template } from '../../engine/plan/playbook.ts'
+import { presetsInput } from '../../engine/plan/schema.ts'
 import { listOf, readPage } from './front-matter.ts'
 
 const step = z.strictObject({

@@ -4,29 +4,29 @@ import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import { concludeChecks } from '../../engine/milestones/checks.ts'
 import { digest } from '../../base/digest.ts'
-import type { Event, FileChange, Measurement } from '../../engine/events.ts'
-import { fail, type Ticket } from '../../engine/milestones/attempts.ts'
-import { parseJson } from '../../base/validation.ts'
-import { isShared, mayAuthor } from '../../engine/files/judge-write.ts'
-import { pathKey } from '../../engine/files/globs.ts'
-import { roleOf, WORKER } from '../../engine/team/roles.ts'
-import { covers } from '../../engine/files/path-set.ts'
-import { isCandidate, candidatesOf, milestoneOf, type Gate, type Milestone, type State } from '../../engine/state.ts'
+import { pathKey } from '../../base/paths.ts'
 import { listed } from '../../base/text.ts'
-import { chooseWinner, survivorsOf } from '../../engine/milestones/tournament.ts'
+import { parseJson } from '../../base/validation.ts'
+import type { Event, FileChange, Measurement } from '../../engine/events.ts'
+import { isShared, mayAuthor } from '../../engine/files/claims.ts'
+import { covers } from '../../engine/files/path-set.ts'
+import { fail, type Ticket } from '../../engine/milestones/attempts.ts'
+import { concludeChecks } from '../../engine/milestones/checks.ts'
+import { candidatesOf, chooseWinner, survivorsOf } from '../../engine/milestones/tournament.ts'
+import { milestoneOf, type Milestone, type State } from '../../engine/state.ts'
+import { roleOf, WORKER } from '../../engine/team/roles.ts'
 import { isSaved } from '../../workspace/content.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
 import { realPath } from '../../workspace/paths.ts'
 import { inScratchCopy, makeCopy } from '../../workspace/scratch.ts'
 import { applyChanges } from '../../workspace/shelf.ts'
 import { Tree, type Scan } from '../../workspace/tree.ts'
-import { runCheck } from './run-command.ts'
-import { inspect } from './inspect-change.ts'
 import { changesFrom, contentHash, measure, peerEdits, scanTree, without } from '../measure.ts'
-import { prepareMilestone } from './shelve.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
+import { inspect } from './inspect-change.ts'
+import { runCheck } from './run-command.ts'
+import { prepareMilestone } from './shelve.ts'
 
 const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
 
@@ -41,7 +41,7 @@ export const copyOf = (root: string, { id }: State, candidate: string): string =
 const treeOf = (tree: Tree, state: State, id: string): Tree =>
   new Tree(copyOf(tree.root, state, id), tree.savedFolder, state.foldCase)
 
-const withChanges = (scan: Scan, changes: FileChange[]): Scan =>
+const withChanges = (scan: Scan, changes: readonly FileChange[]): Scan =>
   without(
     scan,
     changes.map(({ path, before, after }) => ({ path, before: after, after: before })),
@@ -78,7 +78,7 @@ export async function changesInCopy(
   const role = roleOf(state, candidate.spec.owner_role ?? WORKER)
   const counts = ({ path }: FileChange): boolean => {
     const key = pathKey(path, state.foldCase)
-    return (covers(candidate.scope, key) && mayAuthor(role, path)) || isShared(state, key)
+    return (covers(candidate.paths, key) && mayAuthor(role, path)) || isShared(state, key)
   }
   // A file too large to save is a link in the copy.
   const all = changesFrom(copy, candidate.origins, scan).filter(
@@ -87,12 +87,6 @@ export async function changesInCopy(
   const changes = all.filter(counts).toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const strays = all.flatMap((change) => (counts(change) ? [] : change.path))
   return { measured: { hash: digest(JSON.stringify(changes)), changes }, strays, ignored: scan.ignored }
-}
-
-/** A gate's change as it is on disk now, wherever that is. */
-export async function measureGate(tree: Tree, state: State, gate: Gate): Promise<Measurement> {
-  if (gate.id === null || !isCandidate(gate)) return measure(tree, state, gate)
-  return gate.prepared ? (await changesInCopy(tree, state, gate)).measured : { hash: '', changes: [] }
 }
 
 /** The check runs on the counted change alone, so nothing else that was done to the copy can help it pass. */
@@ -115,9 +109,9 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
   const output = (result && folders.at(-1)?.readEvidence(result.run.evidence)) ?? ''
   const score = Number([...output.matchAll(SCORE)].at(-1)?.[1])
   const lines = (await unifiedDiff(tree.content, before.changes)).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0
-  const standing = { weakened: weakenings.length, score: Number.isFinite(score) ? score : undefined, lines }
+  const rank = { weakened: weakenings.length, score: Number.isFinite(score) ? score : undefined, lines }
   // Weakened tests rank a candidate last. The owner hears of them only if it wins all the same.
-  const results = { runs: result ? [result] : [], before, after, weakenings: [], stubs, standing }
+  const results = { runs: result ? [result] : [], before, after, weakenings: [], stubs, rank }
   context.record((latest) => concludeChecks(latest, ticket, results))
 }
 
@@ -147,9 +141,9 @@ export async function retireCopies(tree: Tree, state: State, prize?: Milestone):
 }
 
 /** The winner's change becomes the prize's submission, whole or not at all, and is checked and judged again there. */
-export async function applyWinner(context: TaskContext, ticket: Ticket): Promise<void> {
+export async function applyWinner(context: TaskContext, ticket: Ticket<string>): Promise<void> {
   const { tree, sweeper, state, record } = context
-  const prize = milestoneOf(state(), ticket.milestone ?? '')
+  const prize = milestoneOf(state(), ticket.milestone)
   if (!prize.prepared) await prepareMilestone(context, prize.id)
   await retireCopies(tree, state(), prize)
   const [winner] = survivorsOf(state(), prize)

@@ -1,25 +1,26 @@
 // The checks of a gate, and the baseline that they are compared with.
-import { byproductsAmong, concludeChecks } from '../../engine/milestones/checks.ts'
-import { concludeCommand } from '../../engine/milestones/command.ts'
-import type { CheckRun } from '../../engine/events.ts'
-import type { Ticket } from '../../engine/milestones/attempts.ts'
-import { isTestMaterial } from '../../engine/proof/test-files.ts'
-import { isCandidate, checksOf, gateOf, milestoneOf, type Gate } from '../../engine/state.ts'
 import { breathe } from '../../base/yielding.ts'
+import type { CheckRun } from '../../engine/events.ts'
+import { byproductsAmong } from '../../engine/files/changes.ts'
+import { checksOf } from '../../engine/milestones/assurance.ts'
+import type { Ticket } from '../../engine/milestones/attempts.ts'
+import { concludeChecks, type RunResult } from '../../engine/milestones/checks.ts'
+import { concludeCommand } from '../../engine/milestones/command.ts'
+import { isTestMaterial } from '../../engine/proof/test-files.ts'
+import { gateOf, milestoneOf, type Gate } from '../../engine/state.ts'
 import { inScratchCopy } from '../../workspace/scratch.ts'
 import type { Scan } from '../../workspace/tree.ts'
-import { checkCandidate } from './candidate-copies.ts'
-import { runCheck, type Result, type Trial } from './run-command.ts'
-import { verifyCitations } from './citations.ts'
-import { inspect } from './inspect-change.ts'
 import { contentHash, measurementOf, peerEdits, recentScan, scanTree, unacceptedChanges, without } from '../measure.ts'
-import { prepareMilestone } from './shelve.ts'
+import { verifyCitations } from './citations.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
+import { inspect } from './inspect-change.ts'
+import { runCheck, type Trial } from './run-command.ts'
+import { prepareMilestone } from './shelve.ts'
 
 // A check that hangs until the work exists must not hold all of the work back for an hour.
 const BASELINE_SECONDS = 600
 
-function inWorkspace(context: TaskContext, milestone: string | null, trial: Trial): Promise<Result> {
+function inWorkspace(context: TaskContext, milestone: string | null, trial: Trial): Promise<RunResult> {
   const suspect = { agent: context.lead.id, role: 'check', milestone, tool: 'check' } as const
   return context.sweeper.around(suspect, false, () => runCheck(context, trial))
 }
@@ -61,9 +62,9 @@ export async function runBaseline(context: TaskContext, commands: string[]): Pro
   ])
 }
 
-export async function runMilestoneCommand(context: TaskContext, ticket: Ticket): Promise<void> {
+export async function runMilestoneCommand(context: TaskContext, ticket: Ticket<string>): Promise<void> {
   const { tree, state } = context
-  const milestone = milestoneOf(state(), ticket.milestone ?? '')
+  const milestone = milestoneOf(state(), ticket.milestone)
   if (!milestone.prepared) await prepareMilestone(context, milestone.id)
   const trial = {
     command: milestone.spec.command ?? '',
@@ -78,15 +79,15 @@ export async function runMilestoneCommand(context: TaskContext, ticket: Ticket):
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
   const { tree, state, memory } = context
   const gate = gateOf(state(), ticket.milestone)
-  if (gate.id !== null && isCandidate(gate)) return checkCandidate(context, ticket, gate)
-  const recent = gate.id === null ? undefined : await recentScan(tree, state())
+
+  const recent = gate.kind === 'final' ? undefined : await recentScan(tree, state())
   const isAsSubmitted = recent && measurementOf(tree, state(), gate, recent).hash === gate.measured?.hash
   const atStart = isAsSubmitted ? recent : await scanTree(tree, state())
-  const before = (gate.id !== null && gate.measured) || measurementOf(tree, state(), gate, atStart)
+  const before = (gate.kind === 'milestone' && gate.measured) || measurementOf(tree, state(), gate, atStart)
   const besidePeers = peerEdits(tree, state(), gate, atStart).length > 0
   const content = contentHash(tree, state(), atStart)
 
-  const runs: Result[] = []
+  const runs: RunResult[] = []
   for (const command of checksOf(state(), gate)) {
     const trial = { command, content }
     const result = await memory.once(state(), trial, () => inWorkspace(context, gate.id, trial))
@@ -109,7 +110,7 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
 }
 
 /** A pass beside a peer's unaccepted edits to existing tests does not count if it needs those edits. */
-async function withPeersTestsBack(context: TaskContext, gate: Gate, result: Result, scan: Scan): Promise<Result> {
+async function withPeersTestsBack(context: TaskContext, gate: Gate, result: RunResult, scan: Scan): Promise<RunResult> {
   const { tree, state } = context
   const edits = result.run.outcome === 'passed' ? peerEdits(tree, state(), gate, scan) : []
   if (!edits.some(({ path, before }) => before !== null && isTestMaterial(path))) return result
@@ -118,7 +119,7 @@ async function withPeersTestsBack(context: TaskContext, gate: Gate, result: Resu
   return (await inCopy(context, result.run.command, scan)).run.outcome === 'passed' ? alone : result
 }
 
-function inCopy(context: TaskContext, command: string, scan: Scan): Promise<Result> {
+function inCopy(context: TaskContext, command: string, scan: Scan): Promise<RunResult> {
   const content = contentHash(context.tree, context.state(), scan)
   return inScratchCopy(context.tree, scan, (copy) => runCheck(context, { command, content, copy }))
 }
@@ -127,12 +128,12 @@ function inCopy(context: TaskContext, command: string, scan: Scan): Promise<Resu
 async function withoutPeers(
   context: TaskContext,
   gate: Gate,
-  failed: Result,
+  failed: RunResult,
   seen: Scan,
   besidePeers: boolean,
-): Promise<Result> {
+): Promise<RunResult> {
   const { tree, state, memory } = context
-  if (gate.id === null) return failed
+  if (gate.kind === 'final') return failed
   const scan = await scanTree(tree, state())
   const edits = peerEdits(tree, state(), gate, scan)
   if (edits.length === 0 && !besidePeers) return failed

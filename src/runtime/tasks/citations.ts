@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import type { Measurement } from '../../engine/events.ts'
 import { grouped } from '../../base/group-by.ts'
-import { pathKey } from '../../engine/files/globs.ts'
+import { pathKey } from '../../base/paths.ts'
+import type { Measurement } from '../../engine/events.ts'
 import { isDocument } from '../../engine/plan/expand-pattern.ts'
 import { checksCitations } from '../../engine/plan/presets.ts'
 import { citationsIn, judgeCitations } from '../../engine/proof/citations.ts'
@@ -31,7 +31,7 @@ export function verifyCitations(
   scan: Scan,
 ): ReturnType<typeof judgeCitations> | undefined {
   const { approved, foldCase } = state()
-  if (gate.id === null || !checksCitations(approved?.plan.pattern)) return undefined
+  if (gate.kind === 'final' || !checksCitations(approved?.plan.pattern)) return undefined
   const linesOf = (version: string | null): string[] => textOf(tree.content, version)?.split(/\r?\n/) ?? []
   const added = changes
     .filter(({ path }) => isDocument(path))

@@ -1,20 +1,22 @@
 // Looks a change over for what its checks cannot show: weakened tests, planted programs and placeholders.
 import { posix } from 'node:path'
+import { pathKey } from '../../base/paths.ts'
+import { redactOutput } from '../../base/redact.ts'
+import { eachPaced } from '../../base/yielding.ts'
 import type { FileChange, Measurement, Version, Weakening } from '../../engine/events.ts'
-import { isByproduct } from '../../engine/milestones/attempts.ts'
-import { pathKey, splitPattern } from '../../engine/files/globs.ts'
+import { isByproduct } from '../../engine/files/changes.ts'
+import { splitGlob } from '../../engine/files/globs.ts'
+import { names } from '../../engine/files/path-set.ts'
+import { plannedChecks } from '../../engine/milestones/assurance.ts'
 import type { CheckReach } from '../../engine/proof/discovery.ts'
 import { stubsIn } from '../../engine/proof/stubs.ts'
 import type { TextChange } from '../../engine/proof/test-changes.ts'
 import { isRunnableTest, isTestMaterial } from '../../engine/proof/test-files.ts'
 import { findWeakenings, weakeningOf } from '../../engine/proof/weakening.ts'
-import { names } from '../../engine/files/path-set.ts'
-import { milestonesOf, plannedChecks, type Gate } from '../../engine/state.ts'
+import { milestonesOf, type Gate } from '../../engine/state.ts'
 import { analyze } from '../../shell/analyze.ts'
-import { redactOutput } from '../../base/redact.ts'
 import { textOf } from '../../workspace/diff.ts'
 import { plantedProgram } from '../../workspace/installed.ts'
-import { eachPaced } from '../../base/yielding.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import { peerEdits, unacceptedChanges } from '../measure.ts'
 import type { TaskContext } from './context.ts'
@@ -51,8 +53,9 @@ export async function inspect(context: TaskContext, gate: Gate, scans: Scan[], o
   const weakenings = [...new Map([...[...seen.values()].flat(), ...fakes].map((each) => [each.key, each])).values()]
 
   const stubs: string[] = []
-  const isNamed = (path: string): boolean => gate.id !== null && names(gate.scope, pathKey(path, state().foldCase))
-  await eachPaced(gate.id === null ? [] : await textsOf(tree, own.changes), (change) => {
+  const isNamed = (path: string): boolean =>
+    gate.kind === 'milestone' && names(gate.paths, pathKey(path, state().foldCase))
+  await eachPaced(gate.kind === 'final' ? [] : await textsOf(tree, own.changes), (change) => {
     if ((change.after?.length ?? 0) <= MAX_STUB_CHARACTERS) stubs.push(...stubsIn([change], isNamed))
   })
   return {
@@ -62,7 +65,7 @@ export async function inspect(context: TaskContext, gate: Gate, scans: Scan[], o
   }
 }
 
-async function textsOf({ content }: Tree, changes: FileChange[]): Promise<TextChange[]> {
+async function textsOf({ content }: Tree, changes: readonly FileChange[]): Promise<TextChange[]> {
   const text = (version: Version): string | null =>
     version === null ? null : (textOf(content, version)?.replace(/^\uFEFF/, '') ?? `binary or large content ${version}`)
   const texts: TextChange[] = []
@@ -70,7 +73,7 @@ async function textsOf({ content }: Tree, changes: FileChange[]): Promise<TextCh
   return texts
 }
 
-function reachOf({ tree, state, host }: TaskContext, changes: FileChange[]): CheckReach {
+function reachOf({ tree, state, host }: TaskContext, changes: readonly FileChange[]): CheckReach {
   const checks = new Set([
     ...plannedChecks(state().approved?.plan),
     ...milestonesOf(state()).flatMap(({ spec }) => spec.check ?? []),
@@ -87,7 +90,7 @@ function reachOf({ tree, state, host }: TaskContext, changes: FileChange[]): Che
     const named =
       PACKAGE_MANAGERS.test(name) || TAKES_VERBS.test(name) ? operands.filter((word) => word.includes('/')) : operands
     for (const word of program.includes('/') ? [program, ...named] : named) {
-      const path = posix.normalize(splitPattern(word.replace(`${tree.root}/`, '')).base.replace(/\/?(\.\.\.)?$/, ''))
+      const path = posix.normalize(splitGlob(word.replace(`${tree.root}/`, '')).base.replace(/\/?(\.\.\.)?$/, ''))
       paths.add(path === '.' ? '' : path)
       // It may have come from a glob, which no longer lists a test that has left the folder.
       if (isRunnableTest(path) && path.includes('/')) paths.add(posix.dirname(path))

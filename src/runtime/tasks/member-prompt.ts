@@ -1,60 +1,82 @@
 // The messages that start and revive members.
-import { MAX_ATTEMPTS } from '../../engine/milestones/attempts.ts'
-import { isGenerated } from '../../engine/plan/expand-pattern.ts'
-import { checksCitations, INTEGRITY, PATTERNS } from '../../engine/plan/presets.ts'
+import { clipped, lines, listed, paragraphs, quoted, type Part } from '../../base/text.ts'
+import { checkOf, isCheckedNow, UNCHECKED } from '../../engine/milestones/assurance.ts'
+import { candidatesOf } from '../../engine/milestones/tournament.ts'
+import { isAuditedByCritic } from '../../engine/milestones/verifiers.ts'
+import { checksCitations, INTEGRITY, PATTERNS, roundsOf } from '../../engine/plan/presets.ts'
+import { isGenerated } from '../../engine/plan/spec.ts'
+import {
+  findMilestone,
+  gateOf,
+  known,
+  milestoneOf,
+  type Advice,
+  type Gate,
+  type Member,
+  type Milestone,
+  type State,
+} from '../../engine/state.ts'
 import { closingCall, roleOf, seatOf } from '../../engine/team/roles.ts'
-import { isCandidate, candidatesOf, gateOf, isAuditedByCritic } from '../../engine/state.ts'
-import type { Advice, Member, Milestone, State } from '../../engine/state.ts'
+import { runLine } from '../../engine/views/evidence.ts'
 import { notesFor, tournamentText } from '../../engine/views/notes.ts'
-import { planText, UNCHECKED } from '../../engine/decisions/text.ts'
-import { clipped, lines, listed, paragraphs, quoted } from '../../base/text.ts'
-import { runLine } from '../../engine/views/report.ts'
-import { copyOf, keptFolderOf } from './candidate-copies.ts'
+import { planText } from '../../engine/views/plan-text.ts'
 import { promptOf } from '../playbook/load.ts'
-import { campaignBrief, laterWords, reviewBrief } from './verifier-prompt.ts'
+import { keptFolderOf } from './candidate-copies.ts'
 import type { TaskContext } from './context.ts'
+import { campaignBrief, laterWords, reviewBrief } from './verifier-prompt.ts'
+import { worksiteOf } from './worksite.ts'
 
 export async function briefFor(context: TaskContext, member: Member): Promise<string> {
   const state = context.state()
-  const advice = state.advice.get(member.advice ?? 0)
-  const gate = advice ? undefined : gateOf(state, member.milestone)
-  const milestone = gate?.id === null ? undefined : gate
-  const authored = member.kind === 'author' ? milestone : undefined
-  const closing = `finish with the teamwork tool: ${closingCall(state, member)}`
-  if (member.shifts > 1) {
-    // The host forgets what a session has read when it settles, and refuses to edit an unread file.
-    const reread = authored ? 'Read each file again before you edit it. ' : ''
-    const cutOff = gate?.interruption && `You were cut off. ${gate.interruption}`
-    return paragraphs(cutOff, authored && rework(state, authored), `${reread}Carry on, and ${closing}`)
+  if (member.shifts > 1) return revivalBrief(state, member)
+  const heading = `Teamwork role: ${member.role}; milestone: ${member.milestone ?? '-'}`
+  const notes = notesFor(state, member.kind, findMilestone(state, member.milestone))
+  if (member.kind === 'adviser') {
+    const advice = known(state.advice, member.advice, 'advice')
+    return paragraphs(heading, roleBrief(state, member), adviceBrief(state, member, advice), notes)
   }
-  const role = roleOf(state, member.role)
-  const prompt = promptOf(role)
-  const [, closingAction = ''] = /("action":"\w+")/.exec(closing) ?? []
+  const gate = gateOf(state, member.milestone)
   return paragraphs(
-    `Teamwork role: ${member.role}; milestone: ${member.milestone ?? '-'}`,
-    prompt,
-    // A project's prompt may leave this out, or speak of other words than its front matter has.
-    (role.project !== undefined || !prompt.includes(closingAction)) &&
-      lines(`When you are done, ${closing}`, ...role.verdicts.map(({ word, effect }) => `${word}: ${EFFECTS[effect]}`)),
-    advice && adviceBrief(state, member, advice),
-    gate && methodOf(state, member),
-    gate?.id === null && campaignBrief(state),
-    milestone && paragraphs(milestoneBrief(state, milestone), baselineNote(state, milestone)),
-    milestone && isCandidate(milestone) && candidateBrief(context, milestone, member),
-    milestone &&
-      !authored &&
-      isAuditedByCritic(state) &&
-      lines(
-        quoted(
-          "Yours is also the final audit. Fail the work unless it meets all of the owner's request",
-          state.request,
-        ),
-        laterWords(state),
-      ),
-    gate && (authored ? workerBrief(state, authored) : await reviewBrief(context, gate, member)),
-    notesFor(state, member.kind, milestone),
-    gate && `Scratch folder: ${context.scratchFolder}\nTemporary files go there, and not in the project.`,
+    heading,
+    roleBrief(state, member),
+    methodOf(state, member),
+    gate.kind === 'final' ? campaignBrief(state) : paragraphs(milestoneBrief(state, gate), baselineNote(state, gate)),
+    await worksiteOf(gate).directions(context, member),
+    member.kind === 'author'
+      ? workerBrief(state, milestoneOf(state, member.milestone))
+      : paragraphs(auditBrief(state, gate), await reviewBrief(context, gate, member)),
+    notes,
+    `Scratch folder: ${context.scratchFolder}\nTemporary files go there, and not in the project.`,
   )
+}
+
+const closingOf = (state: State, member: Member): string =>
+  `finish with the teamwork tool: ${closingCall(state, member)}`
+
+function revivalBrief(state: State, member: Member): string {
+  const interruption = member.kind === 'adviser' ? undefined : gateOf(state, member.milestone).interruption
+  const cutOff = interruption && `You were cut off. ${interruption}`
+  const carryOn = `Carry on, and ${closingOf(state, member)}`
+  if (member.kind !== 'author') return paragraphs(cutOff, carryOn)
+  // The host forgets what a session has read when it settles, and refuses to edit an unread file.
+  const findings = rework(state, milestoneOf(state, member.milestone))
+  return paragraphs(cutOff, findings, `Read each file again before you edit it. ${carryOn}`)
+}
+
+function roleBrief(state: State, member: Member): string {
+  const role = roleOf(state, member.role)
+  const [prompt, closing] = [promptOf(role), closingOf(state, member)]
+  const [, closingAction = ''] = /("action":"\w+")/.exec(closing) ?? []
+  if (role.project === undefined && prompt.includes(closingAction)) return prompt
+  // A project's prompt may leave this out, or speak of other words than its front matter has.
+  const verdicts = role.verdicts.map(({ word, effect }) => `${word}: ${EFFECTS[effect]}`)
+  return paragraphs(prompt, lines(`When you are done, ${closing}`, ...verdicts))
+}
+
+function auditBrief(state: State, gate: Gate): Part {
+  if (gate.kind === 'final' || !isAuditedByCritic(state)) return undefined
+  const title = "Yours is also the final audit. Fail the work unless it meets all of the owner's request"
+  return lines(quoted(title, state.request), laterWords(state))
 }
 
 const EFFECTS = {
@@ -86,22 +108,15 @@ function adviceBrief(state: State, member: Member, { task, plan }: Advice): stri
   )
 }
 
-function candidateBrief({ tree, state }: TaskContext, candidate: Milestone, { kind }: Member): string {
-  const copy = copyOf(tree.root, state(), candidate.id)
-  const rules =
-    kind === 'author'
-      ? `You are one of several candidates, with one attempt. Your copy of the project: ${copy}\nRead and write there, by absolute path, and give it as the workdir of each command. Only your files count. Of those that survive, the smallest change wins, or the highest "score: <number>" if the check prints one.`
-      : `This is one of several candidates, and a failure puts it out. The workspace does not hold its change; read it in ${copy}`
-  return paragraphs(quoted('Approach', candidate.spec.route), rules)
-}
-
-function milestoneBrief(state: State, { spec }: Milestone): string {
+function milestoneBrief(state: State, milestone: Milestone): string {
+  const { spec } = milestone
   return paragraphs(
     quoted("The campaign's objective, of which this milestone is one part", clipped(state.objective, 4_000)),
     quoted('Deliverable', spec.deliverable),
     quoted('Acceptance', spec.acceptance),
     `Files: ${listed(spec.files, 100) || 'none; the text of the submission is the deliverable'}`,
-    quoted('Check', spec.check) || `There is no check command, so this work is ${UNCHECKED}.`,
+    quoted('Check', checkOf(state, milestone)),
+    !isCheckedNow(state, milestone) && `There is no check command, so this work is ${UNCHECKED}.`,
   )
 }
 
@@ -145,7 +160,7 @@ function workerBrief(state: State, milestone: Milestone): string {
 }
 
 function rework(state: State, { attempts, failures, strikes, conflicts, shelved }: Milestone): string {
-  const left = (state.approved?.plan.rounds ?? MAX_ATTEMPTS) - strikes.length - 1
+  const left = roundsOf(state.approved?.plan) - strikes.length - 1
   const failure = failures.at(-1)
   return paragraphs(
     failure &&

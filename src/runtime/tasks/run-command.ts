@@ -1,15 +1,13 @@
 // One run of one check, and the evidence that it leaves.
 import { stripVTControlCharacters } from 'node:util'
-import type { CheckResults } from '../../engine/milestones/checks.ts'
-import type { CheckRun } from '../../engine/events.ts'
-import { excerpt, showsNothingNew, signatureOf } from '../../engine/proof/output.ts'
-import { exactly, oneLine } from '../../base/text.ts'
-import { endOf } from '../../engine/views/report.ts'
 import { redactOutput } from '../../base/redact.ts'
+import { exactly, oneLine } from '../../base/text.ts'
 import { breathe } from '../../base/yielding.ts'
+import type { CheckRun } from '../../engine/events.ts'
+import type { RunResult } from '../../engine/milestones/checks.ts'
+import { excerpt, showsNothingNew, signatureOf } from '../../engine/proof/output.ts'
+import { endOf } from '../../engine/views/evidence.ts'
 import type { TaskContext } from './context.ts'
-
-export type Result = CheckResults['runs'][number]
 
 export interface Trial {
   command: string
@@ -29,7 +27,7 @@ const printable = (output: string): string =>
 export async function runCheck(
   context: TaskContext,
   { command, content, copy, maxSeconds = Infinity }: Trial,
-): Promise<Result> {
+): Promise<RunResult> {
   const { host, lead, tree, folders, signal, state } = context
   await breathe()
   signal.throwIfAborted()

@@ -1,13 +1,12 @@
+import { pathKey } from '../../base/paths.ts'
 import type { FileChange, Version } from '../../engine/events.ts'
-import { finishShelving } from '../../engine/milestones/attempts.ts'
-import { leasesToRenew } from '../../engine/files/judge-write.ts'
-import { pathKey } from '../../engine/files/globs.ts'
+import { finishShelving, leasesToRenew } from '../../engine/milestones/shelf.ts'
 import { milestoneOf } from '../../engine/state.ts'
 import { applyChanges, shelve } from '../../workspace/shelf.ts'
 import { editsOf, scanTree, shareOf, unacceptedChanges } from '../measure.ts'
 import type { TaskContext } from './context.ts'
 
-const pathsOf = (changes: FileChange[]): string[] => changes.map(({ path }) => path)
+const pathsOf = (changes: readonly FileChange[]): string[] => changes.map(({ path }) => path)
 
 export async function shelveEdits({ tree, sweeper, state, record }: TaskContext, id: string): Promise<void> {
   const milestone = milestoneOf(state(), id)

@@ -1,16 +1,18 @@
 // What verifiers are told about the work that they judge.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { FileChange } from '../../engine/events.ts'
-import { answersFor } from '../../engine/files/judge-write.ts'
-import { pathKey } from '../../engine/files/globs.ts'
-import { judgeNeed } from '../../engine/files/permissions.ts'
-import { effectOf, findRole } from '../../engine/team/roles.ts'
-import { isCandidate, deliveriesOf, isAbandoned, isActive, milestonesOf } from '../../engine/state.ts'
-import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
-import { UNCHECKED } from '../../engine/decisions/text.ts'
+import { pathKey } from '../../base/paths.ts'
 import { clipped, fenced, lines, listed, oneLine, paragraphs, quoted } from '../../base/text.ts'
-import { breachLines, runLine } from '../../engine/views/report.ts'
+import type { FileChange } from '../../engine/events.ts'
+import { answersFor } from '../../engine/files/claims.ts'
+import { isReadDenied } from '../../engine/files/permissions.ts'
+import { isCheckedNow, UNCHECKED } from '../../engine/milestones/assurance.ts'
+import { isAbandoned, isActive } from '../../engine/milestones/status.ts'
+import { deliveriesOf } from '../../engine/milestones/track.ts'
+import { milestonesOf, type Gate, type Member, type Milestone, type State } from '../../engine/state.ts'
+import { effectOf, findRole } from '../../engine/team/roles.ts'
+import { runLine } from '../../engine/views/evidence.ts'
+import { breachLines } from '../../engine/views/report.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
 import { recentScan, unacceptedChanges } from '../measure.ts'
 import type { TaskContext } from './context.ts'
@@ -26,12 +28,14 @@ export const laterWords = ({ ownerWords }: State): string | false =>
 
 export function campaignBrief(state: State): string {
   const milestones = deliveriesOf(state)
-  const describe = ({ id, status, spec, summary }: Milestone): string =>
-    lines(
-      `${id} (${status}${spec.check === undefined ? `, ${UNCHECKED}` : ''}): ${oneLine(spec.deliverable, 300)}`,
+  const describe = (milestone: Milestone): string => {
+    const { id, status, spec, summary } = milestone
+    return lines(
+      `${id} (${status}${isCheckedNow(state, milestone) ? '' : `, ${UNCHECKED}`}): ${oneLine(spec.deliverable, 300)}`,
       spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance, 500)}`,
       spec.files.length === 0 && status === 'accepted' && `  delivered text: ${oneLine(summary ?? '')}`,
     )
+  }
   return paragraphs(
     quoted("The owner's original request", state.request),
     state.objective !== state.request && quoted('As the lead restated it', state.objective),
@@ -55,12 +59,12 @@ export async function reviewBrief(context: TaskContext, gate: Gate, member: Memb
   const earlier = gate.verdicts.findLast(
     ({ role, result }) => effectOf(findRole(context.state(), role), result) !== 'pass',
   )
-  const textOnly = gate.id !== null && gate.spec.files.length === 0
+  const textOnly = gate.kind === 'milestone' && gate.spec.files.length === 0
   return paragraphs(
     gate.runs.length > 0 && lines('The engine ran:', ...gate.runs.map(runLine)),
     quoted(`An earlier ${earlier?.role} said ${earlier?.result}`, earlier?.reason),
-    gate.id !== null && !isCandidate(gate) && (await besideThePlan(context, gate)),
-    gate.id !== null &&
+
+    gate.kind === 'milestone' &&
       gate.cited !== undefined &&
       `The engine found all ${gate.cited} cited lines to exist, not what they say.`,
     quoted(
@@ -72,7 +76,7 @@ export async function reviewBrief(context: TaskContext, gate: Gate, member: Memb
   )
 }
 
-async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone): Promise<string> {
+export async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone): Promise<string> {
   const changes = unacceptedChanges(tree, state(), await recentScan(tree, state()))
   const active = milestonesOf(state()).filter(isActive)
   const unclaimed = changes
@@ -90,12 +94,10 @@ async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone)
 
 async function diffBrief(
   { tree, scratchFolder, state, ceiling }: TaskContext,
-  changes: FileChange[],
+  changes: readonly FileChange[],
   member: Member,
 ): Promise<string> {
-  const isHidden = (subject: string): boolean =>
-    judgeNeed(state(), undefined, { domain: 'read', subject }, ceiling) !== undefined
-  const diff = await unifiedDiff(tree.content, changes, isHidden)
+  const diff = await unifiedDiff(tree.content, changes, (path) => isReadDenied(state(), path, ceiling))
   if (diff.length <= INLINE_DIFF_CHARACTERS) return `The change, as measured:\n${fenced(diff)}`
   const file = join(scratchFolder, `${member.id}.diff`)
   writeFileSync(file, diff)

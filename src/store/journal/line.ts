@@ -19,7 +19,7 @@ export const lineSchema = z.object({
   events: z.array(eventSchema),
   id: z.string(),
 })
-export type Line = z.infer<typeof lineSchema>
+export type Line = Omit<z.infer<typeof lineSchema>, 'events'> & { events: Event[] }
 
 export function encodeLine(head: Head, events: Event[], at = new Date().toISOString()): { line: Line; text: string } {
   const fields = { seq: head.seq + 1, prev: head.id, at, events }

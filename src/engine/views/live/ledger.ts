@@ -1,9 +1,11 @@
 // Events as lines of the ledger. An event that is not named here is listed by its type and its common fields.
-import type { CheckRun, Event, EventOf } from '../../events.ts'
 import { listed, oneLine } from '../../../base/text.ts'
+import { milestoneIn } from '../../decisions/queue.ts'
+import type { CheckRun, Event, EventOf, FileChange } from '../../events.ts'
 import type { Entry, Topic } from './types.ts'
 
-export type Draft = Omit<Entry, 'seq' | 'index' | 'at'>
+/** An entry before the chronicle has given it its place. */
+export type Unplaced = Omit<Entry, 'seq' | 'index' | 'at'>
 
 const TEXT_CHARACTERS = 400
 
@@ -39,7 +41,7 @@ const TONES: Record<string, Entry['tone']> = {
 }
 
 /** Only fields that are known to be fit to show: others hold hashes, process ids and private folders. */
-function plain(event: Event): Draft {
+function plain(event: Event): Unplaced {
   const field = (name: string): string | undefined => {
     const value: unknown = Reflect.get(event, name)
     return typeof value === 'string' ? value : undefined
@@ -57,32 +59,43 @@ function plain(event: Event): Draft {
   }
 }
 
-const checked = (base: Draft, runs: CheckRun[], name: string): Draft[] =>
-  runs.map(({ command, outcome, exitCode }) => ({
+function toneOf({ outcome }: CheckRun, name: string): Entry['tone'] {
+  // A red baseline is what the work is there to change.
+  if (name === 'baseline') return undefined
+  return outcome === 'passed' ? 'good' : 'bad'
+}
+
+function callName({ outcome, path }: EventOf<'tool-used'>): string {
+  if (outcome === 'failed') return 'tool-failed'
+  return path === undefined ? 'ran' : 'wrote'
+}
+
+function answerName({ approved, via }: EventOf<'decision-answered'>): string {
+  if (via === 'auto') return 'auto-approved'
+  return approved ? 'approved' : 'rejected'
+}
+
+const checked = (base: Unplaced, runs: readonly CheckRun[], name: string): Unplaced[] =>
+  runs.map((run) => ({
     ...base,
-    what: `${name}-${outcome}`,
+    what: `${name}-${run.outcome}`,
     basis: 'measured',
     topic: 'proof',
-    tone: name === 'baseline' ? undefined : outcome === 'passed' ? 'good' : 'bad',
-    subject: command,
-    code: exitCode ? `exit ${exitCode}` : undefined,
+    tone: toneOf(run, name),
+    subject: run.command,
+    code: run.exitCode ? `exit ${run.exitCode}` : undefined,
   }))
 
-const pathsOf = (changes: { path: string }[]): string => listed(changes.map(({ path }) => path))
+const pathsOf = (changes: readonly FileChange[]): string => listed(changes.map(({ path }) => path))
 
 const NOTE = { basis: 'claim', topic: 'messages' } as const
 
-const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) => Draft[] } = {
-  'tool-used': ({ outcome, refusal, tool, path, command }, base) => [
-    outcome === 'refused'
-      ? { ...base, what: 'refused', topic: 'refusals', tone: 'bad', code: refusal, subject: path ?? command ?? tool }
-      : {
-          ...base,
-          what: outcome === 'failed' ? 'tool-failed' : path === undefined ? 'ran' : 'wrote',
-          topic: 'tools',
-          subject: path ?? command ?? tool,
-        },
-  ],
+const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Unplaced) => Unplaced[] } = {
+  'tool-used'(event, base) {
+    const subject = event.path ?? event.command ?? event.tool
+    if (event.outcome !== 'refused') return [{ ...base, what: callName(event), topic: 'tools', subject }]
+    return [{ ...base, what: 'refused', topic: 'refusals', tone: 'bad', code: event.refusal, subject }]
+  },
   'work-submitted': ({ measured }, base) => [
     { ...base, topic: 'work' },
     {
@@ -135,29 +148,27 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Draft) 
       ...base,
       tone: 'warn',
       code: `#${decision.id}`,
-      milestone: ('milestone' in decision && decision.milestone) || undefined,
+      milestone: milestoneIn(decision),
     },
   ],
-  'decision-answered': ({ decision, approved, via }, base) => [
-    { ...base, what: via === 'auto' ? 'auto-approved' : approved ? 'approved' : 'rejected', code: `#${decision}` },
-  ],
+  'decision-answered': (answer, base) => [{ ...base, what: answerName(answer), code: `#${answer.decision}` }],
   'campaign-ended': ({ ending }, base) => [
     { ...base, what: `ended-${ending}`, tone: ending === 'complete' ? 'good' : 'warn' },
   ],
 }
 
-function detailed<Type extends Event['type']>(type: Type, event: EventOf<Type>, base: Draft): Draft[] {
+function detailed<Type extends Event['type']>(type: Type, event: EventOf<Type>, base: Unplaced): Unplaced[] {
   return DETAILED[type]?.(event, base) ?? [base]
 }
 
 /** `mask` comes before the cut, which could leave half of a secret that no longer looks like one. */
-export function entriesOf(event: Event, mask: (text: string) => string): Draft[] {
+export function entriesOf(event: Event, mask: (text: string) => string): Unplaced[] {
   if (BOOKKEEPING.has(event.type)) return []
   const short = (text?: string): string | undefined =>
     text ? oneLine(text.length > TEXT_CHARACTERS ? mask(text) : text, TEXT_CHARACTERS) : undefined
-  return detailed(event.type, event, plain(event)).map((draft) => ({
-    ...draft,
-    subject: short(draft.subject),
-    text: short(draft.text),
+  return detailed(event.type, event, plain(event)).map((entry) => ({
+    ...entry,
+    subject: short(entry.subject),
+    text: short(entry.text),
   }))
 }

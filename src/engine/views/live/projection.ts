@@ -1,9 +1,13 @@
+// The whole answer of the live route, from the state and the chronicle.
 import { childrenRunning } from '../../budget/spawns.ts'
-import { deliveriesOf, milestonesOf, type State } from '../../state.ts'
-import { NO_CAMPAIGN, summarize, warningsOf, type Health } from '../summary.ts'
-import type { Chronicle } from './timeline.ts'
-import { groundsOf, planOf } from './plan.ts'
+import { groundsOf } from '../../decisions/kinds.ts'
+import { deliveriesOf } from '../../milestones/track.ts'
+import { milestonesOf, type State } from '../../state.ts'
+import { cautionsOf, type Health } from '../progress.ts'
+import { NO_CAMPAIGN, summarize } from '../summary.ts'
+import { planOf } from './plan.ts'
 import { isChecking, membersOf, signalsOf } from './team.ts'
+import type { Chronicle } from './timeline.ts'
 import type { Live, Span } from './types.ts'
 
 const LISTED = 500
@@ -30,15 +34,15 @@ export const IDLE: Live = {
 }
 
 function haltOf(state: State, { driven }: Health): Live['halt'] {
-  const { ended, paused, pausedBy = 'engine', approved } = state
-  if (ended) return undefined
-  if (paused !== undefined)
-    return { by: pausedBy, reason: pausedBy === 'owner' || pausedBy === 'lead' ? undefined : paused }
-  return approved && !driven ? { by: 'nobody' } : undefined
+  if (state.ended) return undefined
+  if (!state.pause) return state.approved && !driven ? { by: 'nobody' } : undefined
+  const { by, reason } = state.pause
+  return by === 'owner' || by === 'lead' ? { by } : { by, reason }
 }
 
-const isTakingBaseline = ({ approved, baseline, paused, ended }: State, { driven }: Health): boolean =>
-  driven && !!approved && !baseline && paused === undefined && !ended
+function isTakingBaseline(state: State, { driven }: Health): boolean {
+  return driven && state.approved !== undefined && !state.baseline && !state.pause && !state.ended
+}
 
 function timelineOf(state: State, health: Health, chronicle: Chronicle): Live['timeline'] {
   const { from, to, omittedSpans: omitted } = chronicle
@@ -65,7 +69,7 @@ export function project(state: State, health: Health, chronicle: Chronicle, sinc
     breaches: summary.breaches.slice(-LISTED),
     campaign: { id: state.id, ended: state.ended !== undefined, reason: state.ended?.reason },
     halt: haltOf(state, health),
-    cautions: warningsOf({ ...state, paused: undefined }, { ...health, driven: true }),
+    cautions: cautionsOf(state, health),
     progress: {
       accepted: deliveries.filter(({ status }) => status === 'accepted').length,
       total: deliveries.length,

@@ -1,80 +1,90 @@
 // Who is doing what, read from the state alone, and what stands between them.
-import { claimsOn } from '../../files/judge-write.ts'
-import { pathKey } from '../../files/globs.ts'
-import { mustWait, stoppedByFailure } from '../../team/pausing.ts'
-import { findRole } from '../../team/roles.ts'
+import { pathKey } from '../../../base/paths.ts'
+import { mustWait, stoppedByFailure } from '../../campaign/pausing.ts'
+import { isHeld, isWaiting } from '../../decisions/queue.ts'
+import { claimsOn } from '../../files/claims.ts'
 import { holdersOf } from '../../files/path-set.ts'
-import {
-  isActive,
-  isHeld,
-  isWaiting,
-  milestonesOf,
-  type Gate,
-  type Member,
-  type Milestone,
-  type State,
-} from '../../state.ts'
-import type { Health } from '../summary.ts'
+import { isAccepted, isActive } from '../../milestones/status.ts'
+import { findMilestone, milestonesOf, serves, type Gate, type Member, type Milestone, type State } from '../../state.ts'
+import { findRole } from '../../team/roles.ts'
+import type { Health } from '../progress.ts'
 import type { Chronicle } from './timeline.ts'
 import type { Activity, LiveMember, Signal } from './types.ts'
 
 const FINISHED_MEMBERS = 300
 
 /** Somebody who is no longer needed is `done` only if it got to the end of its duty. */
-function endingOf(state: State, { id, kind, advice }: Member, gate: Gate | undefined): Activity {
-  const concluded = state.advice.get(advice ?? NaN)
-  const isDone = {
-    adviser: concluded?.member === id && concluded.outcome !== undefined && concluded.outcome !== 'failed',
-    author: gate?.id !== null && gate?.worker === id && gate.status === 'accepted',
-    verifier: gate?.verdicts.some(({ member }) => member === id),
-  }
-  return isDone[kind] ? 'done' : 'stopped'
+function endingOf(state: State, member: Member): Activity {
+  return hasFinished(state, member) ? 'done' : 'stopped'
 }
 
-const isPaused = (state: State, gate: Gate | undefined): boolean =>
-  state.paused !== undefined || (!!gate?.id && gate.pausedBy !== undefined)
+function hasFinished(state: State, member: Member): boolean {
+  if (member.kind === 'adviser') {
+    const advice = state.advice.get(member.advice)
+    return advice?.member === member.id && advice.outcome !== undefined && advice.outcome !== 'failed'
+  }
+  const gate = gateServedBy(state, member)
+  if (member.kind === 'verifier') return gate?.verdicts.some((verdict) => verdict.member === member.id) ?? false
+  return gate?.kind === 'milestone' && gate.worker === member.id && isAccepted(gate)
+}
+
+/** None for an adviser, or where a later plan has removed the milestone. */
+function gateServedBy(state: State, member: Member): Gate | undefined {
+  return serves(member, state.final.id) ? state.final : findMilestone(state, member.milestone)
+}
+
+const isOnPause = (state: State, gate: Gate | undefined): boolean =>
+  state.pause !== undefined || (gate?.kind === 'milestone' && gate.pausedBy !== undefined)
 
 /** A pause or a waiting decision stops a gate's check, and leaves its status as it was. */
-export const isChecking = (state: State, { driven }: Health, gate: Gate): boolean =>
-  driven &&
-  !state.ended &&
-  gate.status === 'checking' &&
-  !isPaused(state, gate) &&
-  !isHeld(state, gate) &&
-  !stoppedByFailure(state)
+export function isChecking(state: State, { driven }: Health, gate: Gate): boolean {
+  const isHeldUp = isOnPause(state, gate) || isHeld(state, gate) || stoppedByFailure(state)
+  return driven && gate.status === 'checking' && !isHeldUp
+}
 
 const isGone = ({ activity }: LiveMember): boolean => activity === 'done' || activity === 'stopped'
 
+const isOnDuty = (state: State, member: Member): boolean => member.duty === 'on' && state.runningMembers.has(member)
+
 /** An author stays on the team until its milestone is settled, since a failure goes back to it. */
 function activityOf(state: State, health: Health, member: Member): Activity {
-  const { kind } = member
-  const gate =
-    kind === 'adviser' ? undefined : member.milestone === null ? state.final : state.milestones.get(member.milestone)
-  const own = gate?.id !== null && gate?.worker === member.id && !gate.takenOver ? gate : undefined
-  const judging = gate?.verifier === member.id && gate.status === 'review'
-  const onDuty = member.duty === 'on' && state.runningMembers.has(member)
-  if (state.ended) return endingOf(state, member, gate)
+  if (state.ended) return endingOf(state, member)
+  const gate = gateServedBy(state, member)
+  const own = gate?.kind === 'milestone' && gate.worker === member.id && !gate.takenOver ? gate : undefined
   if (own?.status === 'parked') return 'blocked'
-  if (!onDuty && !judging && !(own && isActive(own))) return endingOf(state, member, gate)
+  const isJudging = gate?.verifier === member.id && gate.status === 'review'
+  const isNeeded = isOnDuty(state, member) || isJudging || (own !== undefined && isActive(own))
+  if (!isNeeded) return endingOf(state, member)
   if (!health.driven) return state.driver ? 'recovering' : 'paused'
-  if (gate && (isHeld(state, gate) || (own && isWaiting(state, own)))) return 'blocked'
-  const halted = isPaused(state, gate) ? 'paused' : 'blocked'
-  if (own?.status === 'checking') return isChecking(state, health, own) ? 'checking' : halted
-  if (own?.status === 'review') return 'waiting'
-  if (mustWait(state, member)) return halted
-  if (gate?.interruption !== undefined || (state.backoff.waiting && !onDuty)) return 'recovering'
-  return !onDuty ? 'waiting' : kind === 'verifier' ? 'reviewing' : 'working'
+  if (gate && isHeld(state, gate)) return 'blocked'
+  return (own && activityWhileJudged(state, health, own)) ?? activityOnShift(state, member, gate)
+}
+
+const haltedAt = (state: State, gate: Gate | undefined): Activity => (isOnPause(state, gate) ? 'paused' : 'blocked')
+
+/** For an author whose milestone is in somebody else's hands. */
+function activityWhileJudged(state: State, health: Health, own: Milestone): Activity | undefined {
+  if (isWaiting(state, own)) return 'blocked'
+  if (own.status === 'checking') return isChecking(state, health, own) ? 'checking' : haltedAt(state, own)
+  return own.status === 'review' ? 'waiting' : undefined
+}
+
+function activityOnShift(state: State, member: Member, gate: Gate | undefined): Activity {
+  if (mustWait(state, member)) return haltedAt(state, gate)
+  if (gate?.interruption !== undefined) return 'recovering'
+  if (!isOnDuty(state, member)) return state.backoff.waiting ? 'recovering' : 'waiting'
+  return member.kind === 'verifier' ? 'reviewing' : 'working'
 }
 
 export function membersOf(state: State, health: Health, chronicle: Chronicle): LiveMember[] {
   const helped = [...state.runningHelpers].map((helper) => state.helpers.get(helper))
   const all = [...state.members.values()].map((member): LiveMember => {
     const { id, role, kind, milestone } = member
-    const duty = findRole(state, role)?.description ?? ''
+    const description = findRole(state, role)?.description ?? ''
     const { parent = state.lead, tokens = { fresh: 0, cached: 0 }, lastAction } = chronicle.agents.get(id) ?? {}
     const helpers = helped.filter((principal) => principal === id).length
     const activity = activityOf(state, health, member)
-    return { id, parent, role, kind, duty, milestone, activity, tokens, helpers, lastAction }
+    return { id, parent, role, kind, duty: description, milestone, activity, tokens, helpers, lastAction }
   })
   const forgotten = new Set(all.filter(isGone).slice(0, -FINISHED_MEMBERS))
   return all.filter((member) => !forgotten.has(member))

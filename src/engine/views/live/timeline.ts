@@ -48,11 +48,15 @@ export class Chronicle {
     for (const event of line.events) {
       const entries = entriesOf(event, this.mask).map((draft) => ({ ...draft, seq: line.seq, index: index++, at }))
       for (const entry of entries) this.file(entry)
-      this.follow(event, at, entries[0])
+      this.followShifts(event, at)
+      this.followAgents(event, entries[0])
+      this.followChecks(event, at)
+      this.followFiles(event)
     }
     this.eventCount += line.events.length
     this.from ||= at
-    Object.assign(this, { seq: line.seq, to: at })
+    this.seq = line.seq
+    this.to = at
   }
 
   /** Oldest first. */
@@ -75,40 +79,38 @@ export class Chronicle {
     return doings
   }
 
-  private follow(event: Event, at: number, entry: Entry | undefined): void {
+  private followShifts(event: Event, at: number): void {
     switch (event.type) {
       case 'driver-elected':
-        this.lead = event.lead
         // The host before this one died, and nothing is known after its last line.
-        this.endShifts(this.to)
-        this.restartChecks(at)
-        break
-      case 'campaign-resumed':
-        this.restartChecks(at)
-        break
-      case 'milestone-resumed':
-        this.checkingSince.set(event.milestone, at)
-        break
+        return this.endShifts(this.to)
       case 'driver-released':
       case 'campaign-ended':
-        this.endShifts(at)
-        break
+        return this.endShifts(at)
+      case 'member-stopped':
+        return this.endShift(event.member, at)
       case 'member-dispatched': {
         const { member, role, milestone } = event
         this.endShift(member, at)
         this.shifts.set(member, this.addSpan({ member, role, milestone, from: at }))
-        this.doingsOf(member).lastAction ??= entry
-        break
       }
+    }
+  }
+
+  private followAgents(event: Event, entry: Entry | undefined): void {
+    switch (event.type) {
+      case 'driver-elected':
+        this.lead = event.lead
+        break
+      case 'member-dispatched':
+        this.doingsOf(event.member).lastAction ??= entry
+        break
       case 'advice-asked':
         this.advisers.set(event.advice, event.role)
         break
       case 'advice-concluded':
         if (entry) entry.role = this.advisers.get(event.advice)
         this.advisers.delete(event.advice)
-        break
-      case 'member-stopped':
-        this.endShift(event.member, at)
         break
       case 'helper-started':
         this.principals.set(event.agent, event.principal)
@@ -127,37 +129,39 @@ export class Chronicle {
       }
       case 'work-submitted':
         this.doingsOf(event.member).lastAction = entry
-        this.checkingSince.set(event.milestone, at)
         break
       case 'verdict-given':
         this.doingsOf(event.verdict.member).lastAction = entry
-        break
-      case 'verification-started':
-        this.checkingSince.set(null, at)
-        break
+    }
+  }
+
+  private followChecks(event: Event, at: number): void {
+    switch (event.type) {
+      case 'driver-elected':
+      case 'campaign-resumed':
+        return this.restartChecks(at)
+      case 'milestone-resumed':
+      case 'work-submitted':
       case 'step-inconclusive':
-        this.checkingSince.set(event.milestone, at)
-        break
+        return void this.checkingSince.set(event.milestone, at)
+      case 'verification-started':
+        return void this.checkingSince.set(null, at)
       case 'checks-ran':
         this.checkingSince.delete(event.milestone)
-        this.addRuns(event.milestone, event.runs, at)
-        break
+        return this.addRuns(event.milestone, event.runs, at)
       case 'baseline-ran':
         // A red baseline is what the work is there to change, and no failure.
-        this.addRuns(null, event.runs, at, false)
-        break
+        return this.addRuns(null, event.runs, at, false)
       case 'command-ran':
-        this.addRuns(event.milestone, [event.run], at)
-        break
-      case 'file-released':
-        this.lastRelease = event
-        break
-      case 'file-handed-over': {
-        const from = this.lastRelease?.path === event.path ? this.lastRelease.milestone : undefined
-        this.handovers.set(event.milestone, { path: event.path, from })
-        break
-      }
+        return this.addRuns(event.milestone, [event.run], at)
     }
+  }
+
+  private followFiles(event: Event): void {
+    if (event.type === 'file-released') this.lastRelease = event
+    if (event.type !== 'file-handed-over') return
+    const from = this.lastRelease?.path === event.path ? this.lastRelease.milestone : undefined
+    this.handovers.set(event.milestone, { path: event.path, from })
   }
 
   private restartChecks(at: number): void {
@@ -166,7 +170,7 @@ export class Chronicle {
 
   private addRuns(
     milestone: string | null,
-    runs: CheckRun[],
+    runs: readonly CheckRun[],
     at: number,
     failed = runs.some(({ outcome }) => outcome !== 'passed'),
   ): void {

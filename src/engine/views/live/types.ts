@@ -1,6 +1,6 @@
 // What the live route answers with. These types are all that the panel knows of the engine.
 import type { RoleKind } from '../../events.ts'
-import type { Summary } from '../summary.ts'
+import type { Summary } from '../summary-type.ts'
 
 export type { RoleKind }
 
@@ -63,7 +63,9 @@ export interface Spec {
   id: string
   deliverable: string
   files: string[]
-  after: string[]
+  after: readonly string[]
+  /** An exit code decides it, and not verifiers alone. */
+  checked: boolean
   acceptance?: string
   check?: string
   /** The milestone that it competes for. */
@@ -114,11 +116,21 @@ export interface Proposal {
   roles: string[]
 }
 
-/** What a decision is about, in fields that the panel can put in either language. */
+export interface Bilingual {
+  en: string
+  zh: string
+}
+
+/** A decision's card. The panel shows whichever fields are there, and knows no kind by name. */
 export interface Grounds {
   id: number
+  title: Bilingual
+  /** What a yes and a no do. */
+  effect?: Bilingual
+  /** Its gate has checks or verdicts to look at. */
+  hasEvidence?: boolean
   proposal?: Proposal
-  findings?: { path: string; what: string; lines: string[] }[]
+  findings?: { path: string; what: string; lines: readonly string[] }[]
   /** The findings are all files that the milestone may not write, and none is about a test. */
   trespass?: boolean
   need?: { domain: string; subject: string }

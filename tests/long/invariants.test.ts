@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest'
-import { OWNER } from '../../src/engine/team/actors.ts'
-import { cancelCampaign } from '../../src/engine/decisions/answer.ts'
+import { seeds } from '../../harness/random.ts'
+import { cancelCampaign } from '../../src/engine/campaign/ending.ts'
+import { phaseOf } from '../../src/engine/campaign/phases.ts'
 import { eventSchema } from '../../src/engine/events.ts'
 import { fold } from '../../src/engine/fold.ts'
-import { leadDuty } from '../../src/engine/views/system-prompt.ts'
+import { isActive } from '../../src/engine/milestones/status.ts'
 import { next } from '../../src/engine/scheduler.ts'
-import { isActive, milestonesOf, phaseOf, type State } from '../../src/engine/state.ts'
-import { seeds } from '../../harness/random.ts'
+import { milestonesOf, type State } from '../../src/engine/state.ts'
+import { OWNER } from '../../src/engine/team/actors.ts'
+import { leadReminder } from '../../src/engine/team/lead.ts'
 import { Game, must } from './game.ts'
 
 test('no sequence of actions breaks a gate, and the owner can always end the campaign', () => {
@@ -24,8 +26,8 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
           !owed.standstill ||
             !milestonesOf(game.state).some(isActive) ||
             game.state.decisions.size > 0 ||
-            leadDuty(game.state) ||
-            game.state.paused ||
+            leadReminder(game.state) ||
+            game.state.pause ||
             milestonesOf(game.state).some(({ pausedBy }) => pausedBy) ||
             game.state.ended,
           'stalled',

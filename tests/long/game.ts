@@ -1,34 +1,46 @@
-import { OWNER, type Actor } from '../../src/engine/team/actors.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { seeded, type Random } from '../../harness/random.ts'
+import { Refusal } from '../../src/base/refusal.ts'
 import { changeBudget } from '../../src/engine/budget/change.ts'
 import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budget/spawns.ts'
-import { answerDecision, cancelCampaign, proposePlan } from '../../src/engine/decisions/answer.ts'
-import { concludeCommand } from '../../src/engine/milestones/command.ts'
-import { type Event } from '../../src/engine/events.ts'
-import { concludeChecks } from '../../src/engine/milestones/checks.ts'
-import { sendMessage } from '../../src/engine/team/messages.ts'
-import { pause, unpause } from '../../src/engine/team/pausing.ts'
-import { giveVerdict } from '../../src/engine/milestones/review.ts'
-import { effectOf, roleOf, wordsOf } from '../../src/engine/team/roles.ts'
-import { adviceOf, askAdvice, giveAdvice } from '../../src/engine/team/advisers.ts'
-import { failMilestone, reassign } from '../../src/engine/milestones/reassign.ts'
-import { chooseWinner } from '../../src/engine/milestones/tournament.ts'
-import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'
-import { undo } from '../../src/engine/milestones/undo.ts'
-import { authoredBy, finishShelving, memberPauses } from '../../src/engine/milestones/attempts.ts'
-import { memberStops, replaceMember, submitWork } from '../../src/engine/milestones/attempts.ts'
-import { handBackMilestone, requestFile, requestRight, takeOverMilestone } from '../../src/engine/files/requests.ts'
-import { waitingNotices } from '../../src/engine/team/inbox.ts'
+import { cancelCampaign } from '../../src/engine/campaign/ending.ts'
+import { pause, unpause } from '../../src/engine/campaign/pausing.ts'
+import { answerDecision } from '../../src/engine/decisions/answer.ts'
+import type { Event } from '../../src/engine/events.ts'
 import { judgeWrite } from '../../src/engine/files/judge-write.ts'
-import { Refusal } from '../../src/base/refusal.ts'
+import { requestFile, requestRight } from '../../src/engine/files/requests.ts'
+import { checksOf } from '../../src/engine/milestones/assurance.ts'
+import { authoredBy, submitWork } from '../../src/engine/milestones/authors.ts'
+import { concludeChecks } from '../../src/engine/milestones/checks.ts'
+import { concludeCommand } from '../../src/engine/milestones/command.ts'
+import { failMilestone, handBackMilestone, reassign, takeOverMilestone } from '../../src/engine/milestones/reassign.ts'
+import { giveVerdict } from '../../src/engine/milestones/review.ts'
+import { finishShelving } from '../../src/engine/milestones/shelf.ts'
+import { isSettled } from '../../src/engine/milestones/status.ts'
+import { chooseWinner } from '../../src/engine/milestones/tournament.ts'
+import { undo } from '../../src/engine/milestones/undo.ts'
+import { proposePlan } from '../../src/engine/plan/propose.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
-import { checksOf, gateOf, isSettled, milestonesOf, type State } from '../../src/engine/state.ts'
+import { gateOf, milestonesOf, type State } from '../../src/engine/state.ts'
+import { OWNER, type Actor } from '../../src/engine/team/actors.ts'
+import { adviceOf, askAdvice, giveAdvice } from '../../src/engine/team/advisers.ts'
+import { waitingNotices } from '../../src/engine/team/inbox.ts'
+import { memberPauses, memberStops, replaceMember } from '../../src/engine/team/members.ts'
+import { sendMessage } from '../../src/engine/team/messages.ts'
+import { effectOf, roleOf, wordsOf } from '../../src/engine/team/roles.ts'
 import { statusText } from '../../src/engine/views/report.ts'
-import { seeded, type Random } from '../../harness/random.ts'
-import { checkRun, driver, planFrom, World } from './world.ts'
+import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'
+import { checkRun, driver, planFrom, World } from '../unit/engine/world.ts'
 
+const WATCHED_EVERY = 8
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
 const WORDS = [...builtInRoles().flatMap(wordsOf), 'yes']
-const FACTS = { scratchFolder: '/scratch', isIgnored: () => false, wasIgnored: () => false }
+const FACTS = {
+  scratchFolder: '/scratch',
+  copyOf: (id) => `/copies/${id}`,
+  isIgnored: () => false,
+  wasIgnored: () => false,
+}
 export const must = (holds: unknown, what: string) => {
   if (!holds) throw new Error(what)
 }
@@ -82,6 +94,7 @@ export class Game {
   private accepted = new Set<string>()
   private weakened = new Map<string | null, string[]>()
   private helpers = 0
+  private moves = 0
   private readonly luck: number
   private readonly replans: number
 
@@ -106,7 +119,7 @@ export class Game {
     }
     if (event.type === 'member-dispatched') {
       must((state.approved || event.advice) && !state.ended, 'a member started without an approved, open campaign')
-      must(state.paused === undefined && !state.backoff.waiting, 'a member started during a pause')
+      must(!state.pause && !state.backoff.waiting, 'a member started during a pause')
       must(childrenRunning(state) < state.budget.parallel, 'budget.parallel was exceeded')
       must(state.members.has(event.member) || spawnsUsed(state) < state.budget.spawns, 'budget.spawns was exceeded')
       if (event.role === 'worker') this.authors.add(event.member)
@@ -138,7 +151,7 @@ export class Game {
     if (event.type === 'milestone-failed' || event.type === 'milestone-reassigned')
       must(acting?.kind === 'owner', 'an agent took a milestone away')
     if (event.type === 'campaign-resumed')
-      must(state.pausedBy !== 'owner' || acting?.kind === 'owner', "an agent lifted the owner's pause")
+      must(state.pause?.by !== 'owner' || acting?.kind === 'owner', "an agent lifted the owner's pause")
     if (event.type === 'milestone-undone') {
       must(acting?.kind === 'owner', 'an agent undid a milestone')
       this.accepted.delete(event.milestone)
@@ -194,13 +207,14 @@ export class Game {
   }
 
   private as(actor: Actor, decide: () => Event[]) {
-    const before = this.world.log.length
+    // Copying the state costs more than a move does, so only some are watched.
+    const before = ++this.moves % WATCHED_EVERY === 0 ? structuredClone(this.state) : undefined
     this.acting = actor
     try {
       this.world.record(decide())
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
-      must(this.world.log.length === before, 'a refusal changed the state')
+      must(!before || isDeepStrictEqual(this.state, before), 'a refusal changed the state')
     }
     this.acting = undefined
     this.world.play([])
@@ -439,7 +453,7 @@ export class Game {
       const taken = milestonesOf(this.state).find(({ takenOver, status }) => takenOver && status === 'working')
       const paused = milestonesOf(this.state).find((each) => each.pausedBy && !isSettled(each))
       if (task) this.finish(task, 1)
-      else if (this.state.paused || paused) this.as(OWNER, () => unpause(this.state, OWNER, paused?.id))
+      else if (this.state.pause || paused) this.as(OWNER, () => unpause(this.state, OWNER, paused?.id))
       else if (taken) this.as(lead, () => submitWork(this.state, lead, 'Done', this.measure(taken.id), taken.id))
       else if (this.state.decisions.size > 0) this.ownerAnswers(moves < 250 ? 1 : 0.5)
       else throw new Error(`dead end:\n${statusText(this.state, { driven: true, skippedLines: [] })}`)

@@ -1,0 +1,7 @@
+/** The same data, read-only at every depth. */
+export type Frozen<Value> =
+  Value extends ReadonlyMap<infer Key, infer Item>
+    ? ReadonlyMap<Key, Frozen<Item>>
+    : Value extends ReadonlySet<infer Item>
+      ? ReadonlySet<Frozen<Item>>
+      : { readonly [Field in keyof Value]: Frozen<Value[Field]> }

@@ -1,0 +1,23 @@
+// Under `approval: auto` the lead's own call approves a plan, unless that would take a choice away from the owner.
+import type { Plan } from '../events.ts'
+import { rolesHash } from '../plan/playbook.ts'
+import { loosenedTerms } from '../plan/terms.ts'
+import type { State } from '../state.ts'
+import { kindOf } from './kinds.ts'
+
+/** Why only the owner can approve this plan. There is no reason where it would take nothing from them. */
+export function reasonsForOwner(state: State, plan: Plan): string[] {
+  const settled = [...state.decisions.values()].filter((each) => kindOf(each).isSettledBy(state, each, plan))
+  const loosened = loosenedTerms(state, plan)
+  // An agent can write a role file, and so choose how its own work is judged.
+  const hasUnseenRoles = !state.approved && rolesHash(plan.roles) !== state.projectRoles
+  return [
+    ...settled.map(({ id }) => `it would settle decision ${id}`),
+    ...(loosened.length > 0 ? [`it loosens ${loosened.join(', ')}`] : []),
+    ...(hasUnseenRoles ? ["the project's role files changed after the campaign opened"] : []),
+  ]
+}
+
+export function approvesItself(state: State, plan: Plan): boolean {
+  return state.driver?.approval === 'auto' && reasonsForOwner(state, plan).length === 0
+}

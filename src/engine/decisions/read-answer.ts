@@ -1,0 +1,118 @@
+// Reads what the owner typed after "approve" or "reject". Whatever could be read in two ways is refused.
+import { Refusal } from '../../base/refusal.ts'
+import { oneLine } from '../../base/text.ts'
+import { firstWord, isSameName, isSlipFor, wordsIn, type FirstWord } from '../../base/words.ts'
+import { requireOpen } from '../campaign/ending.ts'
+import type { Decision } from '../events.ts'
+import { milestoneCalled } from '../milestones/naming.ts'
+import { milestonesOf, type State } from '../state.ts'
+import { noSuchDecision } from './answer.ts'
+import type { Answer, ApprovalOption } from './kind.ts'
+import { decisionLabel, kindOf, optionOf } from './kinds.ts'
+import { milestoneIn, referenceTo } from './queue.ts'
+
+export interface Reading {
+  decision: Decision
+  answer: Answer
+}
+
+const OPTIONS: readonly ApprovalOption[] = ['once', 'waive']
+
+/** Words that only join the items of a list. */
+const JOINERS = new Set(['and', 'or', '和', '与', '或'])
+
+/** A word with a digit in it, such as 7, m2 or 2.5. */
+const NUMBERED = /\d/
+/** More like a name than a word: API, user_auth, api-v2. */
+const CODED = /^[A-Z]{2,}$|[_-]/
+
+export function readAnswer(state: State, input: string, approved: boolean): Reading {
+  requireOpen(state)
+  const { decision, rest } = chosenDecision(state, input.trim(), approved)
+  const option = approved ? optionIn(state, decision, rest) : undefined
+  const answer: Answer = {
+    decision: decision.id,
+    approved,
+    via: 'command',
+    why: option || rest === '' ? undefined : rest,
+    once: option === 'once' || undefined,
+    waive: option === 'waive' || undefined,
+  }
+  return { decision, answer }
+}
+
+/** The decision that the first word names, or else the only one. */
+function chosenDecision(state: State, input: string, approved: boolean): { decision: Decision; rest: string } {
+  const first = firstWord(input, (word) => milestoneCalled(state, word) !== undefined)
+  const [named, another] = decisionsNamedBy(state, first)
+  if (another) throw ambiguity(state, `${shown(first)} could mean several decisions.`, decisionsNamedBy(state, first))
+  if (named) {
+    if (approved && soleOption(input))
+      throw ambiguity(state, `${shown(first)} is both a milestone and an option.`, [named])
+    requireOneDecision(state, named, first)
+    return { decision: named, rest: first.rest }
+  }
+
+  const [only, second] = state.decisions.values()
+  // Words after a rejection are its reason; after an approval they can only be a mistyped id.
+  const isMistyped = approved ? input !== '' && !soleOption(input) : looksLikeId(state, first, only)
+  if (isMistyped) throw noSuchDecision(state, `No decision ${shown(first)} is waiting.`)
+  if (!only) throw noSuchDecision(state, 'No decision is waiting.')
+  if (second) throw noSuchDecision(state, 'Several decisions are waiting.')
+  return { decision: only, rest: input }
+}
+
+const shown = ({ word, mark }: FirstWord): string => JSON.stringify(oneLine(mark + word, 40))
+
+/** After "#" it is a decision's number and nothing else. */
+function decisionsNamedBy(state: State, { word, mark }: Pick<FirstWord, 'word' | 'mark'>): Decision[] {
+  const milestone = mark === '#' ? undefined : milestoneCalled(state, word)
+  const isItsNumber = ({ id }: Decision): boolean => /^\d+$/.test(word) && Number(word) === id
+  const isItsMilestone = (decision: Decision): boolean =>
+    milestone !== undefined && milestoneIn(decision) === milestone.id
+  return [...state.decisions.values()].filter((decision) => isItsNumber(decision) || isItsMilestone(decision))
+}
+
+function ambiguity(state: State, cause: string, readings: Decision[]): Refusal {
+  const choices = readings.map((decision) => `#${decision.id} (${decisionLabel(decision)})`)
+  const example = `"#${readings[0]?.id ?? state.decisionCount}"`
+  const nextStep = `Nothing has changed. Name one by its number after "#": ${choices.join(', ')}. In a terminal, quote it: ${example}.`
+  return new Refusal('NO_DECISION', cause, nextStep)
+}
+
+/** "2 and 3" is no reason for 2. What follows a colon always is. */
+function requireOneDecision(state: State, named: Decision, { rest, separator }: FirstWord): void {
+  if (separator.includes(':')) return
+  const items = wordsIn(rest).filter((word) => !JOINERS.has(word))
+  const isItem = (word: string): boolean => /^\d+$/.test(word) || milestoneCalled(state, word) !== undefined
+  const isJoined = JOINERS.has(wordsIn(rest)[0] ?? '')
+  // A list may be followed by a reason, but then only its "and" shows it to be one.
+  const others = items.every(isItem) ? items : items.slice(0, isJoined ? 1 : 0)
+  if (!others.some((word) => decisionsNamedBy(state, { word, mark: '' }).some((other) => other !== named))) return
+  throw noSuchDecision(state, 'That names several decisions, and each needs an answer of its own.')
+}
+
+/** Whether the first word of a rejection may have been meant as an id, though it names no decision. */
+function looksLikeId(state: State, { word, mark }: FirstWord, only: Decision | undefined): boolean {
+  if (mark === '#' || milestoneCalled(state, word)) return true
+  const isProposed = only?.kind === 'plan' && only.plan.milestones.some(({ id }) => isSameName(id, word))
+  if (NUMBERED.test(word)) return !isProposed
+  if (!only || !kindOf(only).rejectionIsFinal) return false
+  return CODED.test(word) || milestonesOf(state).some(({ id }) => isSlipFor(word, id))
+}
+
+function soleOption(text: string): ApprovalOption | undefined {
+  const [word, another] = wordsIn(text)
+  return another === undefined ? OPTIONS.find((option) => option === word) : undefined
+}
+
+/** An option counts only where it stands alone, since "do not waive" ends in it too. */
+function optionIn(state: State, decision: Decision, rest: string): ApprovalOption | undefined {
+  const option = soleOption(rest)
+  // Passing over a waiver grants less than may have been meant. Passing over "once" would grant more.
+  const mayMeanOnce = optionOf(state, decision) === 'once' && wordsIn(rest).includes('once')
+  if (option || !mayMeanOnce) return option
+  const approve = `/teamwork-approve ${referenceTo(state, decision)}`
+  const nextStep = `Run "${approve} once" for one call, or "${approve}" for all of its work.`
+  throw new Refusal('BAD_INPUT', '"once" stands among other words, so it is not plain what is granted.', nextStep)
+}

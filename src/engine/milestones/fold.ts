@@ -1,0 +1,222 @@
+// The part of the fold that takes milestones, and the final gate, through their steps.
+import { pathKey } from '../../base/paths.ts'
+import { kindOfFile } from '../files/changes.ts'
+import { entangledFiles } from '../files/claims.ts'
+import { addRepair, catchUpWithPlan, forgetOrigins, startAfresh } from '../plan/fold.ts'
+import {
+  gateOf,
+  memberOf,
+  milestoneOf,
+  serves,
+  type Draft,
+  type Handlers,
+  type Milestone,
+  type MilestoneDraft,
+} from '../state.ts'
+import { dependentsOf } from './dependencies.ts'
+import { failureOf } from './failure.ts'
+import { isAccepted, isActive } from './status.ts'
+import { deliveriesOf, trackOf } from './track.ts'
+import {
+  abandon,
+  dismissMembers,
+  dropRequests,
+  moveGate,
+  releaseLeases,
+  reopenFinal,
+  withdraw,
+  withdrawDecisions,
+} from './transitions.ts'
+import { checkpointOf } from './undo.ts'
+
+export const MILESTONE_HANDLERS = {
+  'attempt-started'(draft, event) {
+    const milestone = milestoneOf(draft, event.milestone)
+    moveGate(draft, milestone, 'working')
+    milestone.attempts++
+    milestone.attemptStep = milestone.step
+    noteProgress(milestone)
+  },
+  'milestone-prepared'(draft, { milestone: id, origins, conflicts }) {
+    const milestone = milestoneOf(draft, id)
+    milestone.prepared = true
+    milestone.origins = new Map([...milestone.origins, ...origins, ...(milestone.firstOrigins ?? [])])
+    milestone.firstOrigins = undefined
+    milestone.conflicts = conflicts
+  },
+  'work-submitted'(draft, { milestone: id, summary, measured }) {
+    const milestone = milestoneOf(draft, id)
+    moveGate(draft, milestone, 'checking')
+    milestone.summary = summary
+    milestone.measured = measured
+    noteProgress(milestone)
+  },
+  'command-ran'(draft, { milestone, run }) {
+    milestoneOf(draft, milestone).commandRun = run
+  },
+  'baseline-ran'(draft, { runs, byproducts }) {
+    draft.baseline ??= new Map()
+    for (const run of runs) draft.baseline.set(run.command, run)
+    noteByproducts(draft, byproducts)
+  },
+  'checks-ran'(draft, { milestone, runs, byproducts, cited, standing }) {
+    const gate = gateOf(draft, milestone)
+    gate.runs = runs
+    noteByproducts(draft, byproducts)
+    if (gate.kind === 'final') return
+    gate.cited = cited
+    gate.rank = standing
+  },
+  'review-opened'(draft, { milestone, measured, panel }) {
+    const gate = gateOf(draft, milestone)
+    moveGate(draft, gate, 'review')
+    gate.measured = measured
+    gate.pendingVerifiers = panel
+  },
+  'verdict-given'(draft, { milestone, verdict }) {
+    gateOf(draft, milestone).verdicts.push(verdict)
+    memberOf(draft, verdict.member).duty = 'done'
+  },
+  'seat-passed'(draft, { milestone }) {
+    const gate = gateOf(draft, milestone)
+    moveGate(draft, gate, 'review')
+    gate.pendingVerifiers = gate.pendingVerifiers.slice(1)
+  },
+  'milestone-accepted'(draft, event) {
+    const milestone = milestoneOf(draft, event.milestone)
+    moveGate(draft, milestone, 'accepted')
+    if (trackOf(milestone).delivers) deliver(draft, milestone)
+  },
+  'attempt-failed'(draft, { milestone, failure }) {
+    const gate = gateOf(draft, milestone)
+    gate.failures.push(failure)
+    if (gate.kind === 'milestone') return void gate.strikes.push(failure)
+    gate.unrepaired = failure
+    moveGate(draft, gate, 'working')
+  },
+  'step-inconclusive'(draft, { milestone, reason, recheck }) {
+    const gate = gateOf(draft, milestone)
+    const { verifier } = gate
+    moveGate(draft, gate, recheck ? 'checking' : gate.status)
+    gate.repeats++
+    gate.interruption = reason
+    if (recheck) gate.measured = recheck
+    // A verifier that was cut off goes on in its session; one that ignored every nudge is replaced.
+    else if (verifier !== undefined && memberOf(draft, verifier).nudges === 0) gate.verifier = verifier
+  },
+  'parking-started'(draft, { milestone, reason, replan }) {
+    const gate = gateOf(draft, milestone)
+    if (gate.kind === 'final') return moveGate(draft, gate, 'parked')
+    // Only an active milestone is shelved, and a quota can stop one that is yet to start.
+    moveGate(draft, gate, gate.status === 'pending' ? 'working' : gate.status)
+    gate.leaving = { to: 'parked', reason, replan }
+  },
+  'edits-shelved'(draft, event) {
+    const milestone = milestoneOf(draft, event.milestone)
+    const destination = milestone.leaving?.to
+    releaseLeases(draft, milestone)
+    moveGate(draft, milestone, 'parked')
+    milestone.shelved = event
+    milestone.leaving = undefined
+    forgetOrigins(milestone)
+    if (destination === 'replanned') catchUpWithPlan(draft, milestone)
+    if (destination === 'dropped') abandon(draft, milestone, 'dropped')
+  },
+  'milestone-skipped'(draft, { milestone }) {
+    moveGate(draft, milestoneOf(draft, milestone), 'skipped')
+  },
+  'milestone-failed'(draft, { milestone: id, reason }) {
+    const milestone = milestoneOf(draft, id)
+    milestone.failures.push(failureOf(reason))
+    withdrawDecisions(draft, (decision) => decision.kind === 'parked' && decision.milestone === id)
+    if (isActive(milestone)) withdraw(draft, milestone, { to: 'dropped' })
+    else abandon(draft, milestone, 'dropped')
+  },
+  'milestone-reassigned'(draft, { milestone: id, model }) {
+    const milestone = milestoneOf(draft, id)
+    dismissMembers(draft, (member) => member.id === milestone.worker)
+    milestone.worker = undefined
+    milestone.takenOver = false
+    milestone.model = model ?? milestone.model
+  },
+  'milestone-taken-over'(draft, { milestone: id }) {
+    const milestone = milestoneOf(draft, id)
+    dismissMembers(draft, (member) => serves(member, id))
+    dropRequests(draft, milestone)
+    milestone.takenOver = true
+  },
+  'milestone-handed-back'(draft, { milestone }) {
+    milestoneOf(draft, milestone).takenOver = false
+  },
+  'milestone-undone'(draft, { milestone }) {
+    unaccept(draft, milestoneOf(draft, milestone))
+  },
+  'candidate-eliminated'(draft, event) {
+    const candidate = milestoneOf(draft, event.milestone)
+    moveGate(draft, candidate, 'dropped')
+    candidate.leaving = undefined
+  },
+  'winner-chosen'(draft, { milestone, winner }) {
+    milestoneOf(draft, milestone).winner = winner
+  },
+  'verification-started'(draft) {
+    moveGate(draft, draft.final, 'checking')
+    draft.final.repeats = 0
+    draft.final.measured = undefined
+  },
+  'repair-added'(draft, { spec }) {
+    addRepair(draft, spec)
+    moveGate(draft, draft.final, 'pending')
+    draft.final.repairsLeft--
+    draft.final.unrepaired = undefined
+  },
+} satisfies Partial<Handlers>
+
+function noteProgress(milestone: MilestoneDraft): void {
+  milestone.repeats = 0
+  milestone.interruption = undefined
+}
+
+function noteByproducts(draft: Draft, paths: readonly string[]): void {
+  for (const path of paths) draft.byproducts.add(kindOfFile(pathKey(path, draft.foldCase)))
+}
+
+/** Its change becomes part of the accepted tree, and its files are free again. */
+function deliver(draft: Draft, milestone: MilestoneDraft): void {
+  addCheckpoint(draft, milestone)
+  for (const run of milestone.runs) if (draft.waived.has(run.command)) draft.waivedRuns.set(run.command, run)
+  milestone.entangled = entangledFiles(milestone)
+  releaseLeases(draft, milestone)
+  draft.unreported = true
+}
+
+function addCheckpoint(draft: Draft, { measured }: Milestone): void {
+  for (const { path, after } of measured?.changes ?? []) draft.checkpoints.set(path, after)
+}
+
+/** Takes a milestone's acceptance back, with that of everything built on it. The dependents' files stay where they are. */
+function unaccept(draft: Draft, undone: MilestoneDraft): void {
+  if (draft.ended?.ending !== 'aborted') draft.ended = undefined
+  reopen(draft, undone)
+  for (const dependent of dependentsOf(draft, undone.id)) {
+    if (isActive(dependent)) withdraw(draft, dependent, { to: 'replanned' })
+    if (!isAccepted(dependent) || !trackOf(dependent).delivers) continue
+    const firstOrigins = new Map(checkpointOf(dependent).map(({ path, before }) => [path, before]))
+    reopen(draft, dependent)
+    dependent.firstOrigins = firstOrigins
+  }
+  draft.checkpoints = new Map()
+  // A milestone's step stops changing when it is accepted.
+  const inOrder = deliveriesOf(draft)
+    .filter(isAccepted)
+    .toSorted((a, b) => a.step - b.step)
+  for (const milestone of inOrder) addCheckpoint(draft, milestone)
+  reopenFinal(draft)
+}
+
+function reopen(draft: Draft, milestone: MilestoneDraft): void {
+  startAfresh(draft, milestone)
+  milestone.shelved = undefined
+  milestone.firstOrigins = undefined
+  forgetOrigins(milestone)
+}

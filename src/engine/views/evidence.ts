@@ -1,0 +1,89 @@
+// Statements, each labelled with how it is known, and those that a gate's checks and verdicts give.
+import { STATE_FOLDER } from '../../base/paths.ts'
+import { counted, exactly, listed, oneLine, present, type Part } from '../../base/text.ts'
+import { hasOwnPause } from '../campaign/pausing.ts'
+import type { CheckRun, Verdict } from '../events.ts'
+import { isCheckedNow, UNCHECKED } from '../milestones/assurance.ts'
+import { isAccepted, isActive } from '../milestones/status.ts'
+import type { Gate, Milestone, State } from '../state.ts'
+
+export interface Statement {
+  label: 'measured' | 'observed' | 'claim' | 'derived'
+  text: string
+  /** It belongs to the statement above it. */
+  nested?: boolean
+}
+
+/** Gives no statement for a text that is absent. */
+export const saying =
+  (label: Statement['label'], nested = false) =>
+  (text: Part): Statement[] =>
+    text ? [{ label, text, nested }] : []
+
+const [fact, seen, claim] = [saying('measured', true), saying('observed', true), saying('claim', true)]
+
+export function milestoneStatements(state: State, milestone: Milestone, recovering = false): Statement[] {
+  const { id, status, spec, summary, interruption, commandRun, cited } = milestone
+  const notes = notesOn(state, milestone, recovering)
+  const isInPlace = isAccepted(milestone) || isActive(milestone) || status === 'stopped'
+  const changed = isInPlace ? (milestone.measured?.changes ?? []).map(({ path }) => path) : []
+  return [
+    ...saying('derived')(`${id}: ${status}${notes === '' ? '' : ` (${notes})`}. ${oneLine(spec.deliverable, 100)}`),
+    ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
+    ...fact(commandRun && `command: ${runLine(commandRun)}`),
+    ...gateStatements(milestone),
+    ...fact(cited !== undefined && `${counted(cited, 'citation')} verified`),
+    ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
+    ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
+    ...fileStatements(milestone),
+  ]
+}
+
+function notesOn(state: State, milestone: Milestone, recovering: boolean): string {
+  const { attempts, spec, winner, model, pausedBy } = milestone
+  return present([
+    attempts > 0 && `attempt ${attempts}`,
+    spec.candidate_of !== undefined && `a candidate for ${spec.candidate_of}`,
+    winner !== undefined && `won by ${winner}`,
+    model !== undefined && `on ${model}`,
+    recovering && 'recovering',
+    hasOwnPause(milestone) && `paused by the ${pausedBy}`,
+    !isCheckedNow(state, milestone) && UNCHECKED,
+  ]).join('; ')
+}
+
+function fileStatements({ shelved, prepared, takenOver, requests }: Milestone): Statement[] {
+  const onShelf = prepared ? [] : (shelved?.shelf ?? []).map(({ path }) => path)
+  const leftInPlace = shelved?.leftInPlace ?? []
+  return [
+    ...fact(onShelf.length > 0 && `shelved in ${shelved?.folder}: ${listed(onShelf)}`),
+    ...fact(leftInPlace.length > 0 && `not shelved, left in place: ${listed(leftInPlace)}`),
+    ...seen(takenOver && 'taken over by the lead'),
+    ...seen(requests.size > 0 && `waiting for: ${listed(requests.values())}`),
+  ]
+}
+
+export function gateStatements({ runs, verdicts, failures, measured }: Gate): Statement[] {
+  const current = verdicts.filter(({ hash }) => hash === measured?.hash).slice(-6)
+  return [
+    ...failures.slice(-3).flatMap(({ cause }) => seen(`failed: ${oneLine(cause, 200)}`)),
+    ...runs.flatMap((run) => fact(`check: ${runLine(run)}`)),
+    ...current.flatMap((verdict) => claim(verdictLine(verdict, 300))),
+  ]
+}
+
+export function endOf({ timedOut, exitCode }: Pick<CheckRun, 'timedOut' | 'exitCode'>): string {
+  if (timedOut) return 'timed out'
+  if (exitCode === null) return 'was killed'
+  return exitCode === 127 ? 'exited 127 (command not found)' : `exited ${exitCode}`
+}
+
+export function runLine(run: CheckRun): string {
+  const { command, durationMs, evidence, isolated, reused } = run
+  const notes = `${isolated ? " without other milestones' edits" : ''} in ${(durationMs / 1000).toFixed(1)} s${reused ? ', earlier, on the same content' : ''}`
+  return `${exactly(command)} ${endOf(run)}${notes} (${STATE_FOLDER}/evidence/${evidence}.log)`
+}
+
+export function verdictLine({ role, result, reason }: Verdict, limit?: number): string {
+  return `${role}: ${result}${reason === undefined ? '' : `. ${oneLine(reason, limit)}`}`
+}

@@ -1,0 +1,38 @@
+// What the moves that touch both the journal and the files need, whether a host or the command line makes them.
+import { Refusal } from '../base/refusal.ts'
+import type { Event } from '../engine/events.ts'
+import type { State } from '../engine/state.ts'
+import { runsElsewhere } from '../store/liveness.ts'
+import { hasSnapshot, Tree } from '../workspace/tree.ts'
+import { Sweeper } from './guard/breach-detector.ts'
+
+export type Rule = (state: State) => Event[]
+
+export interface Workspace {
+  tree: Tree
+  /** Only a host that is driving looks out for breaches. */
+  sweeper?: Pick<Sweeper, 'startFrom' | 'excusing'>
+}
+
+export interface Records {
+  /** The state, or the refusal that explains why there is none to act on. */
+  current(): State
+  commit(rule: Rule): Event[]
+  /** Throws if another process is running the campaign, or its saved content is not here. */
+  workspace(): Workspace
+}
+
+export function requireNoOtherDriver({ driver }: State): void {
+  if (!runsElsewhere(driver)) return
+  const nextStep = 'Do it in that DSH, or close that one and try again. /teamwork-end confirm works from anywhere.'
+  throw new Refusal('DRIVEN_ELSEWHERE', `Another DSH (process ${driver.pid}) is running this campaign.`, nextStep)
+}
+
+/** This also keeps a journal that came with a cloned repository from passing for the owner's approval. */
+export function requireSnapshot(state: State, savedFolder: string | undefined): string {
+  if (savedFolder !== undefined && (!state.approved || hasSnapshot(savedFolder))) return savedFolder
+  const cause = "This DSH home does not hold the snapshot taken at this campaign's approval."
+  const nextStep =
+    'Use the DSH_HOME that it began with, or run /teamwork-end confirm or dsh-teamwork end (or move .teamwork/ away) and start anew.'
+  throw new Refusal('SNAPSHOT_MISSING', cause, nextStep)
+}

@@ -1,0 +1,68 @@
+// Where a gate's work is: in the workspace, or in a tournament candidate's copy. All that the runtime does differently
+// for a candidate is behind `Worksite`.
+import { paragraphs, quoted, type Part } from '../../base/text.ts'
+import type { Measurement } from '../../engine/events.ts'
+import type { Ticket } from '../../engine/milestones/attempts.ts'
+import { trackOf } from '../../engine/milestones/track.ts'
+import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
+import { Tree, type Scan } from '../../workspace/tree.ts'
+import { measure, peerEdits, scanTree, without } from '../measure.ts'
+import { candidateScan, changesInCopy, checkCandidate, copyOf, ensureCopy, retireCopies } from './candidate-copies.ts'
+import { runChecks } from './checks.ts'
+import type { TaskContext } from './context.ts'
+import { prepareMilestone } from './shelve.ts'
+import { besideThePlan } from './verifier-prompt.ts'
+
+export interface Worksite {
+  /** Makes it ready for a member to work or judge in. */
+  prepare(context: TaskContext): Promise<void>
+  /** The gate's change as it is on disk now. `strays` have changed there too, and do not count. */
+  measure(tree: Tree, state: State, summary?: string): Promise<{ measured: Measurement; strays: string[] }>
+  /** The project with this gate's change, and without other milestones' unaccepted edits. */
+  scanForReview(tree: Tree, state: State): Promise<Scan>
+  runChecks(context: TaskContext, ticket: Ticket): Promise<void>
+  /** What a member must be told about it. */
+  directions(context: TaskContext, member: Member): Promise<Part>
+}
+
+export function worksiteOf(gate: Gate): Worksite {
+  return gate.kind === 'milestone' && !trackOf(gate).delivers ? inCopy(gate) : inWorkspace(gate)
+}
+
+function inWorkspace(gate: Gate): Worksite {
+  return {
+    async prepare(context) {
+      if (gate.kind === 'final' || gate.prepared) return
+      await prepareMilestone(context, gate.id)
+      await retireCopies(context.tree, context.state(), gate)
+    },
+    measure: async (tree, state, summary) => ({ measured: await measure(tree, state, gate, summary), strays: [] }),
+    async scanForReview(tree, state) {
+      const scan = await scanTree(tree, state)
+      return without(scan, peerEdits(tree, state, gate, scan))
+    },
+    runChecks,
+    directions: async (context, { kind }) =>
+      kind === 'verifier' && gate.kind === 'milestone' && besideThePlan(context, gate),
+  }
+}
+
+function inCopy(candidate: Milestone): Worksite {
+  return {
+    prepare: (context) => ensureCopy(context, candidate),
+    measure: async (tree, state) =>
+      candidate.prepared ? changesInCopy(tree, state, candidate) : { measured: { hash: '', changes: [] }, strays: [] },
+    scanForReview: (tree, state) => candidateScan(tree, state, candidate),
+    runChecks: (context, ticket) => checkCandidate(context, ticket, candidate),
+    directions: async (context, member) => candidateBrief(context, candidate, member),
+  }
+}
+
+function candidateBrief({ tree, state }: TaskContext, candidate: Milestone, { kind }: Member): string {
+  const copy = copyOf(tree.root, state(), candidate.id)
+  const rules =
+    kind === 'author'
+      ? `You are one of several candidates, with one attempt. Your copy of the project: ${copy}\nRead and write there, by absolute path, and give it as the workdir of each command. Only your files count. Of those that survive, the smallest change wins, or the highest "score: <number>" if the check prints one.`
+      : `This is one of several candidates, and a failure puts it out. The workspace does not hold its change; read it in ${copy}`
+  return paragraphs(quoted('Approach', candidate.spec.route), rules)
+}
