@@ -15,7 +15,7 @@ import { known, memberOf, type Advice, type State } from '../../engine/state.ts'
 import { adviceFails, adviceOf, askAdvice, giveAdvice, keyOf, MAX_SEND_BACKS } from '../../engine/team/advisers.ts'
 import { loadPlaybook } from '../../runtime/playbook/load.ts'
 import { action, type Action, type ActionCall } from './define.ts'
-import { checkedPlan, requireDriving } from './plan.ts'
+import { checkedPlan, requireDriving } from './checked-plan.ts'
 import { judgementOf, verdictInput } from './submit-and-verify.ts'
 
 const MAX_AT_ONCE = 8

@@ -30,7 +30,7 @@ import { requireNoOtherDriver } from '../../runtime/records.ts'
 import { Journal } from '../../store/journal/journal.ts'
 import { adviceText, consult, queuedText } from './advisers.ts'
 import { action, type Action, type ActionCall } from './define.ts'
-import { checkedPlan, requireDriving } from './plan.ts'
+import { checkedPlan, requireDriving } from './checked-plan.ts'
 import { mistakesText } from './playbook.ts'
 
 const RUNNING = 'The engine is running the plan. End your turn; you are woken with the report.'

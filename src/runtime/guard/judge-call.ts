@@ -13,7 +13,7 @@ import type { RepositoryChange } from '../../shell/effects.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
 import { judgeTreeEffect } from './git-and-formatters.ts'
-import { commandNeed, type Intent } from './intent.ts'
+import { commandNeed, type Intent } from './call-effects.ts'
 import { judgeTarget, targetOf, targetsOf } from './targets.ts'
 
 export interface PermittedWrite {

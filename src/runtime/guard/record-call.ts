@@ -9,7 +9,7 @@ import { memberBehind, writerOf } from '../../engine/team/actors.ts'
 import { contentWritten, exitCodeOf, type Deed } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../../host/types.ts'
 import type { Campaign } from '../campaign.ts'
-import type { Intent } from './intent.ts'
+import type { Intent } from './call-effects.ts'
 import { take, type Ruling } from './judge-call.ts'
 
 const COMMAND_CHARACTERS = 500
