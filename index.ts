@@ -4,7 +4,7 @@ import { installTool } from './src/actions/tool/install.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'
-import { installPreExecute, type WatchedCalls } from './src/hooks/pre-execute.ts'
+import { installPreExecute, type TrackedCalls } from './src/hooks/pre-execute.ts'
 import { installPreStep } from './src/hooks/pre-step.ts'
 import { installTurnStopping } from './src/hooks/turn-stopping.ts'
 import { Host } from './src/host/host.ts'
@@ -17,20 +17,20 @@ export const name = 'teamwork'
 export function apply(ctx: Context, config?: unknown): void {
   const host = new Host(ctx)
   const campaigns = new Campaigns(host, config)
-  const watched: WatchedCalls = new WeakMap()
+  const tracked: TrackedCalls = new WeakMap()
   installAccounting(campaigns)
   installCharter(campaigns)
   const tailorTool = installTool(campaigns)
   installPreStep(campaigns, tailorTool)
-  installPreExecute(campaigns, watched)
-  installPostExecute(campaigns, watched)
+  installPreExecute(campaigns, tracked)
+  installPostExecute(campaigns, tracked)
   installTurnStopping(campaigns)
   installCommands(campaigns, tailorTool)
   installLive(ctx, campaigns)
   host.onUnload(() => campaigns.close())
   host.afterBoot(() => {
     for (const skill of SKILLS) host.registerSkill(readSkill(skill))
-    const obstacle = campaigns.setting.obstacle()
+    const obstacle = campaigns.hostContext.obstacle()
     if (obstacle) host.warn(obstacle)
   })
 }

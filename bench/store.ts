@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { commitUnderKills } from '../harness/kills.ts'
 import { Journal } from '../src/store/journal/journal.ts'
-import { snapshotPath } from '../src/store/journal/fold-cache.ts'
+import { foldCachePath } from '../src/store/journal/fold-cache.ts'
 import type { Prepared } from './campaigns.ts'
 import { median, millisecondsOf, repeated, type Figure } from './figures.ts'
 
@@ -26,7 +26,7 @@ export async function storeFigures({ place, journalPath }: Prepared): Promise<Fi
   const path = join(place.home, 'events.jsonl')
   copyFileSync(journalPath, path)
   await setTimeout(50)
-  const without = Math.min(...repeated(2, () => (rmSync(snapshotPath(path), { force: true }), timeOpening(path))))
+  const without = Math.min(...repeated(2, () => (rmSync(foldCachePath(path), { force: true }), timeOpening(path))))
   const withOne = median(repeated(5, () => timeOpening(path)))
   const [driver, owner] = [new Journal(path, 'bench'), new Journal(path)]
   const pause = (): unknown => owner.commit(() => [{ type: 'campaign-paused', by: 'owner', reason: 'Lunch' }])

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 const SLICE_MS = 5
 
 /** Gives the host a turn before a step that cannot be sliced. */
-export const breathe = (): Promise<void> => setImmediate()
+export const yieldToHost = (): Promise<void> => setImmediate()
 
 /** Synchronous file calls are several times faster than async ones; this runs them without stalling the host. */
 export async function eachPaced<Item>(items: Iterable<Item>, work: (item: Item) => void): Promise<void> {

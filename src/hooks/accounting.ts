@@ -8,7 +8,7 @@ const NOTICE_DELAY_MS = 50
 
 /** Counts what agents spend: helpers as they are created, which no spawning tool can bypass, and tokens. */
 export function installAccounting(campaigns: Campaigns): void {
-  const { host } = campaigns.setting
+  const { host } = campaigns.hostContext
   const unloading = new AbortController()
   host.onUnload(async () => unloading.abort())
 

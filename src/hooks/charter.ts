@@ -10,7 +10,7 @@ export function installCharter(campaigns: Campaigns): void {
     const campaign = campaigns.of(agent)
     return agent && campaign?.state ? charterText(campaign.state, campaign.actorOf(agent, campaign.state)) : ''
   }
-  campaigns.setting.host.use('systemPrompt', (prompt) => {
+  campaigns.hostContext.host.use('systemPrompt', (prompt) => {
     // The host fails a turn over any "{{x}}" in a context, but does not look inside a variable's value.
     prompt.variable(VARIABLE, ({ agent }) => charterFor(agent))
     // Newer hosts evaluate a context twice a step, and keep a required one under presets that drop the rest.

@@ -33,14 +33,14 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
   }
 
   campaigns.whileDriving(() =>
-    campaigns.setting.host.onCompacted((agent) => {
+    campaigns.hostContext.host.onCompacted((agent) => {
       const campaign = campaigns.at(agent.session)
       if (campaign?.state?.lead === agent.id)
-        campaigns.setting.host.leaveNote(agent, briefingText(campaign.state, campaign.health))
+        campaigns.hostContext.host.leaveNote(agent, briefingText(campaign.state, campaign.health))
     }),
   )
 
-  campaigns.setting.host.on('agent/pre-step', async ({ agent, step, messages }, next) => {
+  campaigns.hostContext.host.on('agent/pre-step', async ({ agent, step, messages }, next) => {
     for (const { source, content } of messages)
       if (source.kind === 'user')
         keepOwnerWords(

@@ -10,7 +10,7 @@ import type { Campaigns } from '../runtime/campaigns.ts'
 
 /** `agent/turn-stopping`: the gate. Nobody walks away from work that only they can move. */
 export function installTurnStopping(campaigns: Campaigns): void {
-  const { host } = campaigns.setting
+  const { host } = campaigns.hostContext
   const sentBackInTurn = new WeakMap<Agent, number>()
 
   const gateMember = (campaign: Campaign, agent: Agent, member: Member): void => {
@@ -26,10 +26,10 @@ export function installTurnStopping(campaigns: Campaigns): void {
   const gateLead = async (campaign: Campaign, agent: Agent, turn: number, signal: AbortSignal): Promise<void> => {
     const mayMove =
       campaign.driver && !campaign.haltReason && !campaign.journal.damage && !hasHelpers(campaign.current())
-    const duty = mayMove ? leadReminder(campaign.current()) : undefined
-    if (duty !== undefined && sentBackInTurn.get(agent) !== turn) {
+    const reminder = mayMove ? leadReminder(campaign.current()) : undefined
+    if (reminder !== undefined && sentBackInTurn.get(agent) !== turn) {
       sentBackInTurn.set(agent, turn)
-      return host.tell(agent, duty)
+      return host.tell(agent, reminder)
     }
     if (!host.isHeadless) return
     await hold(campaign, agent, signal)
@@ -58,7 +58,7 @@ const hasHelpers = ({ runningHelpers, helpers, lead }: State): boolean =>
 
 /** Holds the lead until there is something for it to read, or nothing more will happen without it. */
 async function hold(campaign: Campaign, agent: Agent, signal: AbortSignal): Promise<void> {
-  const { host } = campaign.setting
+  const { host } = campaign.hostContext
   while (campaign.driver) {
     const { state } = campaign
     const quiet = state !== undefined && !campaign.journal.damage && campaign.driver.atStandstill

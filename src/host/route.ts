@@ -44,7 +44,7 @@ export interface WebContext {
   get<Name extends keyof WebServices>(name: Name): WebServices[Name] | undefined
   inject<Name extends keyof WebServices>(
     names: Name[],
-    use: (scope: WebContext & Pick<WebServices, Name>) => void,
+    use: (injected: WebContext & Pick<WebServices, Name>) => void,
   ): void
   effect(setUp: () => () => void): void
 }
@@ -96,20 +96,20 @@ export function serve(ctx: WebContext, path: string, answer: Answerer): void {
       refused(500, asRefusal(error)),
     )
 
-  ctx.inject(['connection'], (scope) => {
-    const { connection } = scope
+  ctx.inject(['connection'], (injected) => {
+    const { connection } = injected
     const fenced = connection.fetch?.register?.bind(connection.fetch)
     if (fenced) {
       const fetch = async ({ url, headers }: Request): Promise<Response> => {
         const given = await reply(url, headers.get('if-none-match') ?? undefined)
         return new Response(given.body, { status: given.status, headers: headersOf(given) })
       }
-      return scope.effect(() => fenced({ path, methods: ['GET'], requestBody: 'buffered', fetch }))
+      return injected.effect(() => fenced({ path, methods: ['GET'], requestBody: 'buffered', fetch }))
     }
 
     // An exact route is matched before the host's fence.
     const turnAway = (request: IncomingMessage): Reply | undefined => {
-      const trustedHosts = connection.trustedHosts ?? scope.get('webRuntime')?.trustedHosts ?? []
+      const trustedHosts = connection.trustedHosts ?? injected.get('webRuntime')?.trustedHosts ?? []
       const status = isTrusted(request.headers, trustedHosts) ? connection.requestRejection?.(request) : 403
       if (status !== undefined) {
         const cause = "This request does not come from this DSH's own page."
@@ -122,6 +122,6 @@ export function serve(ctx: WebContext, path: string, answer: Answerer): void {
       const given = turnAway(request) ?? (await reply(request.url ?? path, request.headers['if-none-match']))
       response.writeHead(given.status, headersOf(given)).end(given.body)
     }
-    scope.inject(['webServer'], (web) => web.effect(() => web.webServer.register({ kind: 'exact', path, handler })))
+    injected.inject(['webServer'], (web) => web.effect(() => web.webServer.register({ kind: 'exact', path, handler })))
   })
 }

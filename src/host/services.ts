@@ -62,9 +62,9 @@ export function whenAvailable<Name extends keyof Services>(
   name: Name,
   use: (service: Services[Name]) => void,
 ): void {
-  ctx.inject([name], (scope) => {
+  ctx.inject([name], (injected) => {
     try {
-      if (lacks(ctx, name).length === 0) use(scope[name])
+      if (lacks(ctx, name).length === 0) use(injected[name])
     } catch (error) {
       // As when another plugin has taken one of our names. A throw here would stop DSH booting.
       warn(ctx, error)

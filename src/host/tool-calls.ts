@@ -3,7 +3,7 @@ import { isRecord } from '../base/validation.ts'
 import { Refusal } from '../base/refusal.ts'
 import type { ToolCall, ToolResult } from './types.ts'
 
-export type Deed =
+export type CallKind =
   | { kind: 'write'; path: string }
   | { kind: 'patch'; paths: string[] }
   | { kind: 'read'; path: string }
@@ -78,11 +78,11 @@ function pathsIn(patch: string): string[] {
   return [...paths]
 }
 
-/** Undefined for calls that need no ruling, and for malformed ones, which the tool itself refuses. */
-export function deedOf(call: ToolCall): Deed | undefined {
+/** Undefined for calls that need no verdict, and for malformed ones, which the tool itself refuses. */
+export function kindOfCall(call: ToolCall): CallKind | undefined {
   const { name, arguments: input } = call
   if (!isRecord(input)) return undefined
-  const onPath = (kind: 'read' | 'write', path: unknown): Deed | undefined =>
+  const onPath = (kind: 'read' | 'write', path: unknown): CallKind | undefined =>
     typeof path === 'string' ? { kind, path } : undefined
   switch (name) {
     case 'write':

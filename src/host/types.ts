@@ -220,7 +220,7 @@ export interface Services {
 export interface Context {
   on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): () => void
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
-  inject<Name extends keyof Services>(names: Name[], use: (scope: Pick<Services, Name>) => void): void
+  inject<Name extends keyof Services>(names: Name[], use: (injected: Pick<Services, Name>) => void): void
   effect(setUp: () => () => void | Promise<void>): void
   logger: { warn(message: string): void }
 }

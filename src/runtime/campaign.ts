@@ -20,13 +20,13 @@ import { Tree } from '../workspace/tree.ts'
 import { Driver } from './driver.ts'
 import { requireNoOtherDriver, requireSnapshot, type Records, type Rule, type Workspace } from './records.ts'
 
-/** The audit trail grows with every call and barely shows in the views, so it can wait longer. */
+/** The call trail grows with every call and barely shows in the views, so it can wait longer. */
 const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
 
 const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used'
 
 /** What every campaign in one host shares. */
-export interface Setting {
+export interface HostContext {
   host: Host
   identity: DriverIdentity
   /** Why this host cannot run a campaign, if it cannot. */
@@ -42,7 +42,7 @@ export interface Setting {
 /** The campaign in one workspace: its journal, and its driver while this host runs it. */
 export class Campaign implements Records {
   readonly root: string
-  readonly setting: Setting
+  readonly hostContext: HostContext
   readonly folder: StateFolder
   readonly journal: Journal
   driver: Driver | undefined
@@ -59,11 +59,11 @@ export class Campaign implements Records {
   private pruning: Promise<unknown> | undefined
   private releasing = Promise.resolve()
 
-  constructor(root: string, setting: Setting) {
+  constructor(root: string, hostContext: HostContext) {
     this.root = root
-    this.setting = setting
+    this.hostContext = hostContext
     this.folder = new StateFolder(root)
-    this.journal = new Journal(this.folder.journalPath, setting.identity.id)
+    this.journal = new Journal(this.folder.journalPath, hostContext.identity.id)
   }
 
   get state(): State | undefined {
@@ -96,7 +96,7 @@ export class Campaign implements Records {
     this.announce()
   }
 
-  /** Puts the driver's own copy of the records back, and pauses: whatever destroyed them may have done more. */
+  /** Puts the spare in the records' place, and pauses: whatever destroyed them may have done more. */
   private recover({ spare }: Driver): void {
     try {
       this.folder.prepare()
@@ -106,7 +106,7 @@ export class Campaign implements Records {
       this.journal.commit(() => [{ type: 'campaign-paused', by: 'engine', reason }])
       this.flushSoon()
     } catch (error) {
-      this.setting.host.warn(error)
+      this.hostContext.host.warn(error)
       void this.release()
     }
   }
@@ -124,7 +124,7 @@ export class Campaign implements Records {
     if (this.driver) return this.driver
     const state = this.current()
     requireNoOtherDriver(state)
-    const saved = requireSnapshot(state, this.setting.host.savedContentFolder(state.id))
+    const saved = requireSnapshot(state, this.hostContext.host.savedContentFolder(state.id))
     return { tree: new Tree(this.root, saved, state.foldCase) }
   }
 
@@ -136,7 +136,7 @@ export class Campaign implements Records {
   }
 
   actorOf(agent: Agent, state = this.current()): AgentActor {
-    return actorOf(state, this.setting.host.lineageOf(agent))
+    return actorOf(state, this.hostContext.host.lineageOf(agent))
   }
 
   commit(rule: Rule): Event[] {
@@ -172,10 +172,10 @@ export class Campaign implements Records {
   drive(): void {
     this.fault = undefined
     this.driver = new Driver(this, this.current())
-    this.journal.keepCopy(this.driver.spare.journalPath)
+    this.journal.keepSpare(this.driver.spare.journalPath)
     new SavedFolder(this.driver.tree.savedFolder).markDrivenIn(this.folder)
-    this.pruning = pruneSaved().catch((error: unknown) => this.setting.host.warn(error))
-    this.setting.driversChanged()
+    this.pruning = pruneSaved().catch((error: unknown) => this.hostContext.host.warn(error))
+    this.hostContext.driversChanged()
     this.flushSoon()
     this.announce()
   }
@@ -185,11 +185,11 @@ export class Campaign implements Records {
     const { driver } = this
     if (!driver) return this.releasing
     this.driver = undefined
-    const { identity, host } = this.setting
+    const { identity, host } = this.hostContext
     this.fault = fault === undefined ? undefined : `Teamwork failed (${messageOf(fault)}). Fix that first.`
     const paused: Event[] =
       this.fault === undefined ? [] : [{ type: 'campaign-paused', by: 'engine', reason: this.fault }]
-    this.setting.driversChanged()
+    this.hostContext.driversChanged()
     const stopped = driver.stop()
     try {
       if (this.state?.driver?.id === identity.id && !this.journal.damage)
@@ -205,17 +205,17 @@ export class Campaign implements Records {
     return this.releasing
   }
 
-  /** Brings the journal onto the disk, and the snapshot and views up to date. Nothing waits on those, so a failure only warns. */
+  /** Brings the journal onto the disk, and the fold cache and views up to date. Nothing waits on those, so a failure only warns. */
   flush(): Promise<void> {
     clearTimeout(this.nextFlush?.timer)
     this.nextFlush = undefined
     this.flushing = this.flushing
       .then(async () => {
         await this.journal.syncToDisk()
-        this.journal.saveSnapshot()
+        this.journal.saveFoldCache()
         if (this.state && !this.journal.damage) await this.folder.locked(() => this.updateViews())
       })
-      .catch((error: unknown) => this.setting.host.warn(error))
+      .catch((error: unknown) => this.hostContext.host.warn(error))
     return this.flushing
   }
 

@@ -5,7 +5,7 @@ import { RESUME } from '../engine/views/progress.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent, Session } from '../host/types.ts'
 import { realPath } from '../workspace/paths.ts'
-import { Campaign, type Setting } from './campaign.ts'
+import { Campaign, type HostContext } from './campaign.ts'
 import { readConfig } from './config.ts'
 
 // No other host can open a campaign and have its plan approved in this time.
@@ -13,7 +13,7 @@ const IDLE_LOOK_MS = 100
 
 /** One `Campaign` for each folder that an agent of this host works in, whether or not a campaign exists there. */
 export class Campaigns {
-  readonly setting: Setting
+  readonly hostContext: HostContext
   private readonly byFolder = new Map<string, Campaign>()
   private readonly byRoot = new Map<string, Campaign>()
   private readonly listeners: { attach(): () => void; detach?: () => void }[] = []
@@ -21,7 +21,7 @@ export class Campaigns {
 
   constructor(host: Host, rawConfig: unknown) {
     const { config, problem } = readConfig(rawConfig)
-    this.setting = {
+    this.hostContext = {
       host,
       identity: { id: randomUUID(), pid: process.pid, machine: hostname(), approval: config.approval },
       ceiling: config.permissions,
@@ -42,7 +42,7 @@ export class Campaigns {
     let campaign = this.byFolder.get(cwd)
     if (!campaign) {
       const root = realPath(cwd)
-      campaign = this.byRoot.get(root) ?? new Campaign(root, this.setting)
+      campaign = this.byRoot.get(root) ?? new Campaign(root, this.hostContext)
       this.byRoot.set(root, campaign)
       this.byFolder.set(cwd, campaign)
     }
@@ -92,7 +92,7 @@ export class Campaigns {
   }
 
   async close(): Promise<void> {
-    const { host } = this.setting
+    const { host } = this.hostContext
     for (const { state } of this.driven) {
       const lead = state?.approved && !state.ended ? host.agent(state.lead) : undefined
       // After a reload the lead would go on waiting for a report.

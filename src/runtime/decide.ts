@@ -1,5 +1,5 @@
 // Records an answer, after the measuring that it rests on. If that fails, nothing is answered.
-import { breathe } from '../base/yielding.ts'
+import { yieldToHost } from '../base/yielding.ts'
 import { answerDecision } from '../engine/decisions/answer.ts'
 import type { Answer } from '../engine/decisions/kind.ts'
 import type { Plan } from '../engine/events.ts'
@@ -24,7 +24,7 @@ async function takeSnapshot(records: Records, { milestones }: Plan, requireUnans
   const { tree, sweeper } = records.workspace()
   const globs = milestones.flatMap(({ files }) => files)
   const scan = await tree.survey(pathSetOf(globs, records.current().foldCase).keys())
-  await breathe()
+  await yieldToHost()
   requireUnanswered()
   tree.keepSnapshot(scan)
   sweeper?.startFrom(scan)

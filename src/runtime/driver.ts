@@ -45,13 +45,13 @@ export class Driver {
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
     this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
-    this.tree = new Tree(campaign.root, campaign.setting.host.savedContentFolder(id), foldCase)
+    this.tree = new Tree(campaign.root, campaign.hostContext.host.savedContentFolder(id), foldCase)
     this.sweeper = new Sweeper(campaign, this.tree)
     this.watchdog = new Watchdog(campaign)
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
     this.spare.prepare()
     this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
-      campaign.setting.host.warn(error),
+      campaign.hostContext.host.warn(error),
     )
   }
 
@@ -63,7 +63,7 @@ export class Driver {
   poke(): void {
     if (this.poked) return
     this.poked = true
-    this.campaign.setting.host.detached(() =>
+    this.campaign.hostContext.host.detached(() =>
       queueMicrotask(() => {
         this.poked = false
         try {
@@ -85,7 +85,7 @@ export class Driver {
     this.watchdog.stop()
     const { state } = this.campaign
     const ended = state?.id === this.opened.id && state.ended ? state : undefined
-    const { host } = this.campaign.setting
+    const { host } = this.campaign.hostContext
     const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'run-member' ? task.member : []))
     for (const { abort } of this.started.values()) abort.abort()
     await Promise.allSettled([host.members.stop(this.opened.lead, members), this.unwatch.then((close) => close?.())])
@@ -97,9 +97,9 @@ export class Driver {
   private advance(): void {
     const { campaign } = this
     if (this.stopped || campaign.journal.damage) return
-    const { state, setting } = campaign
-    const ours = state?.id === this.opened.id && state.driver?.id === setting.identity.id
-    if (!ours || !setting.host.agent(this.opened.lead)) return void campaign.release()
+    const { state, hostContext } = campaign
+    const ours = state?.id === this.opened.id && state.driver?.id === hostContext.identity.id
+    if (!ours || !hostContext.host.agent(this.opened.lead)) return void campaign.release()
 
     const illegalMove = state.illegalMoves[this.illegalMovesBefore]
     if (illegalMove !== undefined) throw new Error(`a rule moved ${illegalMove}`)
@@ -135,7 +135,7 @@ export class Driver {
 
   private async perform(task: Task, signal: AbortSignal): Promise<void> {
     const { campaign } = this
-    const { host, ceiling } = campaign.setting
+    const { host, ceiling } = campaign.hostContext
     const lead = host.agent(this.opened.lead)
     if (!lead) return
     const context: TaskContext = {
@@ -173,7 +173,7 @@ export class Driver {
   fail(error: unknown): void {
     const { campaign } = this
     if (this.stopped) return
-    const { host } = campaign.setting
+    const { host } = campaign.hostContext
     host.warn(error)
     void campaign.release(error)
     const lead = host.agent(this.opened.lead)

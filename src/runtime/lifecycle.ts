@@ -17,9 +17,9 @@ const END = '/teamwork-end confirm'
 
 /** Throws unless a new campaign can begin here. */
 export function requireVacant(campaign: Campaign): void {
-  const obstacle = campaign.setting.obstacle() ?? campaign.journal.damage
+  const obstacle = campaign.hostContext.obstacle() ?? campaign.journal.damage
   if (obstacle) throw obstacle
-  if (!campaign.setting.enabled)
+  if (!campaign.hostContext.enabled)
     throw new Refusal(
       'DISABLED',
       'The operator has turned new campaigns off.',
@@ -39,7 +39,7 @@ type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'relay
 export async function open(campaign: Campaign, lead: Agent, opening: Opening, first: Event[] = []): Promise<void> {
   requireVacant(campaign)
   if (campaign.state) await archive(campaign)
-  const { folder, journal, setting } = campaign
+  const { folder, journal, hostContext } = campaign
   folder.prepare()
   const id = randomBytes(6).toString('hex')
   const created = journal.create([
@@ -49,12 +49,12 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
       lead: lead.id,
       ...opening,
       foldCase: foldsCase(folder.path),
-      saved: setting.host.savedContentFolder(id),
-      projectRoles: rolesHash(projectRoles(loadPlaybook(campaign.root, setting.ceiling))),
+      saved: hostContext.host.savedContentFolder(id),
+      projectRoles: rolesHash(projectRoles(loadPlaybook(campaign.root, hostContext.ceiling))),
     },
     { type: 'roles-loaded', roles: builtInRoles() },
     ...first,
-    { type: 'driver-elected', driver: setting.identity, lead: lead.id },
+    { type: 'driver-elected', driver: hostContext.identity, lead: lead.id },
   ])
   if (created) campaign.drive()
   else await open(campaign, lead, opening, first)
@@ -64,13 +64,13 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
 export async function becomeDriver(campaign: Campaign, lead: Agent): Promise<void> {
   if (campaign.driver) return
   await campaign.release()
-  const { identity, obstacle } = campaign.setting
+  const { identity, obstacle } = campaign.hostContext
   const problem = obstacle()
   if (problem) throw problem
   const elect = (state: State): Event[] => {
     requireOpen(state)
     requireNoOtherDriver(state)
-    requireSnapshot(state, campaign.setting.host.savedContentFolder(state.id))
+    requireSnapshot(state, campaign.hostContext.host.savedContentFolder(state.id))
     // The plugin may have been upgraded since.
     const roles: Event = { type: 'roles-loaded', roles: builtInRoles() }
     return campaign.driver ? [] : [{ type: 'driver-elected', driver: identity, lead: lead.id }, roles]

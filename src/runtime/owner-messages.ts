@@ -18,7 +18,7 @@ export const latestWords = new WeakMap<Agent, string>()
 /** Words to a lead go in the journal. Any other chat may yet open a campaign with its latest. */
 export function keepOwnerWords(campaigns: Campaigns, agent: Agent, parts: string[]): void {
   const said = clipped(parts.join('\n').trim(), MAX.characters)
-  if (said === '' || said.startsWith(OPENING) || !campaigns.setting.host.isRoot(agent)) return
+  if (said === '' || said.startsWith(OPENING) || !campaigns.hostContext.host.isRoot(agent)) return
   const campaign = campaigns.at(agent.session)
   const state = campaign?.state
   if (!campaign?.driver || state?.lead !== agent.id || state.ended || campaign.journal.damage)

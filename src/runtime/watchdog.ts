@@ -29,7 +29,7 @@ export class Watchdog {
   readonly stop: () => void
 
   constructor(campaign: Campaign) {
-    const { host, watchdogMinutes } = campaign.setting
+    const { host, watchdogMinutes } = campaign.hostContext
     this.campaign = campaign
     this.patienceMs = watchdogMinutes * 60_000
     const timer = setInterval(() => this.tick(), this.patienceMs / TICKS_PER_PATIENCE).unref()
@@ -54,25 +54,25 @@ export class Watchdog {
   }
 
   private note(id: string, call: string | undefined): void {
-    const { state, setting } = this.campaign
+    const { state, hostContext } = this.campaign
     const member = state?.members.get(state.helpers.get(id) ?? id)
     if (!member) return
     const pulse = this.pulseOf(member)
     pulse.seen = performance.now()
     if (call === undefined || id !== member.id) return
     // Asking after a running job again and again is waiting, not looping.
-    pulse.calls = setting.host.hasRunningJob(id) ? [] : [...pulse.calls.slice(1 - LOOP_CALLS), digest(call)]
+    pulse.calls = hostContext.host.hasRunningJob(id) ? [] : [...pulse.calls.slice(1 - LOOP_CALLS), digest(call)]
     if (pulse.calls.length < LOOP_CALLS) return
     if (isLoop(pulse)) queueMicrotask(() => this.tick())
     else pulse.nudged = false
   }
 
   private examine(member: Member): Finding {
-    const { state, setting } = this.campaign
+    const { state, hostContext } = this.campaign
     const pulse = this.pulseOf(member)
     const team = [member.id, ...[...(state?.runningHelpers ?? [])].filter((id) => state?.helpers.get(id) === member.id)]
     // One with no session yet is queued for the host.
-    const isBusy = !setting.host.agent(member.id) || team.some((id) => setting.host.isRunningCommand(id))
+    const isBusy = !hostContext.host.agent(member.id) || team.some((id) => hostContext.host.isRunningCommand(id))
     if (isBusy) pulse.seen = performance.now()
     const quietMs = performance.now() - pulse.seen
     return {
@@ -87,7 +87,7 @@ export class Watchdog {
     try {
       for (const finding of campaign.haltReason ? [] : this.findings()) this.treat(finding)
     } catch (error) {
-      campaign.setting.host.warn(error)
+      campaign.hostContext.host.warn(error)
     }
   }
 
@@ -95,7 +95,7 @@ export class Watchdog {
   private treat({ member, condition }: Finding): void {
     if (condition !== 'silent' && condition !== 'looping') return
     const { campaign } = this
-    const { host, watchdogMinutes } = campaign.setting
+    const { host, watchdogMinutes } = campaign.hostContext
     const pulse = this.pulseOf(member)
     const what =
       condition === 'looping' ? 'repeated the same calls' : `showed no sign of life for ${watchdogMinutes} minutes`

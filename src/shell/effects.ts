@@ -7,14 +7,14 @@ export interface TreeEffect {
   /** The words of the command, for naming it. */
   command: string[]
   /** Real paths; it reaches nothing outside them. */
-  scope: string[]
+  places: string[]
   reach: Reach[]
   /** If given, it reaches only files that end like one of these. */
   extensions?: string[]
   /** The stash entry, for `stashed`. */
   entry?: string
   /** The same operation for chosen files, once their paths are appended. Absent if there is none. */
-  scoped?: string[]
+  narrowed?: string[]
   /** Those paths may be folders. */
   takesFolders?: boolean
   /** An earlier push of the same command. If that saves anything, this only takes it back. */

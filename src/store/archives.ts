@@ -29,7 +29,7 @@ export function archivedFolder(folder: StateFolder, name: string): StateFolder |
   return archivesIn(folder).includes(name) ? new StateFolder(join(folder.path, HISTORY), name) : undefined
 }
 
-/** Folds an archived journal, which has no snapshot, a slice at each step. The last replay yielded is the whole. */
+/** Folds an archived journal, which has no fold cache, a slice at each step. The last replay yielded is the whole. */
 export function* replayInSlices({ journalPath }: StateFolder): Generator<Replay> {
   if (!statSync(journalPath, IF_PRESENT)?.isFile()) return
   yield* reading(journalPath, function* (fd, size) {

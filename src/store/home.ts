@@ -12,7 +12,7 @@ export function dshHome(): string {
 /** Holds a folder for each campaign. */
 export const savedRoot = (): string => join(dshHome(), 'teamwork')
 
-/** Anything in here can be deleted at any time. */
+/** Anything in here can be deleted at any time. Despite its name on disk, it holds no snapshot. */
 export const cacheFolder = (): string => join(savedRoot(), 'snapshots')
 
 /** Speeds up later starts, where Node can. Its default place would be the temporary folder, which agents can write. */

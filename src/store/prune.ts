@@ -40,9 +40,8 @@ async function prune({ path, spare }: SavedFolder): Promise<void> {
 /** Returns the ids of the campaigns that it pruned. */
 export async function pruneSaved(): Promise<string[]> {
   const since = Date.now() - KEPT_DAYS * DAY_MS
-  const snapshots = cacheFolder()
-  for (const path of namesIn(snapshots).map((name) => join(snapshots, name)))
-    if (timeOf(path) < since) await remove(path)
+  const caches = cacheFolder()
+  for (const path of namesIn(caches).map((name) => join(caches, name))) if (timeOf(path) < since) await remove(path)
   const pruned: string[] = []
   for (const saved of SavedFolder.all()) {
     if (!isDisused(saved, since)) continue

@@ -14,7 +14,7 @@ interface Place {
 
 export class SavedFolder {
   readonly path: string
-  /** Holds a second copy of the journal and the evidence. */
+  /** Holds the spare of the journal and of the evidence. */
   readonly spare: { path: string; journalPath: string }
   private readonly workspaceMark: string
   private readonly archivedMark: string

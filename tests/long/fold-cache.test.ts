@@ -7,8 +7,7 @@ import { growJournal } from '../../harness/journals.ts'
 import { fold } from '../../src/engine/fold.ts'
 import { Cache } from '../../src/store/cache.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
-import { readSnapshot, snapshotPath } from '../../src/store/journal/fold-cache.ts'
-import { Tree } from '../../src/workspace/tree.ts'
+import { readFoldCache, foldCachePath } from '../../src/store/journal/fold-cache.ts'
 import { lineOf, recorded, spend } from '../unit/records.ts'
 import { folderWith } from '../unit/scratch.ts'
 
@@ -21,16 +20,16 @@ function foldsDuring(work: () => unknown) {
 }
 
 /** A long campaign that has been opened once, after the file's clock had moved on. */
-async function snapshotted(home?: string, seed?: number) {
+async function cached(home?: string, seed?: number) {
   const campaign = recorded(home)
   campaign.driver.commit(() => spend(777))
   growJournal(campaign.file, 600, seed)
   await setTimeout(25)
-  return { ...campaign, progress: Journal.read(campaign.file).progress!, snapshot: snapshotPath(campaign.file) }
+  return { ...campaign, progress: Journal.read(campaign.file).progress!, cache: foldCachePath(campaign.file) }
 }
 
-test('a snapshot gives the same state, shared references included, and only later lines are folded', async () => {
-  const { file, progress } = await snapshotted()
+test('a fold cache gives the same state, shared references included, and only later lines are folded', async () => {
+  const { file, progress } = await cached()
   expect(foldsDuring(() => expect(Journal.read(file).progress).toStrictEqual(progress))).toBe(0)
   const { state } = Journal.read(file)
   const [running] = state!.runningMembers
@@ -51,17 +50,17 @@ test.each<[string, (path: string, other: string) => void]>([
   ['edited', (path) => writeFileSync(path, readFileSync(path, 'latin1').replace('Build it', 'Wreck it'), 'latin1')],
   ["another campaign's", (path, other) => copyFileSync(other, path)],
   ['a folder', (path) => (rmSync(path), mkdirSync(path))],
-])('a snapshot that is %s changes nothing and is rebuilt', async (_how, spoil) => {
-  const { file, home, snapshot, progress } = await snapshotted()
-  spoil(snapshot, (await snapshotted(home, 2)).snapshot)
-  expect(readSnapshot(file)).toBeUndefined()
+])('a fold cache that is %s changes nothing and is rebuilt', async (_how, spoil) => {
+  const { file, home, cache, progress } = await cached()
+  spoil(cache, (await cached(home, 2)).cache)
+  expect(readFoldCache(file)).toBeUndefined()
   expect(Journal.read(file).progress).toStrictEqual(progress)
-  expect(readSnapshot(file)!.progress).toStrictEqual(progress)
+  expect(readFoldCache(file)!.progress).toStrictEqual(progress)
 })
 
-test('a snapshot does not outlive the journal that it was taken from', async () => {
-  const { file, home, rewrite } = await snapshotted()
-  const next = await snapshotted(home, 2)
+test('a fold cache does not outlive the journal that it was taken from', async () => {
+  const { file, home, rewrite } = await cached()
+  const next = await cached(home, 2)
   copyFileSync(next.file, file)
   expect(Journal.read(file).progress).toStrictEqual(next.progress)
   rewrite((text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`)
@@ -70,8 +69,8 @@ test('a snapshot does not outlive the journal that it was taken from', async () 
   expect(Journal.read(file).progress!.events).toBe(next.progress.events - 50)
 })
 
-test.each([0, 5])('damage under a snapshot is reported with its line, with %i lines added since', async (added) => {
-  const { file, text, rewrite } = await snapshotted()
+test.each([0, 5])('damage under a fold cache is reported with its line, with %i lines added since', async (added) => {
+  const { file, text, rewrite } = await cached()
   growJournal(file, added)
   const [line, { atime, mtime }] = [lineOf(text(), '"fresh":777,'), statSync(file)]
   rewrite((whole) => whole.replace('"fresh":777,', '"fresh":778,'))
@@ -79,9 +78,9 @@ test.each([0, 5])('damage under a snapshot is reported with its line, with %i li
   expect(Journal.read(file).damage!.message).toMatch(new RegExp(`damaged on line ${line},.*dsh-teamwork doctor`))
 })
 
-test('a driver folds nothing that it has folded before, and counts no forged line that a snapshot holds', async () => {
-  const { file, driver, saved, text } = await snapshotted()
-  expect(readSnapshot(file)!.progress.state!.tokens.fresh).toBeGreaterThan(777)
+test('a driver folds nothing that it has folded before, and counts no forged line that a fold cache holds', async () => {
+  const { file, driver, saved, text } = await cached()
+  expect(readFoldCache(file)!.progress.state!.tokens.fresh).toBeGreaterThan(777)
   expect(foldsDuring(() => driver.refresh())).toBe(1)
   for (const { state } of [driver, Journal.read(file)])
     expect(state).toMatchObject({ overruled: 1, tokens: { fresh: 777 } })
@@ -94,13 +93,13 @@ test('a driver folds nothing that it has folded before, and counts no forged lin
   expect(readFileSync(saved.spare.journalPath, 'utf8')).toBe(text())
 })
 
-test("a driver's snapshot is what a fresh replay gives", () => {
+test("a driver's fold cache is what a fresh replay gives", () => {
   const { file, driver } = recorded()
-  driver.saveSnapshot()
-  expect(existsSync(snapshotPath(file))).toBe(false)
+  driver.saveFoldCache()
+  expect(existsSync(foldCachePath(file))).toBe(false)
   for (let count = 0; count < 400; count++) driver.commit(() => spend(1))
-  driver.saveSnapshot()
-  const { progress } = readSnapshot(file)!
+  driver.saveFoldCache()
+  const { progress } = readFoldCache(file)!
   const journal = new Journal(file)
   journal.verify()
   expect(progress).toEqual(journal.progress)
@@ -117,7 +116,7 @@ test('a host sees an old line edited, even when the file has also grown', () => 
 })
 
 test('a home that cannot be written to changes nothing', async () => {
-  const { file, path, progress } = await snapshotted()
+  const { file, path, progress } = await cached()
   vi.stubEnv('DSH_HOME', path('src/a'))
   expect(Journal.read(file).progress).toStrictEqual(progress)
 })
@@ -135,21 +134,4 @@ test('a cache is void once any code that its module imports has changed, in sour
   expect(loaded().read(path('cache'))).toEqual(new Set([1]))
   put('engine/d.js', '2')
   expect(loaded().read(path('cache'))).toBeUndefined()
-})
-
-test('the snapshot taken at approval is rebuilt from its second copy, and the loss of both is refused by name', async () => {
-  const [workspace, saved] = [folderWith({ 'a.txt': 'before' }), folderWith()]
-  const tree = () => new Tree(workspace.root, saved.root, false)
-  const scan = await tree().survey([])
-  tree().keepSnapshot(scan)
-  workspace.put('a.txt', 'after')
-  for (const spoil of [
-    () => saved.put('snapshot.json', '{"files":['),
-    () => rmSync(saved.path('approved-tree.json')),
-  ]) {
-    spoil()
-    expect(tree().snapshot).toEqual(scan)
-  }
-  for (const name of ['snapshot.json', 'approved-tree.json']) saved.put(name, '')
-  expect(() => tree().snapshot).toThrow('[SNAPSHOT_MISSING]')
 })

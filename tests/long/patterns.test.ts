@@ -4,7 +4,7 @@ import { covers, overlaps, pathSetOf } from '../../src/engine/files/path-set.ts'
 import { seeded, seeds } from '../../harness/random.ts'
 import { locate } from '../unit/engine/world.ts'
 
-const scope = (written: string) => pathSetOf((readGlob(written, locate) as any).globs, false)
+const pathSet = (written: string) => pathSetOf((readGlob(written, locate) as any).globs, false)
 
 test('matching agrees with a plain reading of the pattern, and no overlap is missed', () => {
   const names = ['a', 'b', 'ab', '[a]', '(b)', '+a']
@@ -27,8 +27,8 @@ test('matching agrees with a plain reading of the pattern, and no overlap is mis
     const make = () =>
       random.list(1, 3, () => random.pick([...names, '*', '**', 'a*', '*b', '?', '?a?', '*[a]'])).join('/')
     const [a, b] = [make(), make()]
-    const covered = paths.filter((path) => covers(scope(a), path))
+    const covered = paths.filter((path) => covers(pathSet(a), path))
     expect(covered, a).toEqual(paths.filter(plainly(a)))
-    if (covered.some(plainly(b))) expect(overlaps(scope(a), scope(b)), `${a} ${b}`).toBe(true)
+    if (covered.some(plainly(b))) expect(overlaps(pathSet(a), pathSet(b)), `${a} ${b}`).toBe(true)
   }
 })

@@ -1,7 +1,7 @@
 // Shapes of newer hosts that the real one cannot be made to take.
 import { expect, test, vi } from 'vitest'
 import { Host } from '../../src/host/host.ts'
-import { deedOf, namesOwnerRoute } from '../../src/host/tool-calls.ts'
+import { kindOfCall, namesOwnerRoute } from '../../src/host/tool-calls.ts'
 
 function hostWith(services: object) {
   const listeners: [string, Function][] = []
@@ -150,7 +150,7 @@ test('a patch writes every file that it adds, updates, moves or deletes', () => 
     '*** Delete File: gone.txt',
     '*** End Patch',
   ].join('\r\n')
-  expect(deedOf({ name: 'apply_patch', arguments: { input } } as any)).toEqual({
+  expect(kindOfCall({ name: 'apply_patch', arguments: { input } } as any)).toEqual({
     kind: 'patch',
     paths: ['new file.txt', 'old.txt', 'moved.txt', 'gone.txt'],
   })
@@ -158,7 +158,7 @@ test('a patch writes every file that it adds, updates, moves or deletes', () => 
 
 test("the browser is judged by its address, and newer routes count as the owner's channel", () => {
   const navigate: any = { name: 'stagehand_navigate', arguments: { url: 'https://example.com' } }
-  expect(deedOf(navigate)).toEqual({ kind: 'web', address: 'https://example.com' })
+  expect(kindOfCall(navigate)).toEqual({ kind: 'web', address: 'https://example.com' })
   const routes = ['remote.mux', 'session/prompt', 'session/login']
   expect(routes.map((route) => namesOwnerRoute(`$DSH_WEB_URL/api/${route}`))).toEqual([true, true, false])
 })

@@ -86,7 +86,7 @@ test.each<[string, (text: string) => string]>([
 ])('a spare copy that is %s equals the journal once a host takes over', (_how, change) => {
   const { driver, saved, text } = recorded()
   writeFileSync(saved.spare.journalPath, change(text()))
-  driver.keepCopy(saved.spare.journalPath)
+  driver.keepSpare(saved.spare.journalPath)
   driver.commit(() => spend(1))
   expect(readFileSync(saved.spare.journalPath, 'utf8')).toBe(text())
 })
@@ -96,7 +96,7 @@ test('a spare copy that is longer than the journal is kept when a host takes ove
   const whole = text()
   rewrite(() => whole.slice(0, whole.lastIndexOf('\n\n')))
   driver.close()
-  opened(driver.path).keepCopy(saved.spare.journalPath)
+  opened(driver.path).keepSpare(saved.spare.journalPath)
   const copies = readdirSync(saved.spare.path).map((name) => readFileSync(`${saved.spare.path}/${name}`, 'utf8'))
   expect(copies).toEqual(expect.arrayContaining([whole, text()]))
 })

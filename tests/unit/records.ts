@@ -37,7 +37,7 @@ export function recorded(home = scratchHome(), id = 'c') {
   folder.prepare()
   driver.create([{ ...opening, campaign: id, saved: saved.path } as Event, election!])
   mkdirSync(saved.spare.path, { recursive: true })
-  driver.keepCopy(saved.spare.journalPath)
+  driver.keepSpare(saved.spare.journalPath)
   saved.markDrivenIn(folder)
   for (const event of rest) driver.commit(() => [event])
   const text = () => readFileSync(folder.journalPath, 'utf8')

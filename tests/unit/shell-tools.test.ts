@@ -48,8 +48,10 @@ test.each([
   ['git stash -u', 'git stash push -u --'],
   ['git clean -fdX', 'git clean -fdX --'],
   ['git checkout loose -- .', 'git restore --source=loose --'],
-])('%s reaches the whole tree, and %s takes chosen files', (command, scoped) => {
-  expect(read(command).tree.map((effect) => [effect.scope, spelled(effect.scoped ?? [])])).toEqual([[[root], scoped]])
+])('%s reaches the whole tree, and %s takes chosen files', (command, narrowed) => {
+  expect(read(command).tree.map((effect) => [effect.places, spelled(effect.narrowed ?? [])])).toEqual([
+    [[root], narrowed],
+  ])
 })
 
 test.each([
@@ -62,7 +64,7 @@ test.each([
   ['yarn install --frozen-lockfile', [], []],
 ])('%s reaches only what it must', (command, folders, files) => {
   const { tree, writes } = read(command)
-  expect(tree.flatMap(({ scope }) => scope).map((real) => relative(root, real))).toEqual(folders)
+  expect(tree.flatMap(({ places }) => places).map((real) => relative(root, real))).toEqual(folders)
   expect(writes.map(({ path }) => relative(root, path))).toEqual(files)
 })
 

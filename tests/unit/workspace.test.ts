@@ -119,3 +119,20 @@ test("a write that the host's file tool has only staged is no change", async () 
   put('src/.mine.tmpdir/b.txt', 'b')
   expect((await changes()).map(({ path }) => path)).toEqual(['src/.mine.tmpdir/b.txt'])
 })
+
+test('the snapshot taken at approval is rebuilt from its second copy, and the loss of both is refused by name', async () => {
+  const [workspace, saved] = [folderWith({ 'a.txt': 'before' }), folderWith()]
+  const tree = () => new Tree(workspace.root, saved.root, false)
+  const scan = await tree().survey([])
+  tree().keepSnapshot(scan)
+  workspace.put('a.txt', 'after')
+  for (const spoil of [
+    () => saved.put('snapshot.json', '{"files":['),
+    () => rmSync(saved.path('approved-tree.json')),
+  ]) {
+    spoil()
+    expect(tree().snapshot).toEqual(scan)
+  }
+  for (const name of ['snapshot.json', 'approved-tree.json']) saved.put(name, '')
+  expect(() => tree().snapshot).toThrow('[SNAPSHOT_MISSING]')
+})

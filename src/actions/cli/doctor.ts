@@ -9,7 +9,7 @@ import { dshHome } from '../../store/home.ts'
 import { lossOf } from '../../store/journal/detect-loss.ts'
 import { Journal } from '../../store/journal/journal.ts'
 import { repairJournal, type Repair } from '../../store/journal/repair.ts'
-import { copyJournal } from '../../store/journal/spare-copy.ts'
+import { copyToSpare } from '../../store/journal/spare-copy.ts'
 import { runsElsewhere } from '../../store/liveness.ts'
 import { KEPT_DAYS, pruneSaved } from '../../store/prune.ts'
 import { SavedFolder } from '../../store/saved-content.ts'
@@ -50,7 +50,7 @@ async function repaired(journal: Journal, folder: StateFolder, saved: SavedFolde
   const repair = await folder.locked(() => repairJournal(journal.path, spare))
   journal.verify()
   if (journal.damage) throw journal.damage
-  if (spare?.mayExtend) copyJournal(journal.path, spare.path)
+  if (spare?.mayExtend) copyToSpare(journal.path, spare.path)
   return repair
 }
 

@@ -21,7 +21,7 @@ const effectsOf = (root: string, shell: Dialect, command: string): Effects =>
   analyze(shell, command, { cwd: root, variables: new Map() })
 
 function explanationOf(root: string, effects: Effects): Explanation {
-  const swept = effects.tree.filter(rewritesFiles).flatMap(({ scope }) => scope)
+  const swept = effects.tree.filter(rewritesFiles).flatMap(({ places }) => places)
   const targets = [
     ...effects.writes,
     ...swept.map((path) => ({ path, folder: lstatSync(path, { throwIfNoEntry: false })?.isDirectory() })),

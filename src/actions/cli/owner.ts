@@ -71,7 +71,7 @@ class TerminalDesk implements Desk {
     this.current()
     // A running host keeps the spare copy itself.
     const saved = this.isDriven ? undefined : SavedFolder.of(this.folder)
-    if (saved?.isFor(this.folder)) this.journal.extendCopy(saved.spare.journalPath)
+    if (saved?.isFor(this.folder)) this.journal.extendSpare(saved.spare.journalPath)
     const events = this.journal.commit((state) => {
       const decided = rule(state)
       // A running host would void anything else, since an agent could have written it.

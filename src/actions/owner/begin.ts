@@ -29,7 +29,7 @@ export function begin(campaign: Campaign, agent: Agent, input: string): string {
     `A guess from its words alone, which the owner has seen too. ${estimate} Put a tier in the plan only if they want its extra review.`,
     trivial,
   )
-  campaign.setting.host.prompt(agent, paragraphs(OPENING, fenced(objective), hint, readSkill('teamwork').content))
+  campaign.hostContext.host.prompt(agent, paragraphs(OPENING, fenced(objective), hint, readSkill('teamwork').content))
   return lines(
     'The lead will ask what it needs and draft a plan. Nothing is built until you approve it.',
     estimate,

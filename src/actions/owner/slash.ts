@@ -47,7 +47,7 @@ export const COMMANDS: readonly Command[] = [
 ]
 
 export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
-  const { host } = campaigns.setting
+  const { host } = campaigns.hostContext
   host.use('commands', (commands) => {
     for (const { name, description, hint, run } of COMMANDS) {
       commands.register({
@@ -74,7 +74,7 @@ function chatDesk(invocation: Invocation): Desk {
   const { campaign, agent } = invocation
   const { damage } = campaign.journal
   return {
-    ceiling: campaign.setting.ceiling,
+    ceiling: campaign.hostContext.ceiling,
     damage: damage?.code === 'STATE_DAMAGED' ? damage : undefined,
     get isDriven() {
       return campaign.health.driven
@@ -99,7 +99,7 @@ async function confirmIfInDoubt(
   question: string,
   detail: string,
 ): Promise<void> {
-  const { host } = campaign.setting
+  const { host } = campaign.hostContext
   if (!host.isRunningAgentCode()) return
   const why = "An agent's command is running and could have sent this. Approve only if you typed it."
   // The host's dialog for approvals shows only the detail.

@@ -82,7 +82,7 @@ export const dispatch = action({
   example: '{"action":"dispatch","role":"explorer","task":"Where are sessions created, and who calls that?"}',
   async run({ role, task: given, count = 1, advisers = [], milestone }, call): Promise<string> {
     const { campaign } = call
-    const playbook = loadPlaybook(campaign.root, campaign.setting.ceiling)
+    const playbook = loadPlaybook(campaign.root, campaign.hostContext.ceiling)
     const wanted = [
       ...(role === undefined ? [] : Array.from({ length: count }, () => ({ role, task: given }))),
       ...advisers,

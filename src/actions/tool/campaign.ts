@@ -159,7 +159,12 @@ async function askWhileWaiting({ campaign, agent, signal }: ActionCall, decision
   }
   const detail = planText(campaign.current(), decision)
   try {
-    const asked = campaign.setting.host.askOwner(agent, `Approve plan revision ${decision.revision}?`, detail, either)
+    const asked = campaign.hostContext.host.askOwner(
+      agent,
+      `Approve plan revision ${decision.revision}?`,
+      detail,
+      either,
+    )
     return await Promise.race([asked, answeredElsewhere()])
   } finally {
     over.abort()

@@ -22,7 +22,7 @@ export function checkedPlan(
   input: Record<string, unknown>,
   { campaign }: ActionCall,
 ): { plan: Plan; playbook: Playbook } {
-  const playbook = loadPlaybook(campaign.root, campaign.setting.ceiling)
+  const playbook = loadPlaybook(campaign.root, campaign.hostContext.ceiling)
   const plan = readPlan(input, campaign.current(), (path) => locateInWorkspace(campaign.root, path), playbook)
   // A check must be stored as it will run, so a secret in it cannot be masked.
   const commands = [...plannedChecks(plan), ...plan.milestones.flatMap(({ command }) => command ?? [])]

@@ -112,9 +112,9 @@ export const asSeenBy = (audience: Audience, described: Action): Action =>
   audience === 'lead' || audience === 'visitor' ? { ...described, ...described.forLead } : described
 
 export function sceneOf({ campaign, member }: ActionCall): Scene {
-  const { root, state, health, journal, setting } = campaign
+  const { root, state, health, journal, hostContext } = campaign
   if (journal.damage) throw journal.damage
-  return { root, state, health, member, ceiling: setting.ceiling }
+  return { root, state, health, member, ceiling: hostContext.ceiling }
 }
 
 export function view<Input extends z.ZodObject>(

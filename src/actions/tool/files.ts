@@ -27,7 +27,7 @@ import { milestoneOf } from '../../engine/state.ts'
 import { offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Driver } from '../../runtime/driver.ts'
 import { commandNeeds, resolveFor } from '../../runtime/guard/call-effects.ts'
-import { take } from '../../runtime/guard/judge-call.ts'
+import { takeLeasesAndGrants } from '../../runtime/guard/judge-call.ts'
 import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
 import { editsOf, scanTree } from '../../runtime/measure.ts'
 import { isSaved } from '../../workspace/content.ts'
@@ -102,7 +102,7 @@ export const claim = action({
     const id = named ? namedMilestone(campaign.current(), input.milestone ?? '').id : holder?.id
     if (target && id === undefined) {
       const { lease } = judgeTarget(campaign, actor, target)
-      take(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
+      takeLeasesAndGrants(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
       return `You may write ${target.path}${lease ? '; it is leased to your milestone' : ''}.`
     }
     campaign.commit((state) => takeOverMilestone(state, actor, id ?? ''))
@@ -164,7 +164,7 @@ const requestInput = z.object({
 
 /** Of the programs that a command runs, the one that stands in its way. */
 function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
-  const { ceiling } = campaign.setting
+  const { ceiling } = campaign.hostContext
   const [state, writer, needs] = [campaign.current(), writerOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
   const blocked =
     needs.find((need) => ceilingRefusal(ceiling, need)) ??
@@ -201,7 +201,7 @@ export const request = action({
     const [state, writer, need] = [campaign.current(), writerOf(actor), needIn(input, call)]
     const holder = writer.milestone
     const target = input.file === undefined ? undefined : targetFor(call, input.file)
-    const { ceiling } = campaign.setting
+    const { ceiling } = campaign.hostContext
     const ruling = target ? rulingOn(campaign, actor, target) : judgeNeed(state, writer, need, ceiling)
     if (!(ruling instanceof Refusal)) return `${describeNeed(need)} is allowed already. Go ahead.`
 

@@ -17,12 +17,12 @@ function audienceOf(campaign: Campaign, agent: Agent): Audience {
   const actor = campaign.state && campaign.actorOf(agent, campaign.state)
   if (campaign.state && actor?.kind === 'member') return seatOf(campaign.state, actor.member)
   if (actor?.kind === 'lead') return 'lead'
-  return campaign.setting.host.isRoot(agent) ? 'visitor' : 'helper'
+  return campaign.hostContext.host.isRoot(agent) ? 'visitor' : 'helper'
 }
 
 /** Registers the `teamwork` tool. Returns the function that shows an agent the actions it has now. */
 export function installTool(campaigns: Campaigns): (agent: Agent) => void {
-  const { host } = campaigns.setting
+  const { host } = campaigns.hostContext
   const shown = new Map<Agent, { audience: Audience; hide(): void }>()
 
   const toolFor = (audience: Audience, role?: Role): ToolDefinition => ({

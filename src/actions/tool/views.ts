@@ -9,7 +9,7 @@ import { action, EVERYONE, exampleFor, ofCampaign, ROOTS, view } from './define.
 
 export function statusOf(campaign: Campaign, withClaims = true): string {
   if (campaign.state || campaign.journal.damage) return statusText(campaign.current(), campaign.health, withClaims)
-  return lines(NO_CAMPAIGN_TEXT, campaign.setting.obstacle()?.message)
+  return lines(NO_CAMPAIGN_TEXT, campaign.hostContext.obstacle()?.message)
 }
 
 export const status = action({

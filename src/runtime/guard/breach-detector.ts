@@ -2,7 +2,7 @@
 import { dirname } from 'node:path'
 import { clockStepOf, isSettledStamp } from '../../base/file-stamp.ts'
 import { pathKey } from '../../base/paths.ts'
-import { breathe, eachPaced } from '../../base/yielding.ts'
+import { yieldToHost, eachPaced } from '../../base/yielding.ts'
 import type { Suspect, Version } from '../../engine/events.ts'
 import type { Observed } from '../../engine/files/blame.ts'
 import { reportBreaches } from '../../engine/files/breaches.ts'
@@ -165,10 +165,10 @@ export class Sweeper {
   /** Checks the guarded files or, with `everything`, the whole tree. */
   sweep(everything = false): Promise<void> {
     const run = async (): Promise<void> => {
-      const { state, setting } = this.campaign
+      const { state, hostContext } = this.campaign
       if (!state?.approved || state.ended) return
       for (const activity of this.recent) {
-        if (activity.lingers && !setting.host.hasRunningJob(activity.suspect.agent))
+        if (activity.lingers && !hostContext.host.hasRunningJob(activity.suspect.agent))
           Object.assign(activity, { lingers: false, ended: Date.now() })
       }
       const over = [...this.recent].filter(({ ended }) => ended !== undefined)
@@ -236,7 +236,7 @@ export class Sweeper {
     this.activities = [...this.recent]
     const { files } = await scanTree(this.tree, state)
     const known = this.known ?? files
-    await breathe()
+    await yieldToHost()
     const paths = [...files.keys(), ...[...known.keys()].filter((path) => !files.has(path))]
     return paths.flatMap((path) => {
       if ((files.get(path) ?? null) === (known.get(path) ?? null)) return []

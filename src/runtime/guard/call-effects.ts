@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { WEB_SEARCH, type Asked } from '../../engine/files/permissions.ts'
 import { nativeSpelling } from '../../base/windows-paths.ts'
 import type { Host } from '../../host/host.ts'
-import { namesOwnerRoute, type Deed } from '../../host/tool-calls.ts'
+import { namesOwnerRoute, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent } from '../../host/types.ts'
 import { analyze } from '../../shell/analyze.ts'
 import type { RepositoryChange, ShellMemory, TreeEffect, Write } from '../../shell/effects.ts'
@@ -11,7 +11,7 @@ import { isKnown, spelled, UNKNOWN } from '../../shell/text.ts'
 import { redactWords } from '../../base/redact.ts'
 import { realPath } from '../../workspace/paths.ts'
 
-export interface Intent {
+export interface CallEffects {
   writes: Write[]
   tree: TreeEffect[]
   repositories: RepositoryChange[]
@@ -25,7 +25,7 @@ export interface Intent {
   memory?: ShellMemory
 }
 
-const NOTHING: Intent = {
+const NOTHING: CallEffects = {
   writes: [],
   tree: [],
   repositories: [],
@@ -58,7 +58,7 @@ export function commandNeeds(agent: Agent, text: string): Asked[] {
   return (commands.length > 0 ? commands : [text.split(/\s+/)]).map(commandNeed)
 }
 
-export class Intents {
+export class CallReader {
   private readonly host: Host
   private readonly shells = new WeakMap<Agent, ShellMemory>()
 
@@ -66,29 +66,32 @@ export class Intents {
     this.host = host
   }
 
-  of(agent: Agent, deed: Deed): Intent {
-    switch (deed.kind) {
+  effectsOf(agent: Agent, callKind: CallKind): CallEffects {
+    switch (callKind.kind) {
       case 'write':
-        return { ...NOTHING, writes: [{ path: this.resolve(agent, deed.path), folder: false }] }
+        return { ...NOTHING, writes: [{ path: this.resolve(agent, callKind.path), folder: false }] }
       case 'patch':
-        return { ...NOTHING, writes: deed.paths.map((path) => ({ path: this.resolve(agent, path), folder: false })) }
+        return {
+          ...NOTHING,
+          writes: callKind.paths.map((path) => ({ path: this.resolve(agent, path), folder: false })),
+        }
       case 'read':
-        return { ...NOTHING, reads: [this.resolve(agent, deed.path)] }
+        return { ...NOTHING, reads: [this.resolve(agent, callKind.path)] }
       case 'web':
-        return { ...NOTHING, ...this.network(deed.address === undefined ? [WEB_SEARCH] : [deed.address], []) }
+        return { ...NOTHING, ...this.network(callKind.address === undefined ? [WEB_SEARCH] : [callKind.address], []) }
       case 'spawn':
         return { ...NOTHING, spawns: true }
       case 'code':
-        return { ...NOTHING, opaque: true, spawns: deed.spawns, reachesOwner: namesOwnerRoute(deed.text) }
+        return { ...NOTHING, opaque: true, spawns: callKind.spawns, reachesOwner: namesOwnerRoute(callKind.text) }
       case 'shell':
-        return this.ofShell(agent, deed)
+        return this.ofShell(agent, callKind)
     }
   }
 
-  /** Notes that a command has been let through. Without an intent nobody was reading it. */
-  ran(agent: Agent, deed: Deed, intent: Intent | undefined): void {
-    const unread = !intent && deed.kind === 'shell' && MOVES.test(deed.text)
-    const memory = unread ? { cwd: UNKNOWN, variables: NO_VARIABLES } : intent?.memory
+  /** Notes that a command has been let through. Without `effects`, nobody was reading it. */
+  noteRun(agent: Agent, callKind: CallKind, effects: CallEffects | undefined): void {
+    const unread = !effects && callKind.kind === 'shell' && MOVES.test(callKind.text)
+    const memory = unread ? { cwd: UNKNOWN, variables: NO_VARIABLES } : effects?.memory
     if (memory) this.shells.set(agent, memory)
   }
 
@@ -96,23 +99,23 @@ export class Intents {
     return resolveFor(agent, written, this.host.workingFolder(agent))
   }
 
-  private ofShell(agent: Agent, deed: Extract<Deed, { kind: 'shell' }>): Intent {
-    const persists = this.host.keepsShellState(agent, deed.dialect)
-    const fresh = { cwd: this.resolve(agent, (!persists && deed.workdir) || '.'), variables: NO_VARIABLES }
-    const effects = analyze(deed.dialect, deed.text, (persists && this.shells.get(agent)) || fresh)
-    const network = this.network(effects.addresses, effects.variables)
-    const commands = new Map(effects.commands.map((words) => [words.join(' '), words]))
+  private ofShell(agent: Agent, callKind: Extract<CallKind, { kind: 'shell' }>): CallEffects {
+    const persists = this.host.keepsShellState(agent, callKind.dialect)
+    const fresh = { cwd: this.resolve(agent, (!persists && callKind.workdir) || '.'), variables: NO_VARIABLES }
+    const found = analyze(callKind.dialect, callKind.text, (persists && this.shells.get(agent)) || fresh)
+    const network = this.network(found.addresses, found.variables)
+    const commands = new Map(found.commands.map((words) => [words.join(' '), words]))
     const needs: Asked[] = [
       ...[...commands].map(([subject, words]) => ({ domain: 'command', subject, words }) as const),
-      ...effects.variables.map((subject) => ({ domain: 'variable', subject }) as const),
+      ...found.variables.map((subject) => ({ domain: 'variable', subject }) as const),
       ...network.needs,
     ]
     // Text that is only printed or searched is not opaque, and so is not looked at.
-    const reachesOwner = network.reachesOwner || (effects.opaque && namesOwnerRoute(deed.text))
-    return { ...NOTHING, ...effects, needs, reachesOwner, memory: persists ? remembered(effects.after) : undefined }
+    const reachesOwner = network.reachesOwner || (found.opaque && namesOwnerRoute(callKind.text))
+    return { ...NOTHING, ...found, needs, reachesOwner, memory: persists ? remembered(found.after) : undefined }
   }
 
-  private network(addresses: string[], variables: string[]): Pick<Intent, 'needs' | 'reachesOwner'> {
+  private network(addresses: string[], variables: string[]): Pick<CallEffects, 'needs' | 'reachesOwner'> {
     const urls = addresses.map((address) =>
       URL.parse(address.includes('://') ? address : `x://${address.replace(/:(?!\d+(\/|$)).*/s, '')}`),
     )

@@ -19,7 +19,7 @@ const MAX_SUGGESTED_FILES = 20
 
 const NOT_YOUR_CHANGES = 'uncommitted changes that may not be yours'
 
-function repositoryFor(campaign: Campaign, { scope: [first = campaign.root], reach }: TreeEffect): string | undefined {
+function repositoryFor(campaign: Campaign, { places: [first = campaign.root], reach }: TreeEffect): string | undefined {
   if (reach.includes('present')) return undefined
   return repositoryOf(lstatIfPresent(first)?.isDirectory() ? first : campaign.root)
 }
@@ -28,16 +28,16 @@ const isUnder = (place: string, real: string): boolean => relativeWithin(place, 
 
 /** Real paths of the files that the effect would reach now, each with whether git finds changes in it. */
 function reachedBy(campaign: Campaign, effect: TreeEffect): Map<string, boolean> {
-  const { scope, reach, extensions, entry } = effect
+  const { places, reach, extensions, entry } = effect
   const repository = repositoryFor(campaign, effect)
   const reached = new Map<string, boolean>()
   const add = (reals: string[], changed: boolean): void => {
     for (const real of reals) {
       const fits = extensions?.some((extension) => real.endsWith(extension)) ?? true
-      if (fits && scope.some((place) => isUnder(place, real))) reached.set(real, changed || reached.get(real) === true)
+      if (fits && places.some((place) => isUnder(place, real))) reached.set(real, changed || reached.get(real) === true)
     }
   }
-  // Where git gives no answer, everything in scope is taken to be reached.
+  // Where git gives no answer, everything in those places is taken to be reached.
   if (repository === undefined)
     add(
       listUnder(campaign, '').files.map((path) => join(campaign.root, path)),
@@ -49,7 +49,7 @@ function reachedBy(campaign: Campaign, effect: TreeEffect): Map<string, boolean>
     add(filesIn(repository, set, entry), set === 'modified' || set === 'staged' || effect.kind === 'stash')
   }
   add(
-    scope.filter((real) => lstatIfPresent(real)?.isDirectory() === false),
+    places.filter((real) => lstatIfPresent(real)?.isDirectory() === false),
     false,
   )
   return reached
@@ -61,7 +61,7 @@ function savesAnything(campaign: Campaign, push: TreeEffect): boolean {
   if (repository === undefined || ![...reachedBy(campaign, push).values()].includes(true)) return false
   const sets = push.reach.filter((set) => set === 'untracked' || set === 'ignored')
   const known = ['tracked' as const, ...sets].flatMap((set) => filesIn(repository, set))
-  return push.scope.every((place) => known.some((real) => isUnder(place, real)))
+  return push.places.every((place) => known.some((real) => isUnder(place, real)))
 }
 
 /** An entry from before the approval is the user's, whichever files it holds. */
@@ -109,12 +109,12 @@ function objection(
     : holder !== undefined
   const own = holds || soleSharer || (kind === 'lead' && state.leadWrites.has(path))
   if (dirty && (discards || !own)) return "the user's uncommitted changes"
-  if (discards && changed && (own ? holdsOthersEdits(campaign, state, actor, path, key) : effect.scope.includes(real)))
+  if (discards && changed && (own ? holdsOthersEdits(campaign, state, actor, path, key) : effect.places.includes(real)))
     return NOT_YOUR_CHANGES
   const spelledOut =
-    effect.scope.includes(real) ||
+    effect.places.includes(real) ||
     (effect.kind === 'clean' &&
-      !effect.scope.includes(campaign.root) &&
+      !effect.places.includes(campaign.root) &&
       campaign.ignoreRules.ignores(path, target.isFolder))
   return own || spelledOut || (effect.kind === 'format' && ruling.share !== undefined)
     ? undefined
@@ -168,13 +168,15 @@ function alternative(state: State, actor: AgentActor, effect: TreeEffect, own: W
   // A formatter may have the caller's folders whole; git gets only the files that were found to be safe.
   const folders = effect.takesFolders ? whole.map(({ base }) => base) : []
   const paths = [...folders, ...files.filter((path) => !folders.some((folder) => `${path}/`.startsWith(`${folder}/`)))]
-  const scoped =
-    effect.scoped && paths.length > 0 ? spelled([...effect.scoped, ...paths.slice(0, MAX_SUGGESTED_FILES)]) : undefined
+  const narrowed =
+    effect.narrowed && paths.length > 0
+      ? spelled([...effect.narrowed, ...paths.slice(0, MAX_SUGGESTED_FILES)])
+      : undefined
   const looksBack = ['stash', 'discard', 'switch'].includes(effect.kind)
   return lines(
-    scoped === undefined
+    narrowed === undefined
       ? 'Leave it out; the engine keeps track of your changes.'
-      : `For your own files only, from the workspace root: ${scoped}`,
+      : `For your own files only, from the workspace root: ${narrowed}`,
     looksBack && 'To see the baseline without touching the tree: git show HEAD:<path>, or git diff -- <path>.',
   )
 }

@@ -1,4 +1,4 @@
-// The ruling on a tool call, before it runs.
+// The verdict on a tool call, before it runs.
 import { join } from 'node:path'
 import { asRefusal, Refusal } from '../../base/refusal.ts'
 import { helperRefusal } from '../../engine/budget/spawns.ts'
@@ -13,7 +13,7 @@ import type { RepositoryChange } from '../../shell/effects.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
 import { judgeTreeEffect } from './git-and-formatters.ts'
-import { commandNeed, type Intent } from './call-effects.ts'
+import { commandNeed, type CallEffects } from './call-effects.ts'
 import { judgeTarget, targetOf, targetsOf } from './targets.ts'
 
 export interface PermittedWrite {
@@ -21,7 +21,7 @@ export interface PermittedWrite {
   permit: Permit
 }
 
-export interface Ruling {
+export interface CallVerdict {
   refusal?: Refusal
   /** With a refusal, the path that it is about. */
   refused?: string
@@ -31,27 +31,27 @@ export interface Ruling {
 }
 
 /** Any failure in here refuses the call: a guard that cannot tell must not let it through. */
-export function rule(campaign: Campaign, agent: Agent, intent: Intent): Ruling {
-  const ruling: Ruling = { writes: [], grants: [] }
+export function judgeCall(campaign: Campaign, agent: Agent, effects: CallEffects): CallVerdict {
+  const verdict: CallVerdict = { writes: [], grants: [] }
   try {
-    judge(campaign, agent, intent, ruling)
-    return ruling
+    judge(campaign, agent, effects, verdict)
+    return verdict
   } catch (error) {
-    return { ...ruling, refusal: asRefusal(error) }
+    return { ...verdict, refusal: asRefusal(error) }
   }
 }
 
-function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling): void {
+function judge(campaign: Campaign, agent: Agent, effects: CallEffects, verdict: CallVerdict): void {
   const { state, damage } = campaign.journal
   const changes =
-    intent.opaque || intent.spawns || intent.tree.length + intent.repositories.length + intent.writes.length > 0
+    effects.opaque || effects.spawns || effects.tree.length + effects.repositories.length + effects.writes.length > 0
   if (damage || !state) {
     const here = campaign.root === agent.session.header.cwd || !campaign.driver
-    const inside = intent.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
-    if (inside || (here && changes && intent.writes.length === 0)) throw damage
+    const inside = effects.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
+    if (inside || (here && changes && effects.writes.length === 0)) throw damage
     return
   }
-  if (intent.reachesOwner && !state.ended) {
+  if (effects.reachesOwner && !state.ended) {
     throw new Refusal(
       'OWNER_CHANNEL',
       "That reaches the host's own channel, which carries the owner's commands.",
@@ -59,26 +59,26 @@ function judge(campaign: Campaign, agent: Agent, intent: Intent, ruling: Ruling)
     )
   }
   const actor = campaign.actorOf(agent, state)
-  if (changes) requireRunning(campaign, state, actor, intent)
+  if (changes) requireRunning(campaign, state, actor, effects)
   if (actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended)
-    judgeNeeds(campaign, state, actor, intent, ruling)
+    judgeNeeds(campaign, state, actor, effects, verdict)
 
-  for (const write of intent.writes) {
+  for (const write of effects.writes) {
     for (const { target, exists } of targetsOf(campaign, write)) {
-      ruling.refused = target.path
+      verdict.refused = target.path
       const permit = judgeTarget(campaign, actor, target)
-      if (exists) ruling.writes.push({ target, permit: write.managed ? sharing(state, target, permit) : permit })
+      if (exists) verdict.writes.push({ target, permit: write.managed ? sharing(state, target, permit) : permit })
     }
   }
-  for (const change of intent.repositories) {
+  for (const change of effects.repositories) {
     for (const target of recordsToJudge(campaign, actor, change)) {
-      ruling.refused = target.path
+      verdict.refused = target.path
       const { grant } = judgeTarget(campaign, actor, target)
-      if (grant !== undefined) ruling.grants.push(grant)
+      if (grant !== undefined) verdict.grants.push(grant)
     }
   }
-  ruling.refused = undefined
-  for (const effect of intent.tree) ruling.writes.push(...judgeTreeEffect(campaign, actor, effect))
+  verdict.refused = undefined
+  for (const effect of effects.tree) verdict.writes.push(...judgeTreeEffect(campaign, actor, effect))
 }
 
 /** Installing a package does not take a free manifest from everyone else who needs to install one. */
@@ -94,39 +94,49 @@ function recordsToJudge(campaign: Campaign, actor: AgentActor, { folder, destroy
 }
 
 /** A member whose part is over, and everyone in a paused campaign, may still read but no longer change anything. */
-function requireRunning(campaign: Campaign, state: State, actor: AgentActor, intent: Intent): void {
+function requireRunning(campaign: Campaign, state: State, actor: AgentActor, effects: CallEffects): void {
   if (actor.kind === 'bystander') return
   const member = memberBehind(actor)
   const { haltReason, driver } = campaign
   // The lead may need a command to put right whatever caused the pause.
-  const stopped = state.pause !== undefined && (member !== undefined || intent.writes.length > 0)
-  if (haltReason && (stopped || intent.spawns)) throw haltReason
+  const stopped = state.pause !== undefined && (member !== undefined || effects.writes.length > 0)
+  if (haltReason && (stopped || effects.spawns)) throw haltReason
   if (member && (member.duty !== 'on' || !driver)) throw offDuty()
-  const refusal = intent.spawns && driver && !state.ended ? helperRefusal(state) : undefined
+  const refusal = effects.spawns && driver && !state.ended ? helperRefusal(state) : undefined
   if (refusal) throw refusal
 }
 
-function judgeNeeds(campaign: Campaign, state: State, actor: AgentActor, intent: Intent, ruling: Ruling): void {
-  if (intent.reads.length + intent.needs.length === 0) return
-  const reads = intent.reads.flatMap((real): Asked[] => {
+function judgeNeeds(
+  campaign: Campaign,
+  state: State,
+  actor: AgentActor,
+  effects: CallEffects,
+  verdict: CallVerdict,
+): void {
+  if (effects.reads.length + effects.needs.length === 0) return
+  const reads = effects.reads.flatMap((real): Asked[] => {
     const subject = relativeWithin(campaign.root, real)
     return subject === undefined ? [] : [{ domain: 'read', subject }]
   })
-  for (const need of [...intent.needs, ...reads]) {
+  for (const need of [...effects.needs, ...reads]) {
     const judged = (asked: Asked): Refusal | Allowance =>
-      judgeNeed(state, writerOf(actor), asked, campaign.setting.ceiling)
+      judgeNeed(state, writerOf(actor), asked, campaign.hostContext.ceiling)
     const first = judged(need)
     // Only a command that needs permission pays for being redacted.
-    const verdict = first instanceof Refusal || first.grant !== undefined ? judged(asShown(need)) : first
-    if (verdict instanceof Refusal) throw verdict
-    if (verdict.grant !== undefined) ruling.grants.push(verdict.grant)
+    const allowance = first instanceof Refusal || first.grant !== undefined ? judged(asShown(need)) : first
+    if (allowance instanceof Refusal) throw allowance
+    if (allowance.grant !== undefined) verdict.grants.push(allowance.grant)
   }
 }
 
 const asShown = (need: Asked): Asked => (need.words ? commandNeed(need.words) : need)
 
 /** Records the leases and grants that a permitted call takes. Call it only once nothing else can refuse the call. */
-export function take(campaign: Campaign, agent: Agent, { writes, grants }: Pick<Ruling, 'writes' | 'grants'>): void {
+export function takeLeasesAndGrants(
+  campaign: Campaign,
+  agent: Agent,
+  { writes, grants }: Pick<CallVerdict, 'writes' | 'grants'>,
+): void {
   if (grants.length === 0 && writes.every(({ permit }) => (permit.lease ?? permit.share ?? permit.grant) === undefined))
     return
   const events = writes.flatMap(({ target: { path }, permit: { lease, share } }): Event[] => {

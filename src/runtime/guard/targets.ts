@@ -15,7 +15,7 @@ import { copyOf } from '../tasks/candidate-copies.ts'
 const contains = (folder: string, real: string): boolean => relativeWithin(folder, real) !== undefined
 
 export function targetOf(
-  { root, folder, driver, state, setting }: Campaign,
+  { root, folder, driver, state, hostContext }: Campaign,
   real: string,
   isFolder = false,
 ): WriteTarget {
@@ -24,7 +24,7 @@ export function targetOf(
     const key = pathKey(path, state?.foldCase ?? false)
     return isWithin(STATE_FOLDER, key) ? { zone: 'state', path } : { zone: 'workspace', path, key, isFolder }
   }
-  const records = [folder.path, ...(state ? [setting.host.savedContentFolder(state.id)] : [])].map(realPath)
+  const records = [folder.path, ...(state ? [hostContext.host.savedContentFolder(state.id)] : [])].map(realPath)
   if (records.some((place) => contains(place, real) || contains(real, place))) return { zone: 'state', path: real }
   const temporary = [tmpdir(), '/tmp'].map(realPath).filter((place) => contains(place, real))
   // A project kept under the temporary folder has the user's other files beside it.
@@ -74,7 +74,7 @@ export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTar
   return judgeWrite(campaign.current(), actor, target, {
     scratchFolder: campaign.driver?.scratchFolder ?? tmpdir(),
     copyOf: (candidate) => copyOf(campaign.root, campaign.current(), candidate).replaceAll(sep, '/'),
-    ceiling: campaign.setting.ceiling,
+    ceiling: campaign.hostContext.ceiling,
     wasIgnored: (path) => wasIgnored(campaign, path),
     isIgnored: (path) => campaign.ignoreRules.ignores(path, target.zone === 'workspace' && target.isFolder),
   })

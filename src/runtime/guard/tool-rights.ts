@@ -4,12 +4,12 @@ import type { Right, Role } from '../../engine/events.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { closingCall, findRole } from '../../engine/team/roles.ts'
 import type { State } from '../../engine/state.ts'
-import { banOn, type Deed } from '../../host/tool-calls.ts'
+import { banOn, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../../host/types.ts'
 import type { Campaign } from '../campaign.ts'
 
-const RIGHT_FOR: Partial<Record<Deed['kind'], Right>> = { shell: 'run', code: 'run', web: 'web', spawn: 'spawn' }
-const DEEDS = {
+const RIGHT_FOR: Partial<Record<CallKind['kind'], Right>> = { shell: 'run', code: 'run', web: 'web', spawn: 'spawn' }
+const RIGHT_IN_WORDS = {
   read: 'read',
   write: 'write',
   run: 'run commands or programs',
@@ -55,15 +55,15 @@ export function toolRefusal(
   campaign: Campaign | undefined,
   agent: Agent,
   call: ToolCall,
-  deed: Deed,
+  callKind: CallKind,
 ): Refusal | undefined {
-  const [state, right] = [campaign?.state, RIGHT_FOR[deed.kind]]
+  const [state, right] = [campaign?.state, RIGHT_FOR[callKind.kind]]
   if (!campaign || !state || state.ended || !right || call.name === CODE_MODE) return undefined
   const actor = campaign.actorOf(agent, state)
   const member = memberBehind(actor)
-  const needed: Right[] = deed.kind === 'code' && deed.spawns ? [right, 'spawn'] : [right]
+  const needed: Right[] = callKind.kind === 'code' && callKind.spawns ? [right, 'spawn'] : [right]
   const lacking = member && needed.find((each) => !findRole(state, member.role)?.rights.includes(each))
   if (!lacking) return actor.kind === 'bystander' ? undefined : banOn(call)
   const nextStep = `Do without it, and finish with ${closingCall(state, member)}.`
-  return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not ${DEEDS[lacking]}.`, nextStep)
+  return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not ${RIGHT_IN_WORDS[lacking]}.`, nextStep)
 }

@@ -1,5 +1,5 @@
 // The checks of a gate, and the baseline that they are compared with.
-import { breathe } from '../../base/yielding.ts'
+import { yieldToHost } from '../../base/yielding.ts'
 import type { CheckRun } from '../../engine/events.ts'
 import { byproductsAmong } from '../../engine/files/changes.ts'
 import { checksOf } from '../../engine/milestones/assurance.ts'
@@ -27,7 +27,7 @@ function inWorkspace(context: TaskContext, milestone: string | null, trial: Tria
 
 export async function runBaseline(context: TaskContext, commands: string[]): Promise<void> {
   const { tree, state, memory } = context
-  await breathe()
+  await yieldToHost()
   // A later plan's checks are tried in a copy, as workers may be at it already.
   const isFirst = state().baseline === undefined
   const now = isFirst ? undefined : await scanTree(tree, state())

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { redactOutput } from '../../base/redact.ts'
 import { exactly, oneLine } from '../../base/text.ts'
-import { breathe } from '../../base/yielding.ts'
+import { yieldToHost } from '../../base/yielding.ts'
 import type { CheckRun } from '../../engine/events.ts'
 import type { RunResult } from '../../engine/milestones/checks.ts'
 import { excerpt, showsNothingNew, signatureOf } from '../../engine/proof/output.ts'
@@ -29,7 +29,7 @@ export async function runCheck(
   { command, content, copy, maxSeconds = Infinity }: Trial,
 ): Promise<RunResult> {
   const { host, lead, tree, folders, signal, state } = context
-  await breathe()
+  await yieldToHost()
   signal.throwIfAborted()
   const workdir = copy ?? tree.root
   const seconds = Math.min(maxSeconds, state().approved?.plan.check_timeout ?? Infinity)

@@ -17,7 +17,7 @@ interface Formatter {
   /** The paths that it rewrites, where those are not its operands. */
   paths?(call: Call, operands: string[]): string[]
   /** Its form for chosen paths, where that is not the same command with other operands. */
-  scoped?(call: Call, kept: string[]): string[]
+  narrowed?(call: Call, kept: string[]): string[]
   /** That form does not search folders. */
   filesOnly?: boolean
 }
@@ -42,16 +42,16 @@ function formatter(rules: Formatter): Program {
       (operands.length === 0 && rules.defaultsToHere ? ['.'] : operands.map((path) => path.replace(/\/\.\.\.$/, '')))
     const paths = written.flatMap((path) => (site.kind(path) || !hasWildcard(path) ? path : matching(site, path)))
     for (const path of paths) if (site.kind(path) !== 'folder') site.write(path)
-    const scope = paths.flatMap((path) => (site.kind(path) === 'folder' ? site.at(path).cwd : []))
-    if (scope.length === 0) return
+    const places = paths.flatMap((path) => (site.kind(path) === 'folder' ? site.at(path).cwd : []))
+    if (places.length === 0) return
     const kept = args.filter((arg) => !operands.includes(arg))
     site.analysis.affectTree({
       kind: 'format',
       command: [name, ...args],
-      scope,
+      places,
       reach: ['present'],
       extensions: rules.extensions === undefined ? undefined : words(rules.extensions),
-      scoped: rules.scoped?.(call, kept) ?? [name, ...kept],
+      narrowed: rules.narrowed?.(call, kept) ?? [name, ...kept],
       takesFolders: !rules.filesOnly,
     })
   }
@@ -128,7 +128,7 @@ const DOTNET: Formatter = {
     included(args).length > 0
       ? included(args)
       : [dirName(operands.find((operand) => /\.(\w+proj|slnx?)$/.test(operand)) ?? '.')],
-  scoped: ({ name, args }) => [
+  narrowed: ({ name, args }) => [
     name,
     ...args.filter((arg) => arg !== '--include' && !included(args).includes(arg)),
     '--include',
@@ -185,11 +185,11 @@ export const FORMATTERS: Programs = [
       valued: CARGO_VALUED,
       extensions: '.rs',
       paths: crates,
-      scoped: rustfmtFor,
+      narrowed: rustfmtFor,
       filesOnly: true,
     }),
   ],
-  ['go', withFormatter('fmt', { extensions: '.go', scoped: () => ['gofmt', '-w'] })],
+  ['go', withFormatter('fmt', { extensions: '.go', narrowed: () => ['gofmt', '-w'] })],
   ['deno', withFormatter('fmt', { unless: '--check' })],
   ['dotnet', withFormatter('format', DOTNET)],
   ['terraform', withFormatter('fmt', { unless: '-check', extensions: '.tf', filesOnly: true })],

@@ -25,18 +25,18 @@ function pathsOf(site: Site, pathspec: string): string[] {
   return files?.filter((path) => pattern.matches(path)) ?? [base]
 }
 
-type Details = Pick<TreeEffect, 'kind' | 'reach' | 'scoped' | 'entry' | 'takesBack'>
+type Details = Pick<TreeEffect, 'kind' | 'reach' | 'narrowed' | 'entry' | 'takesBack'>
 
 /** With no pathspecs it reaches the whole repository. */
 function affect({ site, name, args }: Call, pathspecs: string[], details: Details): void {
   const included = pathspecs.filter((pathspec) => !/^:[!^(]/.test(pathspec))
   const paths = included.length > 0 ? included.flatMap((pathspec) => pathsOf(site, pathspec)) : [repositoryRoot(site)]
-  const scope = paths.map((path) => site.locate(path, false)?.path)
-  if (scope.includes(undefined)) site.opaque()
+  const places = paths.map((path) => site.locate(path, false)?.path)
+  if (places.includes(undefined)) site.opaque()
   site.analysis.affectTree({
     ...details,
     command: ['git', name, ...args],
-    scope: scope.filter((path) => path !== undefined),
+    places: places.filter((path) => path !== undefined),
   })
 }
 
@@ -53,10 +53,10 @@ const discards = (call: Call, pathspecs: string[], source = 'HEAD'): void =>
   affect(call, pathspecs, {
     kind: 'discard',
     reach: isAtHead(call.site, source) ? DIRTY : [...DIRTY, 'tracked'],
-    scoped: ['git', 'restore', ...(isAtHead(call.site, source) ? [] : [`--source=${source}`]), '--'],
+    narrowed: ['git', 'restore', ...(isAtHead(call.site, source) ? [] : [`--source=${source}`]), '--'],
   })
 const unstages = (call: Call, pathspecs: string[]): void =>
-  affect(call, pathspecs, { kind: 'stage', reach: ['staged'], scoped: ['git', 'restore', '--staged', '--'] })
+  affect(call, pathspecs, { kind: 'stage', reach: ['staged'], narrowed: ['git', 'restore', '--staged', '--'] })
 const rewritesHistory = (call: Call): void => affect(call, [], { kind: 'commit', reach: [...DIRTY, 'tracked'] })
 
 const checkout = writer({ valued: 'b B c C orphan create' }, (options, call) => {
@@ -106,7 +106,7 @@ function pushStash(call: Call, options: Options, pathspecs: string[]): void {
   affect(call, pathspecs, {
     kind: 'stash',
     reach: [...DIRTY, ...extra],
-    scoped: ['git', 'stash', 'push', ...flags, '--'],
+    narrowed: ['git', 'stash', 'push', ...flags, '--'],
   })
   analysis.stashed = foreseeable ? analysis.found.tree.at(-1) : undefined
 }
@@ -130,8 +130,8 @@ const stash = writer({ valued: 'm message' }, (options, call) => {
     const entry = `stash@{${at}}`
     // Each entry costs several questions to git, so a loop must not repeat it.
     if (taken.some((each) => each.entry === entry && each.command[2] === verb)) continue
-    const scoped = verb === 'drop' ? undefined : ['git', 'restore', `--source=${entry}`, '--']
-    affect(call, [], { kind: verb === 'drop' ? 'commit' : 'discard', reach: ['stashed'], entry, takesBack, scoped })
+    const narrowed = verb === 'drop' ? undefined : ['git', 'restore', `--source=${entry}`, '--']
+    affect(call, [], { kind: verb === 'drop' ? 'commit' : 'discard', reach: ['stashed'], entry, takesBack, narrowed })
   }
   if (verb !== 'apply') analysis.stashed = undefined
 })
@@ -142,14 +142,14 @@ const clean = writer({ valued: 'e exclude' }, (options, call) => {
   affect(call, options.operands.length > 0 ? options.operands : ['.'], {
     kind: 'clean',
     reach,
-    scoped: ['git', 'clean', options.has('X') ? '-fdX' : options.has('x') ? '-fdx' : '-fd', '--'],
+    narrowed: ['git', 'clean', options.has('X') ? '-fdX' : options.has('x') ? '-fdx' : '-fd', '--'],
   })
 })
 
 const add = writer({}, (options, call) => {
   if (options.has('n dry-run')) return
   const reach: Reach[] = options.has('u update') ? ['modified'] : ['modified', 'untracked']
-  affect(call, options.operands, { kind: 'stage', reach, scoped: ['git', 'add', '--'] })
+  affect(call, options.operands, { kind: 'stage', reach, narrowed: ['git', 'add', '--'] })
 })
 
 const commit = writer({ valued: 'm F C c t message file author date fixup squash' }, (options, call) => {
@@ -162,7 +162,7 @@ const commit = writer({ valued: 'm F C c t message file author date fixup squash
   affect(call, options.operands, {
     kind: 'commit',
     reach,
-    scoped: ['git', 'commit', '-m', options.value('m message') ?? 'Describe the change', '--'],
+    narrowed: ['git', 'commit', '-m', options.value('m message') ?? 'Describe the change', '--'],
   })
 })
 

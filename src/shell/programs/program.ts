@@ -103,9 +103,9 @@ export function launching<Result>(
   const earlier = tree.length
   const result = work()
   for (const effect of tree.slice(earlier)) {
-    const [program, ...args] = effect.scoped ?? []
+    const [program, ...args] = effect.narrowed ?? []
     const start = program !== undefined && launcher(program)
-    if (start) effect.scoped = [...start, ...args]
+    if (start) effect.narrowed = [...start, ...args]
   }
   return result
 }

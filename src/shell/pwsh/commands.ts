@@ -38,7 +38,7 @@ const ALIASES = new Map(
 )
 
 export interface CallOptions {
-  ownScope: boolean
+  ownFrame: boolean
   evaluate(node: Expression): Value
 }
 
@@ -48,7 +48,7 @@ function callBlock(
   name: string | undefined,
   args: Argument[],
   input: Stream | undefined,
-  { ownScope, evaluate }: CallOptions,
+  { ownFrame, evaluate }: CallOptions,
 ): Stream {
   const names = (isSwitch: boolean): string =>
     block.parameters.flatMap((each) => (each.isSwitch === isSwitch ? each.name : [])).join(' ')
@@ -70,7 +70,7 @@ function callBlock(
     ['args', understood ? rest : [UNKNOWN]],
     ['input', input?.() ?? []],
   ]
-  if (ownScope) return session.inScope(bindings, body)
+  if (ownFrame) return session.inFrame(bindings, body)
   // The command itself is a block too, and only a named one can call itself.
   return name === undefined ? body() : (session.analysis.call(body) ?? unknownStream)
 }
@@ -80,7 +80,7 @@ function runNative(session: Session, name: string, args: Argument[], input: Stre
   const argv = args.flatMap(({ flag, value, literal }) => {
     if (flag !== undefined) return value === undefined ? `-${flag}` : `-${flag}:${textOf(value)}`
     // A block handed to another PowerShell is its script.
-    if (is(value, 'block')) return (session.inScope([], () => session.run(value.body)), '')
+    if (is(value, 'block')) return (session.inFrame([], () => session.run(value.body)), '')
     return listOf(value)
       .map(textOf)
       .flatMap((text) => {

@@ -132,7 +132,7 @@ const runsBlock: Cmdlet = {
     if (!is(block, 'block')) return session.analysis.opaque()
     const args = listOf(get('argumentlist'))
     const bindings = block.parameters.map(({ name }, index): [string, Value] => [name, args[index] ?? null])
-    return session.inScope([...bindings, ['args', args]], () => session.run(block.body))
+    return session.inFrame([...bindings, ['args', args]], () => session.run(block.body))
   },
 }
 

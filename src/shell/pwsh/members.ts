@@ -206,7 +206,7 @@ export function callMethod(session: Session, target: Value, name: string, args: 
     )
   }
   if (is(target, 'block') && name.startsWith('invoke'))
-    return session.inScope([['args', args]], () => session.run(target.body))()
+    return session.inFrame([['args', args]], () => session.run(target.body))()
   if (is(target, 'table') && name === 'getenumerator')
     return [...target.fields.values()].map(([key, value]) =>
       table([

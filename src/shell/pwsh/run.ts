@@ -123,8 +123,8 @@ function argumentsOf(session: Session, args: Stage['args']): Argument[] {
 
 const isQuoted = (node: Expression): boolean => node.type === 'constant' || (node.type === 'text' && !node.bare)
 
-const optionsFor = (session: Session, ownScope: boolean): CallOptions => ({
-  ownScope,
+const optionsFor = (session: Session, ownFrame: boolean): CallOptions => ({
+  ownFrame,
   evaluate: (node) => evaluate(session, node),
 })
 

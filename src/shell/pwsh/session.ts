@@ -40,7 +40,7 @@ export class Session {
   /** Whether the last pipeline is known to have succeeded or failed. */
   succeeded: boolean | undefined = true
   private readonly execute: (session: Session, statements: Statement[]) => Stream
-  private readonly scoped = new Set<string>()
+  private readonly qualifiedNames = new Set<string>()
 
   constructor(start: Site, execute: Session['execute']) {
     this.analysis = start.analysis
@@ -77,7 +77,7 @@ export class Session {
 
   set(qualified: string, value: Value): void {
     const name = qualified.replace(/^(script|global|local|private):/, '')
-    if (/^(script|global|env):/.test(qualified)) this.scoped.add(name)
+    if (/^(script|global|env):/.test(qualified)) this.qualifiedNames.add(name)
     // ${C:\file} = … writes that file.
     if (/[\\/]/.test(name)) this.analysis.opaque()
     if (name !== 'null') this.variables.set(name, value)
@@ -117,7 +117,7 @@ export class Session {
   }
 
   /** Runs a block in a scope of its own, where only the location and qualified variables outlast it. */
-  inScope(bindings: [string, Value][], work: () => Stream): Stream {
+  inFrame(bindings: [string, Value][], work: () => Stream): Stream {
     this.analysis.spend(this.variables.size)
     const outer = new Map(this.variables)
     try {
@@ -127,7 +127,7 @@ export class Session {
     } finally {
       if (this.jump === 'return') this.jump = undefined
       for (const [name, value] of this.variables)
-        if (name.startsWith('.') || this.scoped.has(name)) outer.set(name, value)
+        if (name.startsWith('.') || this.qualifiedNames.has(name)) outer.set(name, value)
       this.variables.clear()
       for (const [name, value] of outer) this.variables.set(name, value)
     }

@@ -8,18 +8,18 @@ import { Cache } from '../cache.ts'
 import { cacheFolder } from '../home.ts'
 import { REPLAY_MODULE, type Progress } from './replay.ts'
 
-interface Snapshot {
+interface FoldCache {
   progress: Progress
   /** The journal as it was when every byte of it was checked. While that holds, none needs reading. */
   stamp: Stamp | undefined
 }
 
-const snapshots = new Cache<Snapshot>(REPLAY_MODULE)
+const caches = new Cache<FoldCache>(REPLAY_MODULE)
 
-export const snapshotPath = (journalPath: string): string =>
+export const foldCachePath = (journalPath: string): string =>
   join(cacheFolder(), digest(join(realpathSync.native(dirname(journalPath)), basename(journalPath))))
 
-export const readSnapshot = (journalPath: string): Snapshot | undefined => snapshots.read(snapshotPath(journalPath))
+export const readFoldCache = (journalPath: string): FoldCache | undefined => caches.read(foldCachePath(journalPath))
 
-export const writeSnapshot = (journalPath: string, snapshot: Snapshot): void =>
-  snapshots.write(snapshotPath(journalPath), snapshot)
+export const writeFoldCache = (journalPath: string, folded: FoldCache): void =>
+  caches.write(foldCachePath(journalPath), folded)

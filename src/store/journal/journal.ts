@@ -7,13 +7,13 @@ import { isSettledStamp, isUnchanged, stampOf } from '../../base/file-stamp.ts'
 import type { State } from '../../engine/state.ts'
 import { damagedCopyPath, IF_PRESENT } from '../files.ts'
 import { encodeLine } from './line.ts'
-import { Mirror } from './spare-copy.ts'
+import { SpareWriter } from './spare-copy.ts'
 import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
-import { readSnapshot, writeSnapshot } from './fold-cache.ts'
+import { readFoldCache, writeFoldCache } from './fold-cache.ts'
 
 const MAX_RACES = 1_000
-/** Folding this much, or checksumming this much, takes about as long as writing a snapshot. */
-const WORTH_A_SNAPSHOT = { folded: 64 << 10, checksummed: 64 << 20 }
+/** Folding this much, or checksumming this much, takes about as long as writing the fold cache. */
+const WORTH_CACHING = { folded: 64 << 10, checksummed: 64 << 20 }
 
 /**
  * events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
@@ -26,10 +26,10 @@ export class Journal {
   private lost: Refusal | undefined
   /** It has taken growth for appending, without looking at what came before. */
   private unchecked = false
-  /** How many bytes the latest snapshot covers. */
-  private snapshotted = 0
+  /** How many bytes the fold cache covers. */
+  private cachedSize = 0
   private appendFd: number | undefined
-  private mirror: Mirror | undefined
+  private spare: SpareWriter | undefined
   private readonly driverId: string | undefined
 
   /** While the journal names `driverId` as its driver, only this object's own lines count. */
@@ -92,7 +92,7 @@ export class Journal {
     return true
   }
 
-  /** Reads every line afresh, whatever a snapshot says, and replaces the snapshot. Not for a driver. */
+  /** Reads every line afresh, whatever the fold cache says, and replaces that. Not for a driver. */
   verify(): void {
     this.forget()
     try {
@@ -130,23 +130,23 @@ export class Journal {
     throw damaged('is being written to without pause by another process', 'stop that process')
   }
 
-  /** Keeps a second copy at `path`, out of the workspace, until `close`. */
-  keepCopy(path: string): void {
-    this.closeMirror()
-    if (this.progress) this.mirror = Mirror.of(this.path, this.progress, path)
+  /** Keeps the spare at `path`, out of the workspace, until `close`. */
+  keepSpare(path: string): void {
+    this.closeSpare()
+    if (this.progress) this.spare = SpareWriter.of(this.path, this.progress, path)
   }
 
-  /** Adds what is written from now on to the copy that a driver left at `path`, until `close`. */
-  extendCopy(path: string): void {
-    this.closeMirror()
-    this.mirror = new Mirror(path, this.progress?.size)
+  /** Adds what is written from now on to the spare that a driver left at `path`, until `close`. */
+  extendSpare(path: string): void {
+    this.closeSpare()
+    this.spare = new SpareWriter(path, this.progress?.size)
   }
 
-  /** Puts the copy in the place of a journal that was damaged or deleted. The damaged one is kept beside it. */
+  /** Puts the spare in the place of a journal that was damaged or deleted. The damaged one is kept beside it. */
   restore(): void {
-    if (!this.mirror) return
+    if (!this.spare) return
     if (existsSync(this.path)) renameSync(this.path, damagedCopyPath(this.path))
-    copyFileSync(this.mirror.path, this.path)
+    copyFileSync(this.spare.path, this.path)
     this.refresh()
   }
 
@@ -155,13 +155,13 @@ export class Journal {
     if (this.appendFd !== undefined) await promisify(fdatasync)(this.appendFd)
   }
 
-  /** Spares the next reader the lines since the last snapshot, if there are enough of them. */
-  saveSnapshot(): void {
-    if ((this.progress?.size ?? 0) - this.snapshotted >= WORTH_A_SNAPSHOT.folded) this.snapshot()
+  /** Saves the next reader the lines since the fold was last cached, if there are enough of them. */
+  saveFoldCache(): void {
+    if ((this.progress?.size ?? 0) - this.cachedSize >= WORTH_CACHING.folded) this.cacheFold()
   }
 
   close(): void {
-    this.closeMirror()
+    this.closeSpare()
     this.closeFile()
   }
 
@@ -171,9 +171,9 @@ export class Journal {
     this.held = this.seen = this.lost = undefined
   }
 
-  private closeMirror(): void {
-    this.mirror?.close()
-    this.mirror = undefined
+  private closeSpare(): void {
+    this.spare?.close()
+    this.spare = undefined
   }
 
   private closeFile(): void {
@@ -188,11 +188,11 @@ export class Journal {
     this.held = isOver ? new WeakRef(replay) : replay
   }
 
-  private snapshot(checked?: Stats): void {
+  private cacheFold(checked?: Stats): void {
     const { replay } = this
     if (!replay || this.damage || replay.intruded || replay.disputed) return
-    this.snapshotted = replay.progress.size
-    writeSnapshot(this.path, { progress: replay.progress, stamp: checked && stampOf(checked) })
+    this.cachedSize = replay.progress.size
+    writeFoldCache(this.path, { progress: replay.progress, stamp: checked && stampOf(checked) })
   }
 
   private append(events: Event[]): boolean {
@@ -207,7 +207,7 @@ export class Journal {
     if (written === bytes.length && stats.size === replay.progress.size + written && stats.ino === this.seen?.ino) {
       replay.acceptOwn(line, bytes)
       this.hold(replay)
-      this.mirror?.add(bytes)
+      this.spare?.add(bytes)
       this.seen = stats
       return true
     }
@@ -239,7 +239,7 @@ export class Journal {
       const custody = { anchor: this.driving ? this.headId : null, own }
       if (this.readOn(fd, stats, custody, grown)) return
       if (this.driving) this.reread(fd, stats, custody)
-      // Another's snapshot may already hold the line whose fate is in question.
+      // Another's fold cache may already hold the line whose fate is in question.
       else this.open(fd, stats, custody, !afresh && own === undefined)
     } finally {
       closeSync(fd)
@@ -258,7 +258,7 @@ export class Journal {
     const looksWrong = replay.damage !== undefined || replay.progress.skipped.size > skippedBefore
     if (replay.outdated || (this.unchecked && looksWrong && !replay.matches(fd, size))) return false
     this.hold(replay)
-    if (!replay.damage) this.mirror?.catchUp(this.path, size)
+    if (!replay.damage) this.spare?.catchUp(this.path, size)
     return true
   }
 
@@ -267,25 +267,25 @@ export class Journal {
     const replay = replayAll(fd, size, custody)
     if (replay.anchorSeen) this.hold(replay)
     else this.lost = replay.damage ?? damaged('lost events while the campaign ran')
-    if (this.mirror && !this.damage) this.keepCopy(this.mirror.path)
+    if (this.spare && !this.damage) this.keepSpare(this.spare.path)
   }
 
-  private open(fd: number, stats: Stats, custody: Custody, fromSnapshot: boolean): void {
+  private open(fd: number, stats: Stats, custody: Custody, fromCache: boolean): void {
     const { size } = stats
     const settled = isSettledStamp(stats, Date.now())
-    const snapshot = fromSnapshot && size >= WORTH_A_SNAPSHOT.folded ? readSnapshot(this.path) : undefined
-    const untouched = isUnchanged(snapshot?.stamp, stats)
-    const saved = snapshot && new Replay(snapshot.progress)
+    const cached = fromCache && size >= WORTH_CACHING.folded ? readFoldCache(this.path) : undefined
+    const untouched = isUnchanged(cached?.stamp, stats)
+    const saved = cached && new Replay(cached.progress)
     const resumed = untouched || saved?.matches(fd, size) ? saved : undefined
     const covered = resumed?.progress.size ?? 0
     resumed?.read(fd, size, custody)
     const replay = resumed && !resumed.outdated ? resumed : replayAll(fd, size, custody, resumed?.progress.overrules)
     this.hold(replay)
-    this.closeMirror()
+    this.closeSpare()
     this.unchecked = false
-    this.snapshotted = replay === resumed ? covered : 0
-    const worthStamping = settled && !untouched && size >= WORTH_A_SNAPSHOT.checksummed
-    if (worthStamping || size - this.snapshotted >= WORTH_A_SNAPSHOT.folded) this.snapshot(settled ? stats : undefined)
+    this.cachedSize = replay === resumed ? covered : 0
+    const worthStamping = settled && !untouched && size >= WORTH_CACHING.checksummed
+    if (worthStamping || size - this.cachedSize >= WORTH_CACHING.folded) this.cacheFold(settled ? stats : undefined)
   }
 }
 

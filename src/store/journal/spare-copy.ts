@@ -3,15 +3,15 @@ import { bytesIn, IF_PRESENT, replaceFile } from '../files.ts'
 import { checksumOf, type Progress } from './replay.ts'
 
 /** Makes `spare` a copy of the journal. A longer one may hold events that the journal has lost, so it is kept too. */
-export function copyJournal(journal: string, spare: string): void {
+export function copyToSpare(journal: string, spare: string): void {
   replaceFile(spare, (draft) => {
     copyFileSync(journal, draft)
     if ((statSync(spare, IF_PRESENT)?.size ?? 0) > statSync(draft).size) renameSync(spare, `${spare}.${Date.now()}`)
   })
 }
 
-/** A second file that gets whatever is appended to the journal. */
-export class Mirror {
+/** Gives the spare whatever is appended to the journal. */
+export class SpareWriter {
   readonly path: string
   private readonly fd: number
   /** How much of the journal needs no copying. */
@@ -24,13 +24,13 @@ export class Mirror {
   }
 
   /** One that equals the journal. Where the spare only lacks its end, as after a restart, the rest is not copied again. */
-  static of(journal: string, { size, checksum }: Pick<Progress, 'size' | 'checksum'>, spare: string): Mirror {
+  static of(journal: string, { size, checksum }: Pick<Progress, 'size' | 'checksum'>, spare: string): SpareWriter {
     const held = statSync(spare, IF_PRESENT)?.size ?? Infinity
     const isBehind = held <= size && checksumOf(bytesIn(spare), bytesIn(journal, held, size)) === checksum
-    if (!isBehind) copyJournal(journal, spare)
-    const mirror = new Mirror(spare)
-    mirror.catchUp(journal, size)
-    return mirror
+    if (!isBehind) copyToSpare(journal, spare)
+    const writer = new SpareWriter(spare)
+    writer.catchUp(journal, size)
+    return writer
   }
 
   add(bytes: Buffer): void {
