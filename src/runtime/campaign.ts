@@ -2,12 +2,11 @@ import { EventEmitter, once } from 'node:events'
 import { STATE_FOLDER } from '../base/paths.ts'
 import { messageOf, noCampaign, Refusal } from '../base/refusal.ts'
 import { isRecord } from '../base/validation.ts'
-import type { DriverIdentity, Event, Permissions } from '../engine/events.ts'
+import type { Event } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 import { actorOf, type AgentActor } from '../engine/team/actors.ts'
 import { waitingNotices } from '../engine/team/inbox.ts'
 import { howToResume, RESUME, type Health } from '../engine/views/progress.ts'
-import type { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal/journal.ts'
@@ -17,7 +16,8 @@ import { SavedFolder } from '../store/saved-content.ts'
 import { updateViews } from '../store/views.ts'
 import { IgnoreRules } from '../workspace/ignore.ts'
 import { Tree } from '../workspace/tree.ts'
-import { Driver } from './driver.ts'
+import { Driver, type DrivenCampaign } from './driver.ts'
+import type { HostContext } from './host-context.ts'
 import { requireNoOtherDriver, requireSnapshot, type Records, type Rule, type Workspace } from './records.ts'
 
 /** The call trail grows with every call and barely shows in the views, so it can wait longer. */
@@ -25,22 +25,8 @@ const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
 
 const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used'
 
-/** What every campaign in one host shares. */
-export interface HostContext {
-  host: Host
-  identity: DriverIdentity
-  /** Why this host cannot run a campaign, if it cannot. */
-  obstacle(): Refusal | undefined
-  /** The operator's limits, which no plan or grant can lift. */
-  ceiling: Permissions | undefined
-  /** Otherwise no new campaign may begin. */
-  enabled: boolean
-  watchdogMinutes: number
-  driversChanged(): void
-}
-
 /** The campaign in one workspace: its journal, and its driver while this host runs it. */
-export class Campaign implements Records {
+export class Campaign implements Records, DrivenCampaign {
   readonly root: string
   readonly hostContext: HostContext
   readonly folder: StateFolder

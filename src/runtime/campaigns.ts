@@ -5,8 +5,9 @@ import { RESUME } from '../engine/views/progress.ts'
 import type { Host } from '../host/host.ts'
 import type { Agent, Session } from '../host/types.ts'
 import { realPath } from '../workspace/paths.ts'
-import { Campaign, type HostContext } from './campaign.ts'
+import { Campaign } from './campaign.ts'
 import { readConfig } from './config.ts'
+import type { HostContext } from './host-context.ts'
 
 // No other host can open a campaign and have its plan approved in this time.
 const IDLE_LOOK_MS = 100

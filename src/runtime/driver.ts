@@ -1,26 +1,39 @@
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { Refusal } from '../base/refusal.ts'
 import { paragraphs } from '../base/text.ts'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
+import type { Health } from '../engine/views/progress.ts'
 import { reportText } from '../engine/views/report.ts'
 import { afterReport } from '../engine/views/system-prompt.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
-import type { Campaign } from './campaign.ts'
 import { Sweeper } from './guard/breach-detector.ts'
 import { changedSinceAudit } from './measure.ts'
 import { readSkill } from './playbook/load.ts'
+import type { LiveRecords } from './records.ts'
 import { retireCopies } from './tasks/candidate-copies.ts'
 import { CheckMemory } from './tasks/check-cache.ts'
 import type { TaskContext } from './tasks/context.ts'
 import { performTask } from './tasks/perform.ts'
 import { Watchdog } from './watchdog.ts'
 
-/** Keeps the work under way equal to what the scheduler lists. */
+/** What a driver needs of the campaign that owns it. */
+export interface DrivenCampaign extends LiveRecords {
+  readonly root: string
+  readonly folder: StateFolder
+  readonly journal: { readonly damage: Refusal | undefined }
+  readonly health: Health
+  refresh(): void
+  announce(): void
+  flush(): Promise<void>
+  release(fault?: unknown): Promise<void>
+}
+
 export class Driver {
   readonly scratchFolder: string
   /** A second copy of the journal and the evidence, where no clean-up of the workspace reaches. */
@@ -28,7 +41,7 @@ export class Driver {
   readonly tree: Tree
   readonly sweeper: Sweeper
   readonly watchdog: Watchdog
-  private readonly campaign: Campaign
+  private readonly campaign: DrivenCampaign
   private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
   private readonly started = new Map<string, { task: Task; abort: AbortController }>()
@@ -40,7 +53,7 @@ export class Driver {
   private poked = false
   private stopped = false
 
-  constructor(campaign: Campaign, { id, lead, foldCase, illegalMoves }: State) {
+  constructor(campaign: DrivenCampaign, { id, lead, foldCase, illegalMoves }: State) {
     this.illegalMovesBefore = illegalMoves.length
     this.campaign = campaign
     this.opened = { id, lead, foldCase }

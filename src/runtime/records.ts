@@ -3,15 +3,18 @@ import { Refusal } from '../base/refusal.ts'
 import type { Event } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 import { runsElsewhere } from '../store/liveness.ts'
-import { hasSnapshot, Tree } from '../workspace/tree.ts'
-import { Sweeper } from './guard/breach-detector.ts'
+import { hasSnapshot, type Scan, type Tree } from '../workspace/tree.ts'
+import type { HostContext } from './host-context.ts'
 
 export type Rule = (state: State) => Event[]
 
 export interface Workspace {
   tree: Tree
   /** Only a host that is driving looks out for breaches. */
-  sweeper?: Pick<Sweeper, 'startFrom' | 'excusing'>
+  sweeper?: {
+    startFrom(scan: Scan): void
+    excusing<Result>(paths: string[], work: () => Promise<Result>): Promise<Result>
+  }
 }
 
 export interface Records {
@@ -20,6 +23,14 @@ export interface Records {
   commit(rule: Rule): Event[]
   /** Throws if another process is running the campaign, or its saved content is not here. */
   workspace(): Workspace
+}
+
+/** The records as a host keeps them. The driver's parts know their campaign only by this. */
+export interface LiveRecords extends Pick<Records, 'current' | 'commit'> {
+  readonly hostContext: HostContext
+  /** As last read. */
+  readonly state: State | undefined
+  readonly haltReason: Refusal | undefined
 }
 
 export function requireNoOtherDriver({ driver }: State): void {

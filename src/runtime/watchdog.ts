@@ -3,7 +3,7 @@ import { digest } from '../base/digest.ts'
 import type { Member } from '../engine/state.ts'
 import { replaceMember } from '../engine/team/members.ts'
 import { closingCall } from '../engine/team/roles.ts'
-import type { Campaign } from './campaign.ts'
+import type { LiveRecords } from './records.ts'
 
 /** This many calls in a row, of at most two different ones, are a loop. */
 const LOOP_CALLS = 12
@@ -23,12 +23,12 @@ export interface Finding {
 }
 
 export class Watchdog {
-  private readonly campaign: Campaign
+  private readonly campaign: LiveRecords
   private readonly patienceMs: number
   private readonly pulses = new Map<string, Pulse>()
   readonly stop: () => void
 
-  constructor(campaign: Campaign) {
+  constructor(campaign: LiveRecords) {
     const { host, watchdogMinutes } = campaign.hostContext
     this.campaign = campaign
     this.patienceMs = watchdogMinutes * 60_000

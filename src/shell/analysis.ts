@@ -1,7 +1,6 @@
 import { Refusal } from '../base/refusal.ts'
 import { Disk } from './disk.ts'
 import type { Effects, TreeEffect } from './effects.ts'
-import type { Site } from './site.ts'
 import { UNKNOWN, type Output } from './text.ts'
 
 export const MAX_DEPTH = 200
@@ -18,7 +17,7 @@ export interface Outcome {
 }
 
 /** The front ends call one another (`bash -c`, `xargs`, `pwsh -Command`); this keeps their imports acyclic. */
-export interface Interpreters {
+export interface Interpreters<Site> {
   program(site: Site, argv: string[], input: Output): Outcome
   bash(site: Site, script: string, args: string[], input: Output): Outcome
   pwsh(site: Site, script: string): Outcome
@@ -33,10 +32,10 @@ export function tooDeep(): Refusal {
 export const GIVE_UP = Symbol('give up')
 const HAS_EFFECT = Symbol('has effect')
 
-/** One reading of one command: the effects found so far, and the work still allowed. */
-export class Analysis {
+/** One reading of one command: the effects found so far, and the work still allowed. It only passes a `Site` on. */
+export class Analysis<Site = unknown> {
   readonly disk: Disk
-  readonly interpreters: Interpreters
+  readonly interpreters: Interpreters<Site>
   readonly found: Pick<Effects, 'tree' | 'repositories' | 'opaque' | 'commands' | 'addresses'> = {
     tree: [],
     repositories: [],
@@ -59,7 +58,7 @@ export class Analysis {
   private calls = 0
   private probing = false
 
-  constructor(cwd: string, length: number, interpreters: Interpreters) {
+  constructor(cwd: string, length: number, interpreters: Interpreters<Site>) {
     this.disk = new Disk(cwd)
     this.interpreters = interpreters
     this.fuel = BASE_FUEL + FUEL_PER_CHARACTER * length

@@ -11,7 +11,7 @@ export type Dialect = 'bash' | 'pwsh'
 
 const MAX_COMMAND_BYTES = 1024 * 1024
 
-const INTERPRETERS: Interpreters = {
+const INTERPRETERS: Interpreters<Site> = {
   program: runProgram,
   bash: (site, script, args, input) => site.analysis.call(() => runBash(site, script, args, input)) ?? {},
   pwsh: (site, script) => site.analysis.call(() => runPwsh(site, script)) ?? {},

@@ -25,12 +25,12 @@ export interface CopyOptions {
 
 /** What a program can do to files, from one working directory. Both shells and every program go through here. */
 export class Site {
-  readonly analysis: Analysis
+  readonly analysis: Analysis<Site>
   readonly cwd: string
   /** Variables that a child process would see, beyond the host's own. */
   readonly environment: () => ReadonlyMap<string, string>
 
-  constructor(analysis: Analysis, cwd: string, environment: () => ReadonlyMap<string, string>) {
+  constructor(analysis: Analysis<Site>, cwd: string, environment: () => ReadonlyMap<string, string>) {
     this.analysis = analysis
     this.cwd = cwd
     this.environment = environment

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path'
 import { clockStepOf, isSettledStamp } from '../../base/file-stamp.ts'
 import { pathKey } from '../../base/paths.ts'
-import { yieldToHost, eachPaced } from '../../base/yielding.ts'
+import { eachPaced, yieldToHost } from '../../base/yielding.ts'
 import type { Suspect, Version } from '../../engine/events.ts'
 import type { Observed } from '../../engine/files/blame.ts'
 import { reportBreaches } from '../../engine/files/breaches.ts'
@@ -13,8 +13,8 @@ import { milestonesOf, type State } from '../../engine/state.ts'
 import { isSaved } from '../../workspace/content.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
-import type { Campaign } from '../campaign.ts'
 import { scanTree } from '../measure.ts'
+import type { LiveRecords } from '../records.ts'
 
 interface Activity {
   suspect: Suspect
@@ -42,7 +42,7 @@ const DRAFT_NAME = /(^|\/)(sed\w{6}|\w{8}|\.[^/]*)$|\.te?mp(\.[\w-]+)?$/
 const LAYOUT = /[\s"'`,;()]+/g
 
 export class Sweeper {
-  private readonly campaign: Campaign
+  private readonly campaign: LiveRecords
   private readonly tree: Tree
   private known: Map<string, Version> | undefined
   /** Files that are checked around every opaque call. The rest wait for a walk of the whole tree. */
@@ -66,7 +66,7 @@ export class Sweeper {
   private readonly recent = new Set<Activity>()
   private queue = Promise.resolve()
 
-  constructor(campaign: Campaign, tree: Tree) {
+  constructor(campaign: LiveRecords, tree: Tree) {
     this.campaign = campaign
     this.tree = tree
   }

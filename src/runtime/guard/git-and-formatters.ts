@@ -12,8 +12,7 @@ import { spelled } from '../../shell/text.ts'
 import { filesIn, repositoryOf, stashedAt } from '../../workspace/git.ts'
 import { lstatIfPresent, relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
-import type { PermittedWrite } from './judge-call.ts'
-import { listUnder, rulingOn, targetOf } from './targets.ts'
+import { listUnder, rulingOn, targetOf, type PermittedWrite } from './targets.ts'
 
 const MAX_SUGGESTED_FILES = 20
 

@@ -12,14 +12,9 @@ import type { Agent } from '../../host/types.ts'
 import type { RepositoryChange } from '../../shell/effects.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
-import { judgeTreeEffect } from './git-and-formatters.ts'
 import { commandNeed, type CallEffects } from './call-effects.ts'
-import { judgeTarget, targetOf, targetsOf } from './targets.ts'
-
-export interface PermittedWrite {
-  target: WriteTarget
-  permit: Permit
-}
+import { judgeTreeEffect } from './git-and-formatters.ts'
+import { judgeTarget, targetOf, targetsOf, type PermittedWrite } from './targets.ts'
 
 export interface CallVerdict {
   refusal?: Refusal

@@ -12,6 +12,11 @@ import { walkNow } from '../../workspace/walk.ts'
 import type { Campaign } from '../campaign.ts'
 import { copyOf } from '../tasks/candidate-copies.ts'
 
+export interface PermittedWrite {
+  target: WriteTarget
+  permit: Permit
+}
+
 const contains = (folder: string, real: string): boolean => relativeWithin(folder, real) !== undefined
 
 export function targetOf(

@@ -27,7 +27,7 @@ export const arrayOf = (items: string[]): Value => new Map(items.map((item, inde
 
 /** One bash process, as far as its variables, functions and folder can be followed. */
 export class Shell {
-  readonly analysis: Analysis
+  readonly analysis: Analysis<Site>
   readonly variables: Map<string, Value>
   readonly functions: Map<string, SyntaxNode>
   readonly evaluate: (shell: Shell, node: SyntaxNode) => Status
@@ -40,7 +40,7 @@ export class Shell {
   hidden: Map<string, Value | undefined> | undefined
 
   constructor(
-    analysis: Analysis,
+    analysis: Analysis<Site>,
     variables: Map<string, Value>,
     functions: Map<string, SyntaxNode>,
     evaluate: Shell['evaluate'],

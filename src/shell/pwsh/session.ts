@@ -28,7 +28,7 @@ export function blockOf({ analysis }: Session, text: string): Block {
 
 /** One PowerShell process, as far as its variables, functions and location can be followed. */
 export class Session {
-  readonly analysis: Analysis
+  readonly analysis: Analysis<Site>
   readonly variables: Map<string, Value>
   readonly functions = new Map<string, Block>()
   /** The -PipelineVariable of the command that made a stream. */
