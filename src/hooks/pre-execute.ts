@@ -94,7 +94,7 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
       if (!agent || !campaign?.driver || !campaign.state?.approved || campaign !== campaigns.at(agent.session))
         return next()
       if (!unread)
-        return effects?.writes.length ? campaign.driver.sweeper.awaitTurn(agent.id).then(() => next()) : next()
+        return effects?.writes.length ? campaign.driver.sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
       return campaign.driver.sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
     }),
   )

@@ -3,6 +3,7 @@ import { isRecord } from '../base/validation.ts'
 import { Refusal } from '../base/refusal.ts'
 import type { ToolCall, ToolResult } from './types.ts'
 
+/** What kind of call it is, with the arguments that matter for that kind. */
 export type CallKind =
   | { kind: 'write'; path: string }
   | { kind: 'patch'; paths: string[] }
@@ -12,6 +13,25 @@ export type CallKind =
   | { kind: 'code'; text: string; spawns: boolean }
   | { kind: 'web'; address?: string }
   | { kind: 'spawn' }
+
+/** The tools that can be hidden from an agent, by what they do. */
+export const TOOLS_FOR = {
+  write: ['write', 'edit'],
+  run: ['bash', 'pwsh', 'job_list', 'job_output', 'job_kill'],
+  web: ['web_search', 'web_fetch'],
+  spawn: [
+    'subagent',
+    'subagent_fork',
+    'workflow',
+    'ralph',
+    'spawn_teammate',
+    'send_message',
+    'list_agents',
+    'interrupt_agent',
+  ],
+  /** To a parent or the user. */
+  reporting: ['report', 'ask_user_question', 'exit_plan_mode', 'create_goal', 'update_goal', 'get_goal'],
+} as const
 
 const CODE_ARGUMENT = new Map([
   ['run_code', 'code'],
@@ -59,6 +79,9 @@ const textIn = (value: unknown): string | undefined => (typeof value === 'string
 const onlyListsPlugins = ({ name, arguments: input }: ToolCall): boolean =>
   name === 'plugin_manager' && isRecord(input) && textIn(input.action)?.startsWith('list_') === true
 
+/** In the code profile it is the only way to call any tool, and the calls made from it are judged one by one. */
+export const isCodeMode = ({ name }: ToolCall): boolean => name === 'run_code'
+
 /** Why the agents of an open campaign may not make this call, whatever their role. */
 export function banOn(call: ToolCall): Refusal | undefined {
   const ban = BANS.get(call.name)
@@ -76,6 +99,12 @@ function pathsIn(patch: string): string[] {
     updating = /^\s*\*\*\* (Update|Move)/.test(line)
   }
   return [...paths]
+}
+
+/** Empty for a tool that nothing is known about. */
+function programIn(tool: string, input: Record<string, unknown>): string {
+  const argument = CODE_ARGUMENT.get(tool)
+  return argument === undefined ? '' : (textIn(input[argument]) ?? '')
 }
 
 /** Undefined for calls that need no verdict, and for malformed ones, which the tool itself refuses. */
@@ -114,7 +143,7 @@ export function kindOfCall(call: ToolCall): CallKind | undefined {
     default:
       if (SPAWNERS.has(name)) return { kind: 'spawn' }
       if (CHANGE_NO_FILE.has(name) || onlyListsPlugins(call)) return undefined
-      return { kind: 'code', text: textIn(input[CODE_ARGUMENT.get(name) ?? '']) ?? '', spawns: name === 'workflow' }
+      return { kind: 'code', text: programIn(name, input), spawns: name === 'workflow' }
   }
 }
 

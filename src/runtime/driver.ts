@@ -13,6 +13,7 @@ import { followJournal } from '../store/journal/follow.ts'
 import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
 import { Sweeper } from './guard/breach-detector.ts'
+import { SharedFileQueue } from './guard/shared-file-queue.ts'
 import { changedSinceAudit } from './measure.ts'
 import { readSkill } from './playbook/load.ts'
 import type { LiveRecords } from './records.ts'
@@ -39,6 +40,7 @@ export class Driver {
   /** A second copy of the journal and the evidence, where no clean-up of the workspace reaches. */
   readonly spare: StateFolder
   readonly tree: Tree
+  readonly sharedFiles = new SharedFileQueue()
   readonly sweeper: Sweeper
   readonly watchdog: Watchdog
   private readonly campaign: DrivenCampaign
@@ -59,7 +61,7 @@ export class Driver {
     this.opened = { id, lead, foldCase }
     this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
     this.tree = new Tree(campaign.root, campaign.hostContext.host.savedContentFolder(id), foldCase)
-    this.sweeper = new Sweeper(campaign, this.tree)
+    this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles)
     this.watchdog = new Watchdog(campaign)
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
     this.spare.prepare()

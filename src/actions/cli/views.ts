@@ -25,26 +25,36 @@ export interface Request {
   isWanted: ((line: Line) => boolean) | undefined
 }
 
-export function read(journal: Journal): { state: State | undefined; health: Health } {
+/** Catches up with the journal. Throws if it is damaged. */
+export function read(journal: Journal): State | undefined {
   journal.refresh()
-  const { state, damage, skippedLines } = journal
-  if (damage) throw damage
-  const driven = !state?.ended && runsElsewhere(state?.driver)
-  const folder = new StateFolder(dirname(dirname(journal.path)))
-  const cutShort = state && !driven && lossOf(journal, folder, SavedFolder.of(folder)) !== undefined
-  return { state, health: { driven, skippedLines, cutShort } }
+  if (journal.damage) throw journal.damage
+  return journal.state
 }
 
-export function readCampaign(journal: Journal): { state: State; health: Health } {
-  const { state, health } = read(journal)
+export function readCampaign(journal: Journal): State {
+  const state = read(journal)
   if (!state) throw noCampaign()
-  return { state, health }
+  return state
+}
+
+function healthAsRead({ state, skippedLines }: Journal): Health {
+  return { driven: !state?.ended && runsElsewhere(state?.driver), skippedLines }
+}
+
+/** For views that show warnings: it reads the spare too, which alone can tell that the journal was cut. */
+export function healthOf(journal: Journal): Health {
+  const health = healthAsRead(journal)
+  if (!journal.state || health.driven) return health
+  const folder = new StateFolder(dirname(dirname(journal.path)))
+  return { ...health, cutShort: lossOf(journal, folder, SavedFolder.of(folder)) !== undefined }
 }
 
 /** Calls `show` once or, when following, at each change until the campaign ends. */
 export async function watch({ folder, follow }: Request, show: (journal: Journal) => unknown): Promise<void> {
   const journal = new Journal(folder.journalPath)
-  let [changed, wake] = [Promise.resolve(), (): void => undefined]
+  let changed = Promise.resolve()
+  let wake = (): void => undefined
   const goesOn = async (): Promise<boolean> => {
     changed = new Promise((resolve) => (wake = resolve))
     await show(journal)
@@ -60,9 +70,9 @@ export async function watch({ folder, follow }: Request, show: (journal: Journal
 }
 
 function statusIn(journal: Journal, json: boolean): string {
-  const { state, health } = read(journal)
-  if (json) return JSON.stringify(state ? summarize(state, health) : NO_CAMPAIGN)
-  return state ? statusText(state, health) : NO_CAMPAIGN_TEXT
+  const state = read(journal)
+  if (json) return JSON.stringify(state ? summarize(state, healthOf(journal)) : NO_CAMPAIGN)
+  return state ? statusText(state, healthOf(journal)) : NO_CAMPAIGN_TEXT
 }
 
 export function status(request: Request): Promise<void> {
@@ -75,8 +85,10 @@ export function status(request: Request): Promise<void> {
 }
 
 export async function report({ folder, json }: Request): Promise<void> {
-  const { state, health } = read(new Journal(folder.journalPath))
+  const journal = new Journal(folder.journalPath)
+  const state = read(journal)
   if (!state) return console.log(json ? JSON.stringify({ ...NO_CAMPAIGN, statements: [] }) : NO_CAMPAIGN_TEXT)
+  const health = healthOf(journal)
   const { changedSinceAudit } = await import('../../runtime/measure.ts')
   const sinceAudit = await changedSinceAudit(folder.workspace, state)
   const statements = sectionsOf(state, health, sinceAudit).flat()
@@ -94,7 +106,7 @@ function asJson(sinceAudit: SinceAudit): string[] | 'unknown' | undefined {
 }
 
 export async function dag({ folder, json }: Request): Promise<void> {
-  const { state } = readCampaign(new Journal(folder.journalPath))
+  const state = readCampaign(new Journal(folder.journalPath))
   const all = rosterOf(state)
   const path = criticalPath(openSpecs(state))
   const milestones = all.map(({ spec: { id, blocked_by, when }, status: now }) => ({
@@ -115,12 +127,12 @@ export async function dag({ folder, json }: Request): Promise<void> {
 }
 
 /** Throws if the journal is damaged. */
-export function rebuildViews(folder: StateFolder, journal: Journal): Promise<{ state: State; health: Health }> {
+export function rebuildViews(folder: StateFolder, journal: Journal): Promise<State> {
   return folder.locked(() => {
-    const campaign = readCampaign(journal)
+    const state = readCampaign(journal)
     folder.prepare()
-    updateViews(folder, campaign.state, campaign.health)
-    return campaign
+    updateViews(folder, state, healthAsRead(journal))
+    return state
   })
 }
 
@@ -128,9 +140,9 @@ export async function replay({ folder, json }: Request): Promise<void> {
   const journal = new Journal(folder.journalPath)
   journal.verify()
   readCampaign(journal)
-  const { state, health } = await rebuildViews(folder, journal)
+  const state = await rebuildViews(folder, journal)
   const events = journal.progress?.events ?? 0
-  const { skippedLines } = health
+  const { skippedLines } = journal
   if (skippedLines.length > 0) {
     throw new Refusal(
       'STATE_DAMAGED',
@@ -140,7 +152,7 @@ export async function replay({ folder, json }: Request): Promise<void> {
   }
   console.log(
     json
-      ? JSON.stringify({ events, ...summarize(state, health) })
+      ? JSON.stringify({ events, ...summarize(state, healthOf(journal)) })
       : `The journal is whole, with ${counted(events, 'event')}, and the views are rebuilt. ${progressLine(state)}`,
   )
 }

@@ -53,12 +53,19 @@ export interface ActionCall {
 export interface Scene {
   root: string
   state: State | undefined
-  health: Health
+  /** The command line must read the spare to answer, so only a view that shows it asks. */
+  health(): Health
   member?: Member
   ceiling?: Permissions
 }
 
 type Text = string | Promise<string>
+
+export interface View {
+  /** It may leave out fields of its action's. */
+  input: z.ZodObject
+  show(input: Record<string, unknown>, scene: Scene): Text
+}
 
 export interface Action {
   name: string
@@ -76,11 +83,11 @@ export interface Action {
   /** A call that works, as JSON. */
   example: string
   run(input: Record<string, unknown>, call: ActionCall): Text
-  /** Present if it changes nothing and needs no host. */
-  show?(input: Record<string, unknown>, scene: Scene): Text
+  /** Present if it, or a part of it, changes nothing and needs no host. */
+  view?: View
 }
 
-type Declaration<Input extends z.ZodObject> = Omit<Action, 'input' | 'run' | 'show'> & { input: Input }
+type Declaration<Input extends z.ZodObject> = Omit<Action, 'input' | 'run' | 'view'> & { input: Input }
 
 function validated<Input extends z.ZodObject>(schema: Input, example: string, input: unknown): z.infer<Input> {
   const parsed = schema.safeParse(input)
@@ -114,15 +121,14 @@ export const asSeenBy = (audience: Audience, described: Action): Action =>
 export function sceneOf({ campaign, member }: ActionCall): Scene {
   const { root, state, health, journal, hostContext } = campaign
   if (journal.damage) throw journal.damage
-  return { root, state, health, member, ceiling: hostContext.ceiling }
+  return { root, state, health: () => health, member, ceiling: hostContext.ceiling }
 }
 
 export function view<Input extends z.ZodObject>(
   declared: Declaration<Input> & { show(input: z.infer<Input>, scene: Scene): Text },
 ): Action {
-  const show: Action['show'] & object = (input, scene) =>
-    declared.show(validated(declared.input, declared.example, input), scene)
-  return { ...declared, show, run: (input, call) => show(input, sceneOf(call)) }
+  const show: View['show'] = (input, scene) => declared.show(validated(declared.input, declared.example, input), scene)
+  return { ...declared, view: { input: declared.input, show }, run: (input, call) => show(input, sceneOf(call)) }
 }
 
 /** A view of a campaign answers without one too. */

@@ -1,14 +1,10 @@
 // Actions on files and rights: claim, release, can-write, request and restore.
-import { copyFileSync, mkdirSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { lines, listed } from '../../base/text.ts'
-import type { FileChange } from '../../engine/events.ts'
-import { restorable } from '../../engine/files/breaches.ts'
-import { answersFor, claimsOn, holdsFile } from '../../engine/files/claims.ts'
+import { answersFor, claimsOn } from '../../engine/files/claims.ts'
 import type { WriteTarget } from '../../engine/files/judge-write.ts'
 import {
   ceilingRefusal,
@@ -28,12 +24,10 @@ import { offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Driver } from '../../runtime/driver.ts'
 import { commandNeeds, resolveFor } from '../../runtime/guard/call-effects.ts'
 import { takeLeasesAndGrants } from '../../runtime/guard/judge-call.ts'
+import { restoreFiles } from '../../runtime/guard/restore.ts'
 import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
 import { editsOf, scanTree } from '../../runtime/measure.ts'
-import { isSaved } from '../../workspace/content.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
-import { applyChanges } from '../../workspace/shelf.ts'
-import type { Tree } from '../../workspace/tree.ts'
 import { action, EVERYONE, VERIFIERS, type ActionCall } from './define.ts'
 
 const file = z.string().min(1).max(1_000)
@@ -228,17 +222,6 @@ export const request = action({
   },
 })
 
-/** Copies files to where a person can pick them up, and returns that folder. One too large to save is copied as it is. */
-function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' | 'after'): string {
-  const folder = join(tree.savedFolder, 'restores', `${Date.now()}-${name}`)
-  for (const { path, [side]: version } of files) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    if (isSaved(version)) tree.content.put(join(folder, path), version)
-    else copyFileSync(join(tree.root, path), join(folder, path))
-  }
-  return folder
-}
-
 export const restore = action({
   name: 'restore',
   summary: 'Put a file or folder back as it was before a breach.',
@@ -248,29 +231,13 @@ export const restore = action({
   async run(input, call) {
     const { campaign, agent } = call
     const { actor, driver } = running(call)
-    const { tree, sweeper } = driver
-    await sweeper.sweep()
+    await driver.sweeper.sweep()
     const written = input.file.replace(/\/$/, '')
     // A breach may have left a symlink there, which must not be followed.
     const path = campaign.current().breaches.has(written) ? written : targetFor(call, written).path
-    const breaches = restorable(campaign.current(), actor, path).filter(({ before }) => isSaved(before))
-    // What has been put there since may be the owner's, unless the caller holds the file.
-    const undoing = breaches.map(({ path: each, before, after }) => {
-      const holds =
-        holdsFile(campaign.current(), actor, each) &&
-        !(rulingOn(campaign, actor, targetOf(campaign, `${campaign.root}/${each}`)) instanceof Refusal)
-      return { path: each, before: holds ? tree.capture(each) : after, after: before }
-    })
-    const replaced = undoing.filter(({ path: each, before }) => before !== null && before === tree.capture(each))
-    const kept =
-      replaced.length > 0 && `What was replaced is kept in ${setAside(tree, 'replaced', replaced, 'before')}.`
-    const blocked = await sweeper.excusing(
-      undoing.map((change) => change.path),
-      () => applyChanges(tree, undoing),
-    )
-    const changes = undoing.filter((change) => !blocked.includes(change.path))
-    const left = undoing.filter((change) => blocked.includes(change.path) && change.after !== null)
-    const earlier = left.length > 0 && `The earlier content is in ${setAside(tree, 'earlier', left, 'after')}.`
+    const { changes, blocked, replacedIn, earlierIn } = await restoreFiles(campaign, driver, actor, path)
+    const kept = replacedIn !== undefined && `What was replaced is kept in ${replacedIn}.`
+    const earlier = earlierIn !== undefined && `The earlier content is in ${earlierIn}.`
     if (changes.length === 0) {
       throw new Refusal(
         'CONTENT_CHANGED',

@@ -132,7 +132,7 @@ const patternView = view({
 })
 
 const pattern: Action = {
-  show: patternView.show,
+  view: patternView.view,
   ...action({
     ...patternFields,
     input: z.object({ suggest, set: patternName.optional() }),

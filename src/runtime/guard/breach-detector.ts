@@ -15,6 +15,7 @@ import { lstatIfPresent } from '../../workspace/paths.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import { scanTree } from '../measure.ts'
 import type { LiveRecords } from '../records.ts'
+import { SharedFileQueue } from './shared-file-queue.ts'
 
 interface Activity {
   suspect: Suspect
@@ -27,14 +28,6 @@ interface Activity {
   wrote: Set<string>
 }
 
-/** A permitted call's hold on the shared files that it names. */
-interface Turn {
-  agent: string
-  milestone: string | null
-  paths: string[]
-  over: Promise<void>
-}
-
 /** As `sed -i`, `perl -i` and atomic writers name them. */
 const DRAFT_NAME = /(^|\/)(sed\w{6}|\w{8}|\.[^/]*)$|\.te?mp(\.[\w-]+)?$/
 
@@ -44,6 +37,7 @@ const LAYOUT = /[\s"'`,;()]+/g
 export class Sweeper {
   private readonly campaign: LiveRecords
   private readonly tree: Tree
+  private readonly sharedFiles: SharedFileQueue
   private known: Map<string, Version> | undefined
   /** Files that are checked around every opaque call. The rest wait for a walk of the whole tree. */
   private readonly guarded = new Set<string>()
@@ -58,17 +52,16 @@ export class Sweeper {
   private readonly authored = new Set<string>()
   /** Who may have changed each shared file: milestones, and null for anyone else. */
   private readonly sharers = new Map<string, Set<string | null>>()
-  /** Oldest first. */
-  private readonly turns = new Set<Turn>()
   /** Since the last walk of the whole tree. */
   private activities: Activity[] = []
   /** Since the last sweep. */
   private readonly recent = new Set<Activity>()
   private queue = Promise.resolve()
 
-  constructor(campaign: LiveRecords, tree: Tree) {
+  constructor(campaign: LiveRecords, tree: Tree, sharedFiles: SharedFileQueue) {
     this.campaign = campaign
     this.tree = tree
+    this.sharedFiles = sharedFiles
   }
 
   get hasBackgroundWork(): boolean {
@@ -110,46 +103,20 @@ export class Sweeper {
     return work().finally(done)
   }
 
-  /** Puts a call in line for the shared files that it names. Call the result when the call is over. */
-  share(agent: string, milestone: string | null, paths: string[]): () => void {
-    const { promise: over, resolve } = Promise.withResolvers<void>()
-    const turn: Turn = { agent, milestone, paths, over }
-    this.turns.add(turn)
-    for (const path of paths) this.noteSharers(path, [milestone])
-    return () => {
-      this.turns.delete(turn)
-      resolve()
-    }
-  }
-
-  /** The milestones whose calls are writing a shared file now, or are in line for it. */
-  inLineFor(path: string): string[] {
-    return [...this.turns].flatMap(({ milestone, paths }) => (paths.includes(path) ? (milestone ?? []) : []))
-  }
-
-  /** Waits for the calls that are ahead of this agent's oldest one, so that no two can wait for each other. */
-  async awaitTurn(agent: string): Promise<void> {
-    const turns = [...this.turns]
-    const own = turns.find((turn) => turn.agent === agent)
-    const ahead = own ? turns.slice(0, turns.indexOf(own)) : []
-    await Promise.all(
-      ahead.filter(({ paths }) => paths.some((path) => own?.paths.includes(path))).map(({ over }) => over),
-    )
-  }
-
   /** Whether anyone but this milestone is known to have changed a shared file. */
   isSharedBeyond(path: string, milestone: string | null): boolean {
     this.report([this.look(path) ?? []].flat())
     return [...(this.sharers.get(path) ?? [])].some((sharer) => sharer !== milestone)
   }
 
-  private noteSharers(path: string, sharers: (string | null)[]): void {
+  /** Counts these among those who may have changed a shared file. */
+  noteSharers(path: string, sharers: (string | null)[]): void {
     this.sharers.set(path, new Set([...(this.sharers.get(path) ?? []), ...sharers]))
   }
 
   /** Runs opaque work between two sweeps. */
   async around<Result>(suspect: Suspect, lingers: boolean, work: () => Promise<Result>): Promise<Result> {
-    if (!lingers) await this.awaitTurn(suspect.agent)
+    if (!lingers) await this.sharedFiles.awaitTurn(suspect.agent)
     await this.sweep()
     const activity: Activity = { suspect, started: Date.now(), wrote: new Set() }
     this.activities.push(activity)

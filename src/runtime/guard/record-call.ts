@@ -45,7 +45,7 @@ export function admitCall(tracked: TrackedCall, verdict: CallVerdict): void {
   const own = shared.length > 0 ? writerOf(campaign.actorOf(agent, state)).milestone : null
   // The calls ahead write after this one's starting point is saved, so it must not pass as the file's only editor.
   const ahead = shared.flatMap((path) =>
-    driver.sweeper
+    driver.sharedFiles
       .inLineFor(path)
       .filter((milestone) => milestone !== own && state.milestones.has(milestone))
       .map((milestone): Event => ({ type: 'shared-file-edited', milestone, path, origin: driver.tree.capture(path) })),
@@ -55,7 +55,8 @@ export function admitCall(tracked: TrackedCall, verdict: CallVerdict): void {
   const granted = verdict.writes.flatMap(({ target, permit: { grant } }) =>
     grant === undefined ? [] : { target, grant, before: contentOf(target) },
   )
-  const leaveLine = shared.length > 0 ? driver.sweeper.share(agent.id, own, shared) : undefined
+  const leaveLine = shared.length > 0 ? driver.sharedFiles.join(agent.id, own, shared) : undefined
+  for (const path of shared) driver.sweeper.noteSharers(path, [own])
   tracked.finish = () => {
     leaveLine?.()
     done()

@@ -1,53 +1,35 @@
 // Which of the host's tools a member's role has a right to.
-import { memberBehind } from '../../engine/team/actors.ts'
-import type { Right, Role } from '../../engine/events.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { closingCall, findRole } from '../../engine/team/roles.ts'
+import type { Right, Role } from '../../engine/events.ts'
 import type { State } from '../../engine/state.ts'
-import { banOn, type CallKind } from '../../host/tool-calls.ts'
+import { memberBehind } from '../../engine/team/actors.ts'
+import { closingCall, findRole } from '../../engine/team/roles.ts'
+import { banOn, isCodeMode, TOOLS_FOR, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../../host/types.ts'
 import type { Campaign } from '../campaign.ts'
 
 const RIGHT_FOR: Partial<Record<CallKind['kind'], Right>> = { shell: 'run', code: 'run', web: 'web', spawn: 'spawn' }
-const RIGHT_IN_WORDS = {
+/** The rights without which a role is not even shown the tools. */
+const GUARDED_RIGHTS = ['run', 'web', 'spawn'] as const
+const RIGHT_IN_WORDS: Record<Right, string> = {
   read: 'read',
   write: 'write',
   run: 'run commands or programs',
   web: 'use the web',
   spawn: 'start other agents',
 }
-const TOOLS: Record<Right, string[]> = {
-  read: [],
-  run: ['bash', 'pwsh', 'job_list', 'job_output', 'job_kill'],
-  write: [],
-  web: ['web_search', 'web_fetch'],
-  spawn: [
-    'subagent',
-    'subagent_fork',
-    'workflow',
-    'ralph',
-    'spawn_teammate',
-    'send_message',
-    'list_agents',
-    'interrupt_agent',
-  ],
-}
-/** A member answers to the engine: the host's ways to reach a parent or the user would reach nobody. */
-const NOT_FOR_MEMBERS = ['report', 'ask_user_question', 'exit_plan_mode', 'create_goal', 'update_goal', 'get_goal']
-/** In the code profile it is the only way to call any tool, and the calls made from it are judged one by one. */
-const CODE_MODE = 'run_code'
 
 function toolsBeyond({ kind, rights }: Role): string[] {
-  const lacking = Object.entries(TOOLS).flatMap(([right, tools]) =>
-    rights.some((each) => each === right) ? [] : tools,
-  )
-  return kind === 'adviser' ? [...lacking, 'write', 'edit'] : lacking
+  const lacking = GUARDED_RIGHTS.filter((right) => !rights.includes(right)).flatMap((right) => TOOLS_FOR[right])
+  // A verifier keeps them, for its scratch folder.
+  return kind === 'adviser' ? [...lacking, ...TOOLS_FOR.write] : lacking
 }
 
+/** A member answers to the engine: the host's ways to reach a parent or the user would reach nobody. */
 export function toolsHiddenFrom(state: State | undefined, agent: Agent): string[] {
   const member = state?.members.get(agent.id)
   const role = state && member && findRole(state, member.role)
-  return member ? [...NOT_FOR_MEMBERS, ...(role ? toolsBeyond(role) : [])] : []
+  return member ? [...TOOLS_FOR.reporting, ...(role ? toolsBeyond(role) : [])] : []
 }
 
 /** Why this agent may not use this tool at all: its role lacks the right, or it would take work out of sight. */
@@ -57,8 +39,9 @@ export function toolRefusal(
   call: ToolCall,
   callKind: CallKind,
 ): Refusal | undefined {
-  const [state, right] = [campaign?.state, RIGHT_FOR[callKind.kind]]
-  if (!campaign || !state || state.ended || !right || call.name === CODE_MODE) return undefined
+  const state = campaign?.state
+  const right = RIGHT_FOR[callKind.kind]
+  if (!campaign || !state || state.ended || !right || isCodeMode(call)) return undefined
   const actor = campaign.actorOf(agent, state)
   const member = memberBehind(actor)
   const needed: Right[] = callKind.kind === 'code' && callKind.spawns ? [right, 'spawn'] : [right]

@@ -1,0 +1,40 @@
+// Calls that write the same shared file take turns, in the order in which they were let through.
+
+/** A permitted call's hold on the shared files that it names. */
+interface Turn {
+  agent: string
+  milestone: string | null
+  paths: string[]
+  over: Promise<void>
+}
+
+export class SharedFileQueue {
+  /** Oldest first. */
+  private readonly turns = new Set<Turn>()
+
+  /** Puts a call in line for the shared files that it names. Call the result when the call is over. */
+  join(agent: string, milestone: string | null, paths: string[]): () => void {
+    const { promise: over, resolve } = Promise.withResolvers<void>()
+    const turn: Turn = { agent, milestone, paths, over }
+    this.turns.add(turn)
+    return () => {
+      this.turns.delete(turn)
+      resolve()
+    }
+  }
+
+  /** The milestones whose calls are writing a shared file now, or are in line for it. */
+  inLineFor(path: string): string[] {
+    return [...this.turns].flatMap(({ milestone, paths }) => (paths.includes(path) ? (milestone ?? []) : []))
+  }
+
+  /** Waits for the calls that are ahead of this agent's oldest one, so that no two can wait for each other. */
+  async awaitTurn(agent: string): Promise<void> {
+    const turns = [...this.turns]
+    const own = turns.find((turn) => turn.agent === agent)
+    const ahead = own ? turns.slice(0, turns.indexOf(own)) : []
+    await Promise.all(
+      ahead.filter(({ paths }) => paths.some((path) => own?.paths.includes(path))).map(({ over }) => over),
+    )
+  }
+}
