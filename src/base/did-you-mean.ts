@@ -18,10 +18,16 @@ const LONGEST_WORD = 64
 
 const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '')
 
+function slipsAllowedIn({ length }: string): number {
+  if (length <= 3) return 1
+  return length <= 9 ? 2 : 3
+}
+
 /** The option that a word was most likely meant to be, if any is close. */
 export function nearest(written: string, options: Iterable<string>): string | undefined {
-  const [word, all] = [plain(written.slice(0, LONGEST_WORD)), [...options]]
-  const slips = word.length <= 3 ? 1 : word.length <= 9 ? 2 : 3
+  const word = plain(written.slice(0, LONGEST_WORD))
+  const all = [...options]
+  const slips = slipsAllowedIn(word)
   const [closest] = all
     .map((option) => ({ option, away: distance(word, plain(option)) }))
     .filter(({ option, away }) => away <= slips && away < option.length / 2 + 0.5)

@@ -43,7 +43,8 @@ export const paragraphs = (...parts: Part[]): string => present(parts).join('\n\
 /** Keeps the start and the end of long output, where failures usually are. */
 export function clipped(text: string, limit: number): string {
   if (text.length <= limit) return text
-  const [head, tail] = [text.slice(0, limit / 3), text.slice((-limit * 2) / 3)]
+  const head = text.slice(0, limit / 3)
+  const tail = text.slice((-limit * 2) / 3)
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`.toWellFormed()
 }
 

@@ -10,7 +10,8 @@ export const isSameName = (a: string, b: string): boolean => plainName(a) === pl
 
 /** Whether a word is one slip of the finger away from a name: a letter wrong, missing, added or swapped. */
 export function isSlipFor(word: string, name: string): boolean {
-  const [typed, meant] = [plainName(word), plainName(name)]
+  const typed = plainName(word)
+  const meant = plainName(name)
   if (Math.min(typed.length, meant.length) < 3) return false
   const letters = (text: string): string => [...text].toSorted().join('')
   const away = distance(typed, meant)

@@ -35,7 +35,9 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
     const [first] = concerned
     if (!first) return undefined
     let judged: TrackedCall = { campaign: first, agent, callKind }
-    const [earlier, head, now] = [tracked.get(call), first.journal.headId, performance.now()]
+    const earlier = tracked.get(call)
+    const head = first.journal.headId
+    const now = performance.now()
     const stands = earlier?.basis?.head === head && now - earlier.basis.at < VERDICT_MS && first.driver !== undefined
     if (stands && concerned.length === 1 && !first.journal.damage) return earlier
     try {
@@ -89,13 +91,14 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
   campaigns.whileDriving(() =>
     host.on('tools/execute', (call, next) => {
       const { campaign, agent, callKind, effects } = tracked.get(call) ?? {}
+      if (!agent || !effects || !campaign?.driver) return next()
+      if (!campaign.state?.approved || campaign !== campaigns.at(agent.session)) return next()
+      const { sweeper, sharedFiles } = campaign.driver
       const lingers = callKind?.kind === 'shell' && callKind.background
-      const unread = effects?.opaque === true || (lingers && effects !== undefined && effects.writes.length > 0)
-      if (!agent || !campaign?.driver || !campaign.state?.approved || campaign !== campaigns.at(agent.session))
-        return next()
-      if (!unread)
-        return effects?.writes.length ? campaign.driver.sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
-      return campaign.driver.sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
+      const writes = effects.writes.length > 0
+      if (effects.opaque || (lingers && writes))
+        return sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
+      return writes ? sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
     }),
   )
 }

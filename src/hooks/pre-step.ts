@@ -2,7 +2,7 @@ import { counted, lines } from '../base/text.ts'
 import { outOfTokens } from '../engine/budget/tokens.ts'
 import { mustWait } from '../engine/campaign/pausing.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
-import { memberBehind } from '../engine/team/actors.ts'
+import { memberBehind, type AgentActor } from '../engine/team/actors.ts'
 import { outOfSteps } from '../engine/team/members.ts'
 import { closingCall, roleOf } from '../engine/team/roles.ts'
 import { briefingText } from '../engine/views/handoff.ts'
@@ -17,69 +17,99 @@ import { keepOwnerWords } from '../runtime/owner-messages.ts'
 const GRACE_STEPS = 3
 const WARNING_STEPS = 5
 
-/** `agent/pre-step`: delivers notices, tells a lead that is awake what has changed, and stops members that have nothing left to do. */
-export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
-  const lastNote = new WeakMap<Agent, string>()
-  // The host makes a new agent object for each shift.
-  const stepsUsed = new WeakMap<Agent, number>()
-  const graceUsed = new WeakMap<Agent, number>()
+// The host makes a new agent object for each shift, so these count one shift.
+const stepsUsed = new WeakMap<Agent, number>()
+const graceUsed = new WeakMap<Agent, number>()
 
-  const mayStep = (campaign: Campaign, state: State, agent: Agent, member: Member, step: number): boolean => {
-    // A rejected step loses its messages, so the first, which carries the brief, always goes ahead.
-    if (member.duty === 'dismissed' || (step > 1 && mustWait(state, member))) return false
-    if (member.duty === 'on' && campaign.driver && !campaign.haltReason) return true
-    graceUsed.set(agent, (graceUsed.get(agent) ?? 0) + 1)
-    return (graceUsed.get(agent) ?? 0) <= GRACE_STEPS
+interface Step {
+  campaign: Campaign
+  state: State
+  agent: Agent
+  actor: AgentActor
+  /** From 1 in each turn. */
+  number: number
+}
+
+/** `warning` is for a member whose steps are running out. */
+type Admission = { admitted: false } | { admitted: true; warning?: string }
+
+export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) => void): void {
+  const { host } = campaigns.hostContext
+  const lastProgress = new WeakMap<Agent, string>()
+
+  const newProgress = (step: Step): string | undefined => {
+    const progress = progressFor(step)
+    if (progress === undefined || progress === lastProgress.get(step.agent)) return undefined
+    lastProgress.set(step.agent, progress)
+    return progress
   }
 
   campaigns.whileDriving(() =>
-    campaigns.hostContext.host.onCompacted((agent) => {
+    host.onCompacted((agent) => {
       const campaign = campaigns.at(agent.session)
-      if (campaign?.state?.lead === agent.id)
-        campaigns.hostContext.host.leaveNote(agent, briefingText(campaign.state, campaign.health))
+      if (campaign?.state?.lead === agent.id) host.leaveNote(agent, briefingText(campaign.state, campaign.health))
     }),
   )
 
-  campaigns.hostContext.host.on('agent/pre-step', async ({ agent, step, messages }, next) => {
-    for (const { source, content } of messages)
-      if (source.kind === 'user')
-        keepOwnerWords(
-          campaigns,
-          agent,
-          content.flatMap((block) => (block.type === 'text' ? block.text : [])),
-        )
+  host.on('agent/pre-step', async ({ agent, step: number, messages }, next) => {
+    for (const { source, content } of messages) {
+      if (source.kind !== 'user') continue
+      const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []))
+      keepOwnerWords(campaigns, agent, texts)
+    }
     tailorTool(agent)
     const campaign = campaigns.at(agent.session)
     const state = campaign?.state
     if (!campaign || !state) return next()
-    const actor = campaign.actorOf(agent, state)
-    const member = memberBehind(actor)
-    if (member && !mayStep(campaign, state, agent, member, step)) return { kind: 'reject' }
-    const own = actor.kind === 'member' && member?.duty === 'on' && campaign.driver ? member : undefined
-    const used = own ? (stepsUsed.get(agent) ?? 0) : 0
-    const left = own ? roleOf(state, own.role).steps - used : Infinity
-    if (own) stepsUsed.set(agent, used + 1)
-    if (own && left <= 0) {
-      campaign.commit((latest) => outOfSteps(latest, memberOf(latest, own.id)))
-      return { kind: 'reject' }
-    }
-    if (actor.kind === 'helper' && !member && step > 1 && !state.ended && outOfTokens(state, 'author'))
-      return { kind: 'reject' }
+    const step: Step = { campaign, state, agent, actor: campaign.actorOf(agent, state), number }
+    const admission = admit(step)
+    if (!admission.admitted) return { kind: 'reject' }
     // A background job can write at any time, and this is when its victim can hear of it.
     if (campaign.driver?.sweeper.hasBackgroundWork) await campaign.driver.sweeper.sweep()
 
     const decision = await next()
     if (decision.kind === 'reject') return decision
-    const progress =
-      actor.kind === 'lead' && state.approved && !state.ended
-        ? (campaign.haltReason?.message ?? progressNote(state))
-        : undefined
-    const warning =
-      own &&
-      (left === WARNING_STEPS || left === 1) &&
-      `You have ${counted(left, 'step')} left, this one included. Finish with ${closingCall(state, own)}`
-    const news = lines(campaign.takeNotices(agent), progress !== lastNote.get(agent) && progress, warning)
-    if (progress !== undefined) lastNote.set(agent, progress)
+    const progress = newProgress(step)
+    const news = lines(campaign.takeNotices(agent), progress, admission.warning)
     return news === '' ? decision : { ...decision, messages: [...decision.messages, message(news)] }
   })
+}
+
+function admit(step: Step): Admission {
+  const { campaign, state, actor, number } = step
+  const member = memberBehind(actor)
+  if (!member) {
+    const isUnfunded = actor.kind === 'helper' && number > 1 && !state.ended && outOfTokens(state, 'author')
+    return { admitted: !isUnfunded }
+  }
+  if (!mayStep(step, member)) return { admitted: false }
+  const isAtWork = actor.kind === 'member' && member.duty === 'on' && campaign.driver !== undefined
+  return isAtWork ? spendStep(step, member) : { admitted: true }
+}
+
+function mayStep({ campaign, state, agent, number }: Step, member: Member): boolean {
+  // A rejected step loses its messages, so the first, which carries the brief, always goes ahead.
+  if (member.duty === 'dismissed' || (number > 1 && mustWait(state, member))) return false
+  if (member.duty === 'on' && campaign.driver && !campaign.haltReason) return true
+  const used = (graceUsed.get(agent) ?? 0) + 1
+  graceUsed.set(agent, used)
+  return used <= GRACE_STEPS
+}
+
+function spendStep({ campaign, state, agent }: Step, member: Member): Admission {
+  const used = stepsUsed.get(agent) ?? 0
+  const left = roleOf(state, member.role).steps - used
+  stepsUsed.set(agent, used + 1)
+  if (left <= 0) {
+    campaign.commit((latest) => outOfSteps(latest, memberOf(latest, member.id)))
+    return { admitted: false }
+  }
+  if (left !== WARNING_STEPS && left !== 1) return { admitted: true }
+  const warning = `You have ${counted(left, 'step')} left, this one included. Finish with ${closingCall(state, member)}`
+  return { admitted: true, warning }
+}
+
+function progressFor({ campaign, state, actor }: Step): string | undefined {
+  if (actor.kind !== 'lead' || !state.approved || state.ended) return undefined
+  return campaign.haltReason?.message ?? progressNote(state)
 }

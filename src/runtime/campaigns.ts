@@ -88,7 +88,10 @@ export class Campaigns {
     this.driven = [...this.byRoot.values()].filter(({ driver }) => driver)
     for (const listener of this.listeners) {
       if (this.driven.length > 0) listener.detach ??= listener.attach()
-      else listener.detach = void listener.detach?.()
+      else {
+        listener.detach?.()
+        listener.detach = undefined
+      }
     }
   }
 

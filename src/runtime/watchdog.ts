@@ -75,11 +75,9 @@ export class Watchdog {
     const isBusy = !hostContext.host.agent(member.id) || team.some((id) => hostContext.host.isRunningCommand(id))
     if (isBusy) pulse.seen = performance.now()
     const quietMs = performance.now() - pulse.seen
-    return {
-      member,
-      quietMs,
-      condition: isLoop(pulse) ? 'looping' : isBusy ? 'busy' : quietMs >= this.patienceMs ? 'silent' : 'active',
-    }
+    if (isLoop(pulse)) return { member, quietMs, condition: 'looping' }
+    if (isBusy) return { member, quietMs, condition: 'busy' }
+    return { member, quietMs, condition: quietMs >= this.patienceMs ? 'silent' : 'active' }
   }
 
   private tick(): void {
@@ -109,7 +107,9 @@ export class Watchdog {
         agent,
         `You ${what}. Try something else, or finish with ${closingCall(campaign.current(), member)}`,
       )
-    Object.assign(pulse, { nudged: true, calls: [], seen: performance.now() })
+    pulse.nudged = true
+    pulse.calls = []
+    pulse.seen = performance.now()
   }
 }
 

@@ -36,7 +36,8 @@ export class Cache<Value> {
   read(path: string): Value | undefined {
     try {
       const bytes = readFileSync(path)
-      const [seal, payload] = [bytes.subarray(0, this.code.length), bytes.subarray(this.code.length)]
+      const seal = bytes.subarray(0, this.code.length)
+      const payload = bytes.subarray(this.code.length)
       return seal.equals(this.sealOf(path, payload)) ? (deserialize(payload) as Value) : undefined
     } catch {
       return undefined

@@ -86,7 +86,8 @@ export function openingOf(journalPath: string): { campaign?: string; saved?: str
       const [, value] = new RegExp(`"${name}":(${JSON_STRING})`).exec(text) ?? []
       return value === undefined ? undefined : String(JSON.parse(value))
     }
-    const [campaign, saved] = [field('campaign'), field('saved')]
+    const campaign = field('campaign')
+    const saved = field('saved')
     return { campaign, saved, intact: saved !== undefined && text.trimEnd().endsWith(`"${idOf(text)}"}`) }
   }
   return { intact: false }

@@ -1,6 +1,6 @@
 // `doctor`: checks the journal and repairs it, rebuilds what derives from it, and reports on the host.
 import { relative } from 'node:path'
-import { asRefusal, messageOf } from '../../base/refusal.ts'
+import { asRefusal, messageOf, Refusal } from '../../base/refusal.ts'
 import { counted, lines, listed } from '../../base/text.ts'
 import { inspectHost, type HostReport, type ProfileReport } from '../../host/inspect.ts'
 import { requireNoOtherDriver } from '../../runtime/records.ts'
@@ -30,12 +30,8 @@ async function examine(folder: StateFolder): Promise<JournalReport> {
   const saved = SavedFolder.of(folder)
   const damage = journal.damage ?? lossOf(journal, folder, saved)
   if (!damage && !journal.state) return { status: 'none' }
-  // The line that named a running host may be past the damage.
-  const state = (damage && saved?.isFor(folder) && Journal.read(saved.spare.journalPath).state) || journal.state
-  if (damage && inAgentShell()) throw damage
-  if (damage && state) requireNoOtherDriver(state)
-  const mayTidy = journal.skippedLines.length > 0 && !inAgentShell() && !runsElsewhere(state?.driver)
-  const repair = damage || mayTidy ? await repaired(journal, folder, saved) : undefined
+  if (damage) requireMayRepair(damage, journal, folder, saved)
+  const repair = damage || mayTidy(journal) ? await repaired(journal, folder, saved) : undefined
   if (saved) folder.restoreEvidence(saved.spare)
   await rebuildViews(folder, journal)
   const events = journal.progress?.events ?? 0
@@ -43,6 +39,22 @@ async function examine(folder: StateFolder): Promise<JournalReport> {
     ? { status: 'repaired', events, ...repair }
     : { status: 'whole', events, skippedLines: journal.skippedLines }
 }
+
+function requireMayRepair(
+  damage: Refusal,
+  journal: Journal,
+  folder: StateFolder,
+  saved: SavedFolder | undefined,
+): void {
+  if (inAgentShell()) throw damage
+  // The line that named a running host may be past the damage.
+  const inSpare = saved?.isFor(folder) ? Journal.read(saved.spare.journalPath).state : undefined
+  const state = inSpare ?? journal.state
+  if (state) requireNoOtherDriver(state)
+}
+
+const mayTidy = ({ skippedLines, state }: Journal): boolean =>
+  skippedLines.length > 0 && !inAgentShell() && !runsElsewhere(state?.driver)
 
 async function repaired(journal: Journal, folder: StateFolder, saved: SavedFolder | undefined): Promise<Repair> {
   const spare = saved && { path: saved.spare.journalPath, mayExtend: saved.isFor(folder) }
@@ -116,7 +128,9 @@ export async function doctor({ folder, json }: Request): Promise<boolean> {
   if (!json) console.log(journalText(journal))
   const home = dshHome()
   // An agent's sandbox cannot write to the home, as both of these must.
-  const [host, pruned] = inAgentShell() ? [undefined, []] : [await inspectHost(home), await pruneOrWarn()]
+  const mayWriteHome = !inAgentShell()
+  const host = mayWriteHome ? await inspectHost(home) : undefined
+  const pruned = mayWriteHome ? await pruneOrWarn() : []
   const ok = journal.status !== 'damaged' && !host?.profiles.some(isUnfit)
   const saved = `Saved content: pruned for ${counted(pruned.length, 'campaign')} over for ${KEPT_DAYS} days.`
   const rest = host ? hostText(host, home) : "Host: not examined from an agent's shell."

@@ -29,7 +29,8 @@ function explanationOf(root: string, effects: Effects): Explanation {
   const writes = targets.flatMap(({ path, folder }) => {
     if (folder && relativeWithin(path, root) !== undefined) return './'
     const relative = relativeWithin(root, path)
-    return relative === undefined ? [] : folder ? `${relative}/` : relative
+    if (relative === undefined) return []
+    return folder ? `${relative}/` : relative
   })
   return { writes: [...new Set(writes)].toSorted(), opaque: effects.opaque }
 }

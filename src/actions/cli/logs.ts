@@ -39,7 +39,8 @@ export async function logs(request: Request): Promise<void> {
       if (begun) read(journal)
       else readCampaign(journal)
       begun = true
-      const [shown, { progress }] = [last, journal]
+      const shown = last
+      const { progress } = journal
       // The line last shown may have been overruled since, and then its time marks the place.
       const isNew = shown ? ({ id, at }: Line): boolean => id !== shown.id && at >= shown.at : isWanted
       for (const batch of batches(progress ? countedLines(journal.path, progress, isNew) : [])) await print(batch)

@@ -95,7 +95,10 @@ export class Feed {
     // A damaged file may not hold the lines that the state came from.
     if (headId === this.headId || (damage && progress)) return
     const added = progress && this.linesAdded(progress)
-    if (!added) Object.assign(this, { chronicle: new Chronicle(this.mask), headId: null })
+    if (!added) {
+      this.chronicle = new Chronicle(this.mask)
+      this.headId = null
+    }
     await eachPaced(added ?? (progress ? countedLines(path, progress) : []), (line) => {
       this.chronicle.add(line)
       this.headId = line.id

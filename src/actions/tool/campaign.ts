@@ -28,7 +28,8 @@ export const init = action({
   example: '{"action":"init","objective":"Add two-factor login"}',
   async run({ objective: written, ...presets }, call) {
     const { campaign, agent, audience } = call
-    const [objective, request] = [redact(written), ownerRequests.get(agent)]
+    const objective = redact(written)
+    const request = ownerRequests.get(agent)
     const chosen: Event[] = Object.keys(presets).length > 0 ? [{ type: 'presets-chosen', presets }] : []
     const isRestated = audience === 'lead' && phaseOf(campaign.current()) === 'scoping'
     if (isRestated) {

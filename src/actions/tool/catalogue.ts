@@ -49,8 +49,9 @@ export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.JSONSchema {
       override({ jsonSchema }) {
         for (const limit of LIMITS) delete jsonSchema[limit]
         // The host's code mode shows a tool as untyped if its schema holds any other kind of union.
-        const { anyOf } = jsonSchema
-        if (anyOf) Object.assign(jsonSchema, { oneOf: anyOf, anyOf: undefined })
+        if (!jsonSchema.anyOf) return
+        jsonSchema.oneOf = jsonSchema.anyOf
+        jsonSchema.anyOf = undefined
       },
     })
   jsonSchemas.set(input, schema)
@@ -73,8 +74,8 @@ export function toolSchemaFor(audience: Audience, role?: Role): ToolSchema {
   const fields = actions.flatMap(({ input }) => Object.entries(jsonSchemaOf(input).properties ?? {}))
   const shown = audience === 'visitor' ? fields.filter(([name]) => name === 'objective') : fields
   // Where actions share a field, the first describes it.
-  const properties = { action: { type: 'string', enum: actions.map(({ name }) => name) } }
-  for (const [name, schema] of shown) if (!(name in properties)) Object.assign(properties, { [name]: schema })
+  const properties: Record<string, unknown> = { action: { type: 'string', enum: actions.map(({ name }) => name) } }
+  for (const [name, schema] of shown) if (!(name in properties)) properties[name] = schema
   const description =
     audience === 'visitor'
       ? 'Run a big job with a team of agents whose work is checked and reviewed. Use only when the user asks for a team; begin with init.'

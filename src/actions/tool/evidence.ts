@@ -22,7 +22,8 @@ export const report = action({
   input: z.object({}),
   example: '{"action":"report"}',
   async run(_input, call) {
-    const [{ campaign }, { state }] = [call, sceneOf(call)]
+    const { campaign } = call
+    const { state } = sceneOf(call)
     if (!state) return NO_CAMPAIGN_TEXT
     return reportText(state, campaign.health, await changedSinceAudit(campaign.root, state, campaign.driver?.tree))
   },
@@ -35,7 +36,8 @@ export const check = action({
   input: z.object({ milestone: z.string().optional() }),
   example: '{"action":"check","milestone":"api"}',
   async run(input, call) {
-    const [{ campaign, member }, { state }] = [call, sceneOf(call)]
+    const { campaign, member } = call
+    const { state } = sceneOf(call)
     if (!state) return NO_CAMPAIGN_TEXT
     const id = input.milestone ?? member?.milestone ?? undefined
     const withClaims = seesClaims(state, member)
@@ -73,7 +75,8 @@ export const isolation = action({
   input: z.object({}),
   example: '{"action":"isolation"}',
   async run(_input, call) {
-    const [{ campaign, member, audience }, { state }] = [call, sceneOf(call)]
+    const { campaign, member, audience } = call
+    const { state } = sceneOf(call)
     const { driver, haltReason } = campaign
     if (!state) return NO_CAMPAIGN_TEXT
     if (!state.approved || (state.ended && !member) || audience === 'visitor')

@@ -8,7 +8,8 @@ import { ACTIONS, jsonSchemaOf } from './catalogue.ts'
 function unaliased(written: Record<string, unknown>, { aliases = {} }: Action): Record<string, unknown> {
   const input = { ...written }
   for (const [alias, target] of Object.entries(aliases)) {
-    const [[field = '', inner], value] = [target.split('.'), input[alias] ?? '']
+    const [field = '', inner] = target.split('.')
+    const value = input[alias] ?? ''
     delete input[alias]
     if (value === '') continue
     const held = input[field]

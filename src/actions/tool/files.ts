@@ -87,29 +87,30 @@ export const claim = action({
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
   example: '{"action":"claim","file":"src/a.js"}',
   async run(input, call) {
-    const { campaign, agent, signal } = call
+    const { campaign, agent } = call
     const { actor } = running(call)
-    const named = actor.kind === 'lead' && input.milestone !== undefined
-    const target = named ? undefined : oneFile(call, input.file, 'claim')
-    const [holder] =
-      actor.kind === 'lead' && target?.zone === 'workspace' ? claimsOn(campaign.current(), target.key).open : []
-    const id = named ? namedMilestone(campaign.current(), input.milestone ?? '').id : holder?.id
-    if (target && id === undefined) {
-      const { lease } = judgeTarget(campaign, actor, target)
-      takeLeasesAndGrants(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
-      return `You may write ${target.path}${lease ? '; it is leased to your milestone' : ''}.`
-    }
-    campaign.commit((state) => takeOverMilestone(state, actor, id ?? ''))
-    const isReady = (): boolean => {
-      const state = campaign.current()
-      return (
-        milestoneOf(state, id ?? '').prepared && ![...state.runningMembers].some(({ milestone }) => milestone === id)
-      )
-    }
-    while (campaign.driver && !campaign.haltReason && !isReady()) await campaign.changed(signal)
-    return `You are now the author of ${id}, and its worker is stopped. Hand it in with {"action":"submit","milestone":"${id}","summary":"…"}.`
+    const isLead = actor.kind === 'lead'
+    if (isLead && input.milestone !== undefined)
+      return takeOver(call, actor, namedMilestone(campaign.current(), input.milestone).id)
+    const target = oneFile(call, input.file, 'claim')
+    const [holder] = isLead && target.zone === 'workspace' ? claimsOn(campaign.current(), target.key).open : []
+    if (holder) return takeOver(call, actor, holder.id)
+    const { lease } = judgeTarget(campaign, actor, target)
+    takeLeasesAndGrants(campaign, agent, { writes: [{ target, permit: { lease } }], grants: [] })
+    return `You may write ${target.path}${lease ? '; it is leased to your milestone' : ''}.`
   },
 })
+
+/** Answers only once the worker has stopped, so that the two never write at the same time. */
+async function takeOver({ campaign, signal }: ActionCall, lead: AgentActor, id: string): Promise<string> {
+  campaign.commit((state) => takeOverMilestone(state, lead, id))
+  const isReady = (): boolean => {
+    const state = campaign.current()
+    return milestoneOf(state, id).prepared && ![...state.runningMembers].some(({ milestone }) => milestone === id)
+  }
+  while (campaign.driver && !campaign.haltReason && !isReady()) await campaign.changed(signal)
+  return `You are now the author of ${id}, and its worker is stopped. Hand it in with {"action":"submit","milestone":"${id}","summary":"…"}.`
+}
 
 export const release = action({
   name: 'release',
@@ -159,7 +160,9 @@ const requestInput = z.object({
 /** Of the programs that a command runs, the one that stands in its way. */
 function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
   const { ceiling } = campaign.hostContext
-  const [state, writer, needs] = [campaign.current(), writerOf(campaign.actorOf(agent)), commandNeeds(agent, text)]
+  const state = campaign.current()
+  const writer = writerOf(campaign.actorOf(agent))
+  const needs = commandNeeds(agent, text)
   const blocked =
     needs.find((need) => ceilingRefusal(ceiling, need)) ??
     needs.find((need) => judgeNeed(state, writer, need, ceiling) instanceof Refusal)
@@ -192,7 +195,9 @@ export const request = action({
   run(input, call): string {
     const { campaign } = call
     const { actor } = running(call)
-    const [state, writer, need] = [campaign.current(), writerOf(actor), needIn(input, call)]
+    const state = campaign.current()
+    const writer = writerOf(actor)
+    const need = needIn(input, call)
     const holder = writer.milestone
     const target = input.file === undefined ? undefined : targetFor(call, input.file)
     const { ceiling } = campaign.hostContext

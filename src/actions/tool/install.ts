@@ -49,7 +49,9 @@ export function installTool(campaigns: Campaigns): (agent: Agent) => void {
     const audience = takesPart ? audienceOf(campaign, agent) : undefined
     if (shown.get(agent)?.audience === audience) return
     hide(agent)
-    const role = campaign?.state && findRole(campaign.state, campaign.state.members.get(agent.id)?.role ?? '')
+    const state = campaign?.state
+    const member = state?.members.get(agent.id)
+    const role = state && member && findRole(state, member.role)
     if (audience) shown.set(agent, { audience, hide: host.offerTool(agent, toolFor(audience, role)) })
   }
 

@@ -65,7 +65,8 @@ const role = view({
   input: z.object({ role: shortName.optional() }),
   example: '{"action":"role","role":"critic"}',
   show(input, scene) {
-    const [playbook, name] = [playbookOf(scene), input.role ?? scene.member?.role]
+    const playbook = playbookOf(scene)
+    const name = input.role ?? scene.member?.role
     if (name === undefined) return rolesText(playbook)
     const rules = namedRole(playbook, name)
     const own = { ...playbook, mistakes: playbook.mistakes.filter((each) => each.name === rules.name) }
@@ -108,10 +109,11 @@ const patterns = view({
 function patternText(state: State | undefined, suggest: string | boolean | undefined): string {
   const current =
     (state && (state.approved?.plan ?? pendingPlan(state)?.plan ?? state.presets).pattern) ?? 'distributed-coding'
-  const job = typeof suggest === 'string' ? suggest : suggest ? state?.objective : undefined
-  const { pattern: fitting, reason } = suggestPattern(job ?? '')
+  const ownJob = suggest === true ? state?.objective : undefined
+  const job = typeof suggest === 'string' ? suggest : ownJob
+  const suggested = job !== undefined && suggestPattern(job)
   return lines(
-    job !== undefined && `Suggested: ${fitting}, since ${reason}. ${PATTERNS[fitting].summary}`,
+    suggested && `Suggested: ${suggested.pattern}, since ${suggested.reason}. ${PATTERNS[suggested.pattern].summary}`,
     typeof suggest !== 'string' &&
       `${state ? "This campaign's pattern is" : 'There is no campaign; the default pattern is'} ${current}. ${PATTERNS[current].summary}`,
   )

@@ -79,7 +79,7 @@ export class Sweeper {
     return breach && !breach.ambiguous ? breach.before : this.tree.capture(path)
   }
 
-  /** Marks files as being written with leave. Call the result when that is over. */
+  /** Marks files as being written with permission. Call the result when that is over. */
   excuse(paths: string[]): () => void {
     // With nothing opaque running, a later look will do, and a governed write pays for no copy.
     if (this.recent.size > 0) this.report(paths.flatMap((path) => this.look(path) ?? []))
@@ -124,7 +124,12 @@ export class Sweeper {
     try {
       return await work()
     } finally {
-      Object.assign(activity, lingers ? { lingers, background: true } : { ended: Date.now() })
+      if (lingers) {
+        activity.lingers = true
+        activity.background = true
+      } else {
+        activity.ended = Date.now()
+      }
       await this.sweep()
     }
   }
@@ -135,8 +140,9 @@ export class Sweeper {
       const { state, hostContext } = this.campaign
       if (!state?.approved || state.ended) return
       for (const activity of this.recent) {
-        if (activity.lingers && !hostContext.host.hasRunningJob(activity.suspect.agent))
-          Object.assign(activity, { lingers: false, ended: Date.now() })
+        if (!activity.lingers || hostContext.host.hasRunningJob(activity.suspect.agent)) continue
+        activity.lingers = false
+        activity.ended = Date.now()
       }
       const over = [...this.recent].filter(({ ended }) => ended !== undefined)
       this.known ??= new Map((await scanTree(this.tree, state)).files)
@@ -159,12 +165,14 @@ export class Sweeper {
   /** Takes note of a file's content, and returns the change if no permitted write accounts for it. */
   private look(path: string, candidates: Iterable<Activity> = this.recent): Observed | undefined {
     if (!this.known || this.inFlight.has(path)) return undefined
-    const [before, after] = [this.known.get(path) ?? null, this.tree.capture(path)]
+    const before = this.known.get(path) ?? null
+    const after = this.tree.capture(path)
     const excused = this.explained.delete(path)
     if (before === after || (before === null && this.isDraft(path))) return undefined
     this.known.set(path, after)
     if (excused) return undefined
-    const [state, activities] = [this.campaign.current(), [...candidates]]
+    const state = this.campaign.current()
+    const activities = [...candidates]
     const key = pathKey(path, state.foldCase)
     const running = activities.map(({ suspect, background = false, ended, wrote }) => ({
       suspect,

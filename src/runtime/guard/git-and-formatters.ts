@@ -4,7 +4,7 @@ import { Refusal } from '../../base/refusal.ts'
 import { lines, listed, oneLine } from '../../base/text.ts'
 import { claimsOn, isShared } from '../../engine/files/claims.ts'
 import { splitGlob } from '../../engine/files/globs.ts'
-import type { WriteTarget } from '../../engine/files/judge-write.ts'
+import type { Permit, WriteTarget } from '../../engine/files/judge-write.ts'
 import { milestoneOf, type State } from '../../engine/state.ts'
 import { writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import { rewritesFiles, type TreeEffect } from '../../shell/effects.ts'
@@ -80,44 +80,81 @@ function holdsOthersEdits({ driver }: Campaign, state: State, actor: AgentActor,
   return driver.sweeper.isSharedBeyond(path, holder) || state.breaches.get(key)?.suspects.length === 0
 }
 
+/** One file that an effect would reach. */
+interface Reached<Target = WriteTarget> {
+  real: string
+  /** Git finds changes in it. */
+  changed: boolean
+  target: Target
+}
+
+type InWorkspace = Extract<WriteTarget, { zone: 'workspace' }>
+
+const discards = ({ kind }: TreeEffect): boolean => ['discard', 'stash', 'clean', 'switch'].includes(kind)
+
 /** Why this file is not the caller's to sweep up, or undefined if it is. */
 function objection(
   campaign: Campaign,
   state: State,
   actor: AgentActor,
   effect: TreeEffect,
-  [real, changed]: [string, boolean],
-  target: WriteTarget,
+  file: Reached,
 ): string | undefined {
+  const { target } = file
   if (target.zone === 'state') return "the campaign's own records"
   if (!state.approved || state.ended || target.zone === 'scratch') return undefined
   const ruling = rulingOn(campaign, actor, target)
-  const [holder] = target.zone === 'workspace' ? claimsOn(state, target.key).open : []
-  if (ruling instanceof Refusal) return holder ? `the work of milestone ${holder.id}` : 'files that you may not change'
+  if (ruling instanceof Refusal) {
+    const [holder] = target.zone === 'workspace' ? claimsOn(state, target.key).open : []
+    return holder ? `the work of milestone ${holder.id}` : 'files that you may not change'
+  }
   if (actor.kind === 'bystander') return undefined
   if (target.zone !== 'workspace') return 'files outside the workspace'
+  return objectionToWritable(campaign, state, actor, effect, { ...file, target }, ruling)
+}
 
+/** That the caller may write a file does not make all that it holds the caller's. */
+function objectionToWritable(
+  campaign: Campaign,
+  state: State,
+  actor: AgentActor,
+  effect: TreeEffect,
+  { real, changed, target }: Reached<InWorkspace>,
+  permit: Permit,
+): string | undefined {
   const { path, key } = target
-  const discards = ['discard', 'stash', 'clean', 'switch'].includes(effect.kind)
-  const dirty = campaign.driver?.tree.snapshot.dirty.has(path) ?? false
-  if (discards && state.checkpoints.has(path)) return 'accepted work that is not committed'
+  const isDiscarded = discards(effect)
+  if (isDiscarded && state.checkpoints.has(path)) return 'accepted work that is not committed'
+  const isOwn = isOwnFile(state, actor, effect, target)
+  const wasDirty = campaign.driver?.tree.snapshot.dirty.has(path) ?? false
+  if (wasDirty && (isDiscarded || !isOwn)) return "the user's uncommitted changes"
+  const isNamed = effect.places.includes(real)
+  if (isDiscarded && changed) {
+    const mayBeOthers = isOwn ? holdsOthersEdits(campaign, state, actor, path, key) : isNamed
+    if (mayBeOthers) return NOT_YOUR_CHANGES
+  }
+  const formatsShared = effect.kind === 'format' && permit.share !== undefined
+  if (isOwn || isNamed || formatsShared || cleansChosenIgnored(campaign, effect, target)) return undefined
+  return 'files that are not yours'
+}
+
+/** For a file that the caller may write, so whoever holds it, unless it is shared, is the caller. */
+function isOwnFile(state: State, actor: AgentActor, effect: TreeEffect, { path, key }: InWorkspace): boolean {
   const { kind, milestone } = writerOf(actor)
-  const soleSharer = typeof milestone === 'string' && milestoneOf(state, milestone).sharedEdits.get(key) === true
-  const holds = isShared(state, key)
-    ? !discards && holder !== undefined && holder.id === milestone
-    : holder !== undefined
-  const own = holds || soleSharer || (kind === 'lead' && state.leadWrites.has(path))
-  if (dirty && (discards || !own)) return "the user's uncommitted changes"
-  if (discards && changed && (own ? holdsOthersEdits(campaign, state, actor, path, key) : effect.places.includes(real)))
-    return NOT_YOUR_CHANGES
-  const spelledOut =
-    effect.places.includes(real) ||
-    (effect.kind === 'clean' &&
-      !effect.places.includes(campaign.root) &&
-      campaign.ignoreRules.ignores(path, target.isFolder))
-  return own || spelledOut || (effect.kind === 'format' && ruling.share !== undefined)
-    ? undefined
-    : 'files that are not yours'
+  const isSoleSharer = milestone !== null && milestoneOf(state, milestone).sharedEdits.get(key) === true
+  if (isSoleSharer || (kind === 'lead' && state.leadWrites.has(path))) return true
+  const [holder] = claimsOn(state, key).open
+  if (!holder) return false
+  return !isShared(state, key) || (!discards(effect) && holder.id === milestone)
+}
+
+/** Cleaning a chosen folder names the ignored files in it; cleaning the whole workspace does not. */
+function cleansChosenIgnored(
+  campaign: Campaign,
+  { kind, places }: TreeEffect,
+  { path, isFolder }: InWorkspace,
+): boolean {
+  return kind === 'clean' && !places.includes(campaign.root) && campaign.ignoreRules.ignores(path, isFolder)
 }
 
 /** The writes that the effect amounts to. Throws if any of them is not the caller's to make. */
@@ -136,7 +173,7 @@ export function judgeTreeEffect(campaign: Campaign, actor: AgentActor, effect: T
   const others = new Map<string, string[]>()
   for (const [real, changed] of reachedBy(campaign, effect)) {
     const target = targetOf(campaign, real, lstatIfPresent(real)?.isDirectory())
-    const why = objection(campaign, state, actor, effect, [real, changed], target)
+    const why = objection(campaign, state, actor, effect, { real, changed, target })
     if (why === undefined) own.push(target)
     else if (others.has(why)) others.get(why)?.push(target.path)
     else others.set(why, [target.path])

@@ -38,12 +38,8 @@ export function judgeCall(campaign: Campaign, agent: Agent, effects: CallEffects
 
 function judge(campaign: Campaign, agent: Agent, effects: CallEffects, verdict: CallVerdict): void {
   const { state, damage } = campaign.journal
-  const changes =
-    effects.opaque || effects.spawns || effects.tree.length + effects.repositories.length + effects.writes.length > 0
   if (damage || !state) {
-    const here = campaign.root === agent.session.header.cwd || !campaign.driver
-    const inside = effects.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
-    if (inside || (here && changes && effects.writes.length === 0)) throw damage
+    if (wouldChange(campaign, agent, effects)) throw damage
     return
   }
   if (effects.reachesOwner && !state.ended) {
@@ -54,10 +50,29 @@ function judge(campaign: Campaign, agent: Agent, effects: CallEffects, verdict: 
     )
   }
   const actor = campaign.actorOf(agent, state)
-  if (changes) requireRunning(campaign, state, actor, effects)
-  if (actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended)
-    judgeNeeds(campaign, state, actor, effects, verdict)
+  if (changesAnything(effects)) requireRunning(campaign, state, actor, effects)
+  const isHeldToPermissions = actor.kind !== 'bystander' && (state.approved || memberBehind(actor)) && !state.ended
+  if (isHeldToPermissions) judgeNeeds(campaign, state, actor, effects, verdict)
+  judgeWrites(campaign, state, actor, effects, verdict)
+}
 
+const changesAnything = ({ opaque, spawns, tree, repositories, writes }: CallEffects): boolean =>
+  opaque || spawns || tree.length + repositories.length + writes.length > 0
+
+/** Whether the call may change this campaign's workspace, as far as can be told without its state. */
+function wouldChange(campaign: Campaign, agent: Agent, effects: CallEffects): boolean {
+  if (effects.writes.length > 0) return effects.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
+  const isHere = campaign.root === agent.session.header.cwd || !campaign.driver
+  return isHere && changesAnything(effects)
+}
+
+function judgeWrites(
+  campaign: Campaign,
+  state: State,
+  actor: AgentActor,
+  effects: CallEffects,
+  verdict: CallVerdict,
+): void {
   for (const write of effects.writes) {
     for (const { target, exists } of targetsOf(campaign, write)) {
       verdict.refused = target.path

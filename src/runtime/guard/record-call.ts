@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { digest } from '../../base/digest.ts'
 import { redactOutput } from '../../base/redact.ts'
 import { oneLine } from '../../base/text.ts'
-import type { Event } from '../../engine/events.ts'
+import type { Event, EventOf } from '../../engine/events.ts'
 import { isShared } from '../../engine/files/claims.ts'
+import type { WriteTarget } from '../../engine/files/judge-write.ts'
 import { memberBehind, writerOf } from '../../engine/team/actors.ts'
 import { contentWritten, exitCodeOf, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../../host/types.ts'
@@ -15,6 +16,8 @@ import { takeLeasesAndGrants, type CallVerdict } from './judge-call.ts'
 const COMMAND_CHARACTERS = 500
 const LISTED_WRITES = 50
 const REFUSAL_CODE = /^\[([A-Z_]+)\] /
+
+type ToolUsed = EventOf<'tool-used'>
 
 /** A tool call that a campaign has judged. */
 export interface TrackedCall {
@@ -50,7 +53,7 @@ export function admitCall(tracked: TrackedCall, verdict: CallVerdict): void {
       .filter((milestone) => milestone !== own && state.milestones.has(milestone))
       .map((milestone): Event => ({ type: 'shared-file-edited', milestone, path, origin: driver.tree.capture(path) })),
   )
-  const contentOf = ({ zone, path }: CallVerdict['writes'][number]['target']): string | null =>
+  const contentOf = ({ zone, path }: WriteTarget): string | null =>
     zone === 'workspace' ? driver.tree.capture(path) : driver.tree.content.capture(path)
   const granted = verdict.writes.flatMap(({ target, permit: { grant } }) =>
     grant === undefined ? [] : { target, grant, before: contentOf(target) },
@@ -83,7 +86,7 @@ export function fingerprintOf(
   return path === undefined ? undefined : digest(contentWritten(call) ?? readFileSync(join(campaign.root, path)))
 }
 
-/** Adds a call to the call trail. Reading, and a bystander's own business, stay out of it unless refused. */
+/** Adds a call to the trail. Reading, and a bystander's own business, stay out of it unless refused. */
 export function recordCall(
   { campaign, agent, callKind, verdict, fingerprint, finish }: TrackedCall,
   call: ToolCall,
@@ -94,24 +97,47 @@ export function recordCall(
   if (!campaign.driver || !state || state.ended || damage) return
   const actor = campaign.actorOf(agent, state)
   const refusal = REFUSAL_CODE.exec(result.error?.message ?? '')?.[1]
-  if (refusal === undefined && (actor.kind === 'bystander' || !callKind || callKind.kind === 'read')) return
-  const paths = refusal === undefined ? workspacePaths(verdict) : []
+  const isRoutine = actor.kind === 'bystander' || !callKind || callKind.kind === 'read'
+  if (refusal === undefined && isRoutine) return
+  const written = refusal === undefined ? workspacePaths(verdict) : []
+  const { path, command, writes } = subjectOf(callKind, written)
   const event: Event = {
     type: 'tool-used',
     agent: agent.id,
     role: actor.kind === 'member' ? actor.member.role : actor.kind,
     milestone: memberBehind(actor)?.milestone ?? null,
     tool: call.name,
-    outcome: refusal !== undefined ? 'refused' : result.isError ? 'failed' : 'ok',
-    path: verdict?.refused ?? (callKind?.kind === 'write' ? paths[0] : undefined),
-    command:
-      callKind && 'text' in callKind && callKind.text !== ''
-        ? oneLine(redactOutput(callKind.text), COMMAND_CHARACTERS)
-        : undefined,
-    writes: callKind?.kind === 'shell' && paths.length > 0 ? paths.slice(0, LISTED_WRITES) : undefined,
+    outcome: outcomeOf(result, refusal),
+    path: verdict?.refused ?? path,
+    command,
+    writes,
     exitCode: exitCodeOf(result),
     refusal,
     fingerprint,
   }
   campaign.note(() => [event, ...closing])
 }
+
+function outcomeOf({ isError }: ToolResult, refusal: string | undefined): ToolUsed['outcome'] {
+  if (refusal !== undefined) return 'refused'
+  return isError ? 'failed' : 'ok'
+}
+
+function subjectOf(callKind: CallKind | undefined, written: string[]): Pick<ToolUsed, 'path' | 'command' | 'writes'> {
+  switch (callKind?.kind) {
+    case 'write':
+      return { path: written[0] }
+    case 'code':
+      return { command: asRecorded(callKind.text) }
+    case 'shell':
+      return {
+        command: asRecorded(callKind.text),
+        writes: written.length > 0 ? written.slice(0, LISTED_WRITES) : undefined,
+      }
+    default:
+      return {}
+  }
+}
+
+const asRecorded = (command: string): string | undefined =>
+  command === '' ? undefined : oneLine(redactOutput(command), COMMAND_CHARACTERS)

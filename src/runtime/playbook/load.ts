@@ -28,7 +28,8 @@ let shipped: { files: Map<string, RoleFile>; playbook: Playbook } | undefined
 
 function builtIn(): NonNullable<typeof shipped> {
   if (shipped) return shipped
-  const [agents, templates] = [join(PACKAGE_ROOT, 'agents'), join(PACKAGE_ROOT, 'templates')]
+  const agents = join(PACKAGE_ROOT, 'agents')
+  const templates = join(PACKAGE_ROOT, 'templates')
   const files = new Map(pagesIn(agents).map(({ name, file }) => [name, readRoleFile(join(agents, file), name)]))
   const playbook: Playbook = {
     roles: new Map([...files].map(([name, { role }]) => [name, role])),

@@ -47,62 +47,91 @@ export interface RoleFile {
   prompt: string
 }
 
-/** A project's file need only say what differs from the built-in role of its name. */
+/** A role's file as it was written, and what it is read against. */
+interface Source {
+  name: string
+  fields: z.infer<typeof frontMatter>
+  /** The built-in role that it overrides. */
+  base: Role | undefined
+  ceiling: RoleCeiling
+  wrong(field: string, text: string): FileMistake
+}
+
+/** A project's file need only say what differs from the built-in role of its name. Throws its first mistake. */
 export function readRoleFile(path: string, name: string, base?: RoleFile, ceiling: RoleCeiling = {}): RoleFile {
   if (!/^[a-z][a-z\d-]{0,39}$/.test(name) || RESERVED.has(name))
     throw new FileMistake(1, `"${name}" cannot name a role; rename the file to a word of letters, digits and "-".`)
   const { fields, body, mistake } = readPage(path, frontMatter)
   const wrong = (field: string, text: string): FileMistake => mistake({ path: [field], text: `${field}: ${text}` })
-  const [kind, description] = [fields.kind ?? base?.role.kind, fields.description ?? base?.role.description]
+  const source: Source = { name, fields, base: base?.role, ceiling, wrong }
+  const { kind, description } = readIdentity(source)
+  const rights = readRights(source, kind)
+  const steps = readSteps(source)
+  const model = readModel(source)
+  const writes = readWrites(source, rights)
+  const verdicts = readVerdicts(source, kind)
+  const prompt = body || base?.prompt
+  if (prompt === undefined) throw mistake({ path: [], text: 'It has no prompt; write one below the front matter' })
+  if (prompt.length > MAX_PROMPT_CHARACTERS)
+    throw mistake({ path: [], text: `Its prompt is over ${MAX_PROMPT_CHARACTERS} characters; shorten it` })
+  return { role: { name, kind, description, rights, writes, verdicts, steps, model }, prompt }
+}
+
+function readIdentity({ name, fields, base, wrong }: Source): Pick<Role, 'kind' | 'description'> {
+  const kind = fields.kind ?? base?.kind
+  const description = fields.description ?? base?.description
   if ((fields.name?.toLowerCase() ?? name) !== name) throw wrong('name', `must match the file's name, "${name}"`)
   if (kind === undefined) throw wrong('kind', 'missing; add adviser, author or verifier')
   if (description === undefined) throw wrong('description', 'missing; add one line on what the role does')
-  if (base && kind !== base.role.kind)
-    throw wrong('kind', `the ${name} stays a ${base.role.kind}; rename the file to add a role`)
+  if (base && kind !== base.kind) throw wrong('kind', `the ${name} stays a ${base.kind}; rename the file to add a role`)
+  return { kind, description }
+}
 
+function readRights({ fields, base, ceiling, wrong }: Source, kind: RoleKind): Role['rights'] {
   const allowed = RIGHTS[kind].filter((each) => each === 'read' || (ceiling.rights?.includes(each) ?? true))
-  const rights = fields.rights ?? (base?.role.rights ?? RIGHTS[kind]).filter((each) => allowed.includes(each))
+  const rights = fields.rights ?? (base?.rights ?? RIGHTS[kind]).filter((each) => allowed.includes(each))
   const beyond = rights.find((each) => !allowed.includes(each))
   if (beyond) {
     const who = RIGHTS[kind].includes(beyond) ? "this DSH's operator does not allow" : `no ${kind} may have`
     throw wrong('rights', `${who} "${beyond}"; choose from ${allowed.join(', ')}`)
   }
   if (!rights.includes('read')) throw wrong('rights', 'every role reads; add "read"')
-  const { steps: mostSteps = Infinity, models } = ceiling
-  if ((fields.steps ?? 0) > mostSteps) throw wrong('steps', `this DSH's operator allows at most ${mostSteps}`)
-  if (fields.model !== undefined && models && !models.includes(fields.model))
+  return rights
+}
+
+function readSteps({ fields: { steps }, base, ceiling, wrong }: Source): number {
+  const most = ceiling.steps ?? Infinity
+  if (steps === undefined) return Math.min(base?.steps ?? DEFAULT_STEPS, most)
+  if (steps > most) throw wrong('steps', `this DSH's operator allows at most ${most}`)
+  return steps
+}
+
+function readModel({ fields: { model }, ceiling: { models }, wrong }: Source): string | undefined {
+  if (model !== undefined && models && !models.includes(model))
     throw wrong('model', `this DSH's operator allows ${models.join(', ') || 'none; take the line out'}`)
-  if (fields.writes && !rights.includes('write'))
-    throw wrong('writes', 'only an author with "write" has files; take it out')
-  const writes = fields.writes?.flatMap((entry) => {
+  return model
+}
+
+function readWrites({ fields, base, wrong }: Source, rights: Role['rights']): Role['writes'] {
+  if (!fields.writes) return base?.writes
+  if (!rights.includes('write')) throw wrong('writes', 'only an author with "write" has files; take it out')
+  return fields.writes.flatMap((entry) => {
     const reading = readGlob(entry, asWritten)
     if ('problem' in reading) throw wrong('writes', `${JSON.stringify(entry)} ${reading.problem}`)
     return reading.globs
   })
+}
 
-  const given = fields.verdicts && Object.entries(fields.verdicts)
-  const verdicts =
-    given?.map(([word, effect]) => ({ word: word.toUpperCase().replace(/[_-]/g, ' '), effect })) ??
-    base?.role.verdicts ??
-    []
+function readVerdicts({ name, fields, base, wrong }: Source, kind: RoleKind): Role['verdicts'] {
+  const verdicts = fields.verdicts
+    ? Object.entries(fields.verdicts).map(([word, effect]) => ({
+        word: word.toUpperCase().replace(/[_-]/g, ' '),
+        effect,
+      }))
+    : (base?.verdicts ?? [])
   const problem = verdictsProblem(name, kind, verdicts)
   if (problem !== undefined) throw wrong('verdicts', problem)
-  const prompt = body || base?.prompt
-  if (prompt === undefined) throw mistake({ path: [], text: 'It has no prompt; write one below the front matter' })
-  if (prompt.length > MAX_PROMPT_CHARACTERS)
-    throw mistake({ path: [], text: `Its prompt is over ${MAX_PROMPT_CHARACTERS} characters; shorten it` })
-  const steps = fields.steps ?? Math.min(base?.role.steps ?? DEFAULT_STEPS, mostSteps)
-  const role = {
-    name,
-    kind,
-    description,
-    rights,
-    writes: writes ?? base?.role.writes,
-    verdicts,
-    steps,
-    model: fields.model,
-  }
-  return { role, prompt }
+  return verdicts
 }
 
 function verdictsProblem(name: string, kind: RoleKind, verdicts: Role['verdicts']): string | undefined {

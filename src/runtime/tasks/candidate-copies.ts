@@ -121,10 +121,8 @@ export const keptFolderOf = ({ saved }: State, candidate: string): string => joi
 async function retireCopy(tree: Tree, state: State, id: string, keptAs = id): Promise<void> {
   const holder = dirname(copyOf(tree.root, state, id))
   if (existsSync(join(holder, BASE))) {
-    const [copy, base] = [
-      treeOf(tree, state, id),
-      new Map(savedBase.parse(parseJson(readFileSync(join(holder, BASE), 'utf8')))),
-    ]
+    const copy = treeOf(tree, state, id)
+    const base = new Map(savedBase.parse(parseJson(readFileSync(join(holder, BASE), 'utf8'))))
     for (const { path, after } of changesFrom(copy, base, await copy.scan(state.declared.keys(), base.keys())))
       if (after !== null && isSaved(after)) tree.content.put(join(keptFolderOf(state, keptAs), path), after)
   }

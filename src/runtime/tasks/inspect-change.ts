@@ -81,7 +81,9 @@ function reachOf({ tree, state, host }: TaskContext, changes: readonly FileChang
   const commands = [...checks].flatMap(
     (check) => analyze(host.shell, check, { cwd: tree.root, variables: new Map() }).commands,
   )
-  const [programs, packageScripts, paths] = [new Set<string>(), new Set<string>(), new Set<string>()]
+  const programs = new Set<string>()
+  const packageScripts = new Set<string>()
+  const paths = new Set<string>()
   for (const [program = '', ...args] of commands) {
     const name = posix.basename(program)
     programs.add(name)

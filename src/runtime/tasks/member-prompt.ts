@@ -65,7 +65,8 @@ function revivalBrief(state: State, member: Member): string {
 
 function roleBrief(state: State, member: Member): string {
   const role = roleOf(state, member.role)
-  const [prompt, closing] = [promptOf(role), closingOf(state, member)]
+  const prompt = promptOf(role)
+  const closing = closingOf(state, member)
   const [, closingAction = ''] = /("action":"\w+")/.exec(closing) ?? []
   if (role.project === undefined && prompt.includes(closingAction)) return prompt
   // A project's prompt may leave this out, or speak of other words than its front matter has.

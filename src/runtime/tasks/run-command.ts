@@ -41,12 +41,12 @@ export async function runCheck(
 
   const text = redactOutput(printable(output)).replaceAll(workdir, tree.root)
   const [evidence = ''] = folders.map((folder) => folder.saveEvidence(text))
-  const outcome = interrupted ? 'interrupted' : exitCode === 0 && !timedOut ? 'passed' : 'failed'
+  const ending = exitCode === 0 && !timedOut ? 'passed' : 'failed'
   const run: CheckRun = {
     command,
     shell: host.shell,
     content,
-    outcome,
+    outcome: interrupted ? 'interrupted' : ending,
     exitCode,
     timedOut,
     durationMs,

@@ -53,7 +53,8 @@ export function repairJournal(path: string, spare: Spare | undefined): Repair {
   const before = statSync(path, IF_PRESENT)
   const { entries: own, damagedLines, editedEnd } = entriesOf(before ? decodedTexts(path) : [], true)
   const chain = chainOf(spare ? merged(own, spare.path) : own, spare?.mayExtend === true || own.size === 0)
-  const [first, last] = [chain[0], chain.at(-1)]
+  const first = chain[0]
+  const last = chain.at(-1)
   if (first?.prev !== null || !last) {
     throw new Refusal(
       'STATE_DAMAGED',
@@ -159,7 +160,9 @@ function chainOf(entries: Entries, mayExtend: boolean): Entry[] {
 /** Closes the gaps, and leaves out the events that make no sense without what was in them. */
 function relinked(chain: string[]): { texts: string[]; dropped: number } {
   const texts: string[] = []
-  let [head, dropped, cutOff]: [Head, number, boolean] = [{ seq: 0, id: null }, 0, false]
+  let head: Head = { seq: 0, id: null }
+  let dropped = 0
+  let cutOff = false
   let state: State | undefined
   const fits = (event: Event): boolean => {
     cutOff ||= state !== undefined && isUnearned(state, event)
