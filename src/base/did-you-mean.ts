@@ -1,3 +1,4 @@
+// Finds the option that a mistyped word was meant to be. It only suggests; callers decide what to do with it.
 import { distance } from 'fastest-levenshtein'
 
 /** What other tools call the same thing. No edit distance finds these. */

@@ -1,3 +1,4 @@
+// The one hash for content and ids. It is stored in journals, so it must never change.
 import { hash } from 'node:crypto'
 
 /** 96 bits of SHA-256: short enough to read, and far beyond accidental collision. */

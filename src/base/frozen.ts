@@ -1,4 +1,5 @@
-/** The same data, read-only at every depth. */
+// Read-only at every depth, for the compiler alone: nothing is frozen at run time.
+
 export type Frozen<Value> =
   Value extends ReadonlyMap<infer Key, infer Item>
     ? ReadonlyMap<Key, Frozen<Item>>

@@ -1,3 +1,5 @@
+// Masks secrets in text before it is stored or shown. It reads the environment, so the engine may not import it.
+
 const MASK = '[redacted]'
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)/i
 const MIN_SECRET_LENGTH = 8

@@ -1,4 +1,5 @@
-/** Every code, with when it is given. The codes are stable. */
+// Every refusal's code, with when it is given. The codes are stable.
+
 export const REFUSALS = {
   BAD_INPUT: 'A field is missing or has the wrong form',
   BAD_PLAN: 'The plan has problems; all are listed',

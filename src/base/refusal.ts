@@ -1,3 +1,4 @@
+// The one error that agents and owners are shown. Any other becomes one at the edge, through `asRefusal`.
 import type { RefusalCode } from './refusal-codes.ts'
 
 /** A "no" with a stable code, its cause and a next step that works. */

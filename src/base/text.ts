@@ -1,3 +1,5 @@
+// Builds messages, and keeps other people's text from posing as ours inside them.
+
 /** Other people's text on one line: it can neither pose as a line of ours nor drive a terminal. */
 export function oneLine(text: string, limit = Infinity): string {
   const flat = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim()

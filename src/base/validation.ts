@@ -1,3 +1,4 @@
+// Reads untrusted input against a schema, and words each problem so that its sender can mend it.
 import { z } from 'zod'
 import { didYouMean } from './did-you-mean.ts'
 

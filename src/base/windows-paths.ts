@@ -1,3 +1,5 @@
+// Paths on Windows, where many spellings lead to one file. It never looks at the disk.
+
 /**
  * One spelling for a path on Windows. Git Bash, Cygwin and WSL prefixes, device prefixes, stream names, and the
  * trailing dots and spaces that Windows drops all lead to the same file. Letter case is left to `pathKey`.

@@ -1,3 +1,4 @@
+// Keeps long synchronous work from stalling the host, whose event loop the plugin shares.
 import { setImmediate } from 'node:timers/promises'
 
 const SLICE_MS = 5

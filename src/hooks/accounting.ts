@@ -1,3 +1,4 @@
+// Counts what agents spend: helpers as they are created, which no spawning tool can bypass, and tokens.
 import { setTimeout } from 'node:timers/promises'
 import { admitHelper } from '../engine/budget/spawns.ts'
 import { warningDue } from '../engine/budget/tokens.ts'
@@ -6,7 +7,6 @@ import type { Campaigns } from '../runtime/campaigns.ts'
 
 const NOTICE_DELAY_MS = 50
 
-/** Counts what agents spend: helpers as they are created, which no spawning tool can bypass, and tokens. */
 export function installAccounting(campaigns: Campaigns): void {
   const { host } = campaigns.hostContext
   const unloading = new AbortController()

@@ -1,10 +1,10 @@
+// `systemPrompt.context`: the campaign as each agent needs to know it. It outlives compaction.
 import { charterText } from '../engine/views/system-prompt.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 
 const VARIABLE = 'teamwork_charter'
 
-/** `systemPrompt.context`: the campaign as each agent needs to know it. It outlives compaction. */
 export function installCharter(campaigns: Campaigns): void {
   const charterFor = (agent: Agent | undefined): string => {
     const campaign = campaigns.of(agent)

@@ -1,3 +1,4 @@
+// After a tool call: notes what it left behind, and records it whatever its outcome.
 import { suspectOf } from '../engine/files/blame.ts'
 import { answersIn } from '../host/answers.ts'
 import { blocks } from '../host/messages.ts'

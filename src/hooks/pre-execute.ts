@@ -1,3 +1,4 @@
+// Before a tool call: refuses it or lets it through. Every write passes here, so it must stay fast.
 import { asRefusal } from '../base/refusal.ts'
 import { suspectOf } from '../engine/files/blame.ts'
 import { kindOfCall, type CallKind } from '../host/tool-calls.ts'

@@ -1,3 +1,5 @@
+// `agent/pre-step`: delivers notices, tells a lead that is awake what has changed, and stops members that have
+// nothing left to do.
 import { counted, lines } from '../base/text.ts'
 import { outOfTokens } from '../engine/budget/tokens.ts'
 import { mustWait } from '../engine/campaign/pausing.ts'

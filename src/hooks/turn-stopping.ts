@@ -1,3 +1,4 @@
+// `agent/turn-stopping`: nobody walks away from work that only they can move.
 import { phaseOf } from '../engine/campaign/phases.ts'
 import { decisionLine } from '../engine/decisions/kinds.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
@@ -8,7 +9,6 @@ import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 
-/** `agent/turn-stopping`: the gate. Nobody walks away from work that only they can move. */
 export function installTurnStopping(campaigns: Campaigns): void {
   const { host } = campaigns.hostContext
   const sentBackInTurn = new WeakMap<Agent, number>()

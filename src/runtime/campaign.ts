@@ -1,3 +1,5 @@
+// The campaign in one workspace: its journal, and its driver while this host runs it. The host's commits go
+// through here, so that the driver and the views hear of them.
 import { EventEmitter, once } from 'node:events'
 import { STATE_FOLDER } from '../base/paths.ts'
 import { messageOf, noCampaign, Refusal } from '../base/refusal.ts'
@@ -25,7 +27,6 @@ const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
 
 const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used'
 
-/** The campaign in one workspace: its journal, and its driver while this host runs it. */
 export class Campaign implements Records, DrivenCampaign {
   readonly root: string
   readonly hostContext: HostContext

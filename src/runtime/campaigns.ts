@@ -1,3 +1,4 @@
+// One `Campaign` for each folder that an agent of this host works in, whether or not a campaign exists there.
 import { randomUUID } from 'node:crypto'
 import { hostname } from 'node:os'
 import { Refusal } from '../base/refusal.ts'
@@ -12,7 +13,6 @@ import type { HostContext } from './host-context.ts'
 // No other host can open a campaign and have its plan approved in this time.
 const IDLE_LOOK_MS = 100
 
-/** One `Campaign` for each folder that an agent of this host works in, whether or not a campaign exists there. */
 export class Campaigns {
   readonly hostContext: HostContext
   private readonly byFolder = new Map<string, Campaign>()

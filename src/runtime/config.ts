@@ -1,3 +1,4 @@
+// The operator's config for the plugin: its schema, its defaults, and the refusal for a wrong one.
 import { posix } from 'node:path'
 import { z } from 'zod'
 import type { Frozen } from '../base/frozen.ts'

@@ -1,3 +1,4 @@
+// Keeps the work under way equal to what the scheduler lists. It decides nothing itself.
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'

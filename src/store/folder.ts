@@ -1,3 +1,4 @@
+// The `.teamwork/` folder of one workspace. Nothing is created until `prepare`.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../base/digest.ts'
@@ -9,7 +10,6 @@ import { SavedFolder } from './saved-content.ts'
 const LOCK = '.lock'
 const KEPT_IN_PLACE = new Set(['history', '.gitignore', LOCK, JOURNAL])
 
-/** The `.teamwork/` folder of one workspace. Nothing is created until `prepare`. */
 export class StateFolder {
   readonly path: string
   readonly journalPath: string

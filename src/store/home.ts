@@ -1,3 +1,4 @@
+// Where Teamwork keeps things under the DSH home, outside every workspace.
 import { existsSync } from 'node:fs'
 import module from 'node:module'
 import { homedir } from 'node:os'

@@ -1,3 +1,4 @@
+// Whether the host that a journal names as its driver is still there.
 import { hostname } from 'node:os'
 import type { DriverIdentity } from '../engine/events.ts'
 

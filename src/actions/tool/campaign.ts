@@ -1,3 +1,4 @@
+// The actions that open a campaign, confirm its phase, cancel it and resume it.
 import { z } from 'zod'
 import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'

@@ -1,3 +1,4 @@
+// What an action of the teamwork tool is. One made with `action` or `view` sees only valid input.
 import type { z } from 'zod'
 import { Refusal } from '../../base/refusal.ts'
 import { describeIssues } from '../../base/validation.ts'

@@ -1,3 +1,4 @@
+// The teamwork tool in the host: it shows each agent its own actions, and refuses the others by name.
 import { memberBehind } from '../../engine/team/actors.ts'
 import type { Role } from '../../engine/events.ts'
 import { isRecord } from '../../base/validation.ts'

@@ -1,3 +1,4 @@
+// How authors hand work in and verifiers judge it. Both measure the files, and take no agent's word for them.
 import { z } from 'zod'
 import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'

@@ -1,3 +1,4 @@
+// Actions that only show: the status, help, the campaign's overviews, and who is stuck.
 import { z } from 'zod'
 import { lines } from '../../base/text.ts'
 import type { State } from '../../engine/state.ts'

@@ -1,3 +1,4 @@
+// A tool call from the moment it is let through until it is on record. What `admitCall` holds, `recordCall` frees.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../base/digest.ts'

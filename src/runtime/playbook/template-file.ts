@@ -1,3 +1,4 @@
+// One template's file, checked against the playbook's roles. A mistake is thrown with its line.
 import { z } from 'zod'
 import { didYouMean } from '../../base/did-you-mean.ts'
 import { identifier, prose, shortName } from '../../base/fields.ts'

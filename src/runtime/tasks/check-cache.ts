@@ -1,10 +1,10 @@
+// Runs a command once for each content, for as long as nobody acts. It is kept in memory only.
 import type { CheckRun } from '../../engine/events.ts'
 import type { RunResult } from '../../engine/milestones/checks.ts'
 import type { State } from '../../engine/state.ts'
 
 type Trial = Pick<CheckRun, 'command' | 'content'>
 
-/** Runs a command once for each content. */
 export class CheckMemory {
   private readonly runs = new Map<string, { result: Promise<RunResult | undefined>; activityCount: number }>()
 

@@ -1,3 +1,4 @@
+// Reads the files that a deliverable cites, for the engine to judge the citations by.
 import { readFileSync, statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { grouped } from '../../base/group-by.ts'

@@ -1,3 +1,4 @@
+// All that a task may use. Once its signal is aborted, it can record nothing.
 import { setTimeout } from 'node:timers/promises'
 import type { Event, Permissions } from '../../engine/events.ts'
 import type { State } from '../../engine/state.ts'
@@ -10,7 +11,6 @@ import type { Sweeper } from '../guard/breach-detector.ts'
 
 const INTERRUPTION_DELAY_MS = 500
 
-/** What a piece of outside work runs with. */
 export interface TaskContext {
   host: Host
   lead: Agent

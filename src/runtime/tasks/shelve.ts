@@ -1,3 +1,4 @@
+// Takes a milestone's unaccepted edits out of the workspace, and brings them back when it starts again.
 import { pathKey } from '../../base/paths.ts'
 import type { FileChange, Version } from '../../engine/events.ts'
 import { finishShelving, leasesToRenew } from '../../engine/milestones/shelf.ts'

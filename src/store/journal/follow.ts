@@ -1,3 +1,4 @@
+// Tells a reader when to look at the journal again. It reads nothing itself.
 import { basename } from 'node:path'
 import type { StateFolder } from '../folder.ts'
 

@@ -1,3 +1,5 @@
+// events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
+// and only the first line to name a head counts.
 import { closeSync, constants, copyFileSync, existsSync, fdatasync, fstatSync, openSync, renameSync } from 'node:fs'
 import { statSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
@@ -15,10 +17,6 @@ const MAX_RACES = 1_000
 /** Folding this much, or checksumming this much, takes about as long as writing the fold cache. */
 const WORTH_CACHING = { folded: 64 << 10, checksummed: 64 << 20 }
 
-/**
- * events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
- * and only the first line to name a head counts.
- */
 export class Journal {
   readonly path: string
   private held: Replay | WeakRef<Replay> | undefined

@@ -1,3 +1,4 @@
+// From a journal's bytes to its state: which lines count, which are skipped, and what is damage. It never writes.
 import { crc32 } from 'node:zlib'
 import { STATE_FOLDER } from '../../base/paths.ts'
 import { messageOf, Refusal } from '../../base/refusal.ts'

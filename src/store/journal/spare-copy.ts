@@ -1,3 +1,4 @@
+// The spare: a second journal outside the workspace, from which a damaged or deleted one is put back.
 import { closeSync, copyFileSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs'
 import { bytesIn, IF_PRESENT, replaceFile } from '../files.ts'
 import { checksumOf, type Progress } from './replay.ts'
