@@ -88,7 +88,7 @@ test('a driver folds nothing that it has folded before, and counts no forged lin
   Journal.read(file).commit(() => [{ type: 'campaign-paused', by: 'owner', reason: 'Lunch' }])
   appendFileSync(file, '\n{"seq":')
   expect(foldsDuring(() => driver.refresh())).toBe(1)
-  expect(driver.state!.paused).toBe('Lunch')
+  expect(driver.state!.pause!.reason).toBe('Lunch')
   driver.commit(() => spend(1))
   expect(readFileSync(saved.spare.journalPath, 'utf8')).toBe(text())
 })
