@@ -275,7 +275,7 @@ test('a milestone without files delivers its text, and one without a check is la
   expect(await s.report()).toContain('ask: accepted (attempt 1; reviewed but not checked)')
 })
 
-test('the audit trail names the agent, fingerprints its work and keeps secrets out', async () => {
+test('the call trail names the agent, fingerprints its work and keeps secrets out', async () => {
   const secret = `sk-${'a1'.repeat(16)}`
   const s = await stage(
     {
