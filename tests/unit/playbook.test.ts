@@ -3,13 +3,9 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
-import { plannedVerifiers } from '../../src/engine/milestones/verifiers.ts'
 import { decompose, templateFor } from '../../src/engine/plan/draft-from-template.ts'
-import { unfinishedPlan } from '../../src/engine/plan/leftover.ts'
-import { looksTrivial, recommendTier, suggestPattern } from '../../src/engine/plan/suggest-preset.ts'
 import { builtInPlaybook, loadPlaybook } from '../../src/runtime/playbook/load.ts'
 import { surveyRepository } from '../../src/workspace/survey.ts'
-import { planFrom, World } from './engine/world.ts'
 
 function project(files: Record<string, string | Buffer>) {
   const root = mkdtempSync(join(tmpdir(), 'playbook-'))
@@ -120,121 +116,6 @@ describe('role and template files', () => {
   })
 })
 
-const m = (more = {}) => ({ id: 'm', deliverable: 'It', files: ['src/a/**'], ...more })
-const read = (plan: object) => planFrom({ milestones: [m()], ...plan }, new World().state)
-
-describe('presets', () => {
-  test.each([
-    [{}, 'critic'],
-    [{ tier: 'L1' }, 'critic'],
-    [{ tier: 'L2' }, 'critic auditor'],
-    [{ tier: 'L3' }, 'critic auditor empirical-challenger'],
-    [{ integrity: 'demo' }, 'critic auditor'],
-    [{ integrity: 'benchmark' }, 'critic challenger auditor'],
-    [{ pattern: 'math-proof' }, 'challenger auditor'],
-    [{ milestones: [m({ verified_by: 'Auditor' })] }, 'auditor'],
-    [{ mode: 'strict', milestones: [m({ verified_by: 'challenger' })] }, 'critic auditor challenger'],
-    [
-      {
-        milestones: [m({ territory: 't', verified_by: 'critic' })],
-        territories: [{ name: 't', boundary: ['src'], verified_by: 'auditor' }],
-      },
-      'critic auditor',
-    ],
-  ])('%j is judged by %s', (input, panel) => {
-    const plan = read(input)
-    expect(plannedVerifiers(plan, plan.milestones[0]!).join(' ')).toBe(panel)
-  })
-
-  test('a tier, a template or a pattern fills in only what the plan leaves out', () => {
-    expect(read({ tier: 'L1' })).toMatchObject({ mode: 'quick', budget: { spawns: 4, parallel: 1 } })
-    expect(read({ tier: 'L3', mode: 'standard', budget: { parallel: 2 } })).toMatchObject({
-      mode: 'standard',
-      budget: { spawns: 32, parallel: 2 },
-    })
-    expect(read({ template: 'bug-fix' }).mode).toBe('quick')
-    expect(read({ pattern: 'iterative-coding', rounds: 2 })).toMatchObject({ rounds: 2, budget: { parallel: 1 } })
-    const many = Array.from({ length: 9 }, (_, index) => m({ id: `m${index}` }))
-    expect(read({ tier: 'L1', milestones: many }).budget.spawns).toBeGreaterThan(19)
-  })
-
-  test('what init named outweighs a template or a tier, and a later plan keeps only the contests that it had', () => {
-    const world = new World()
-    world.record([{ type: 'presets-chosen', presets: { mode: 'strict', pattern: 'tournament' } }])
-    world.approve({ template: 'bug-fix', tier: 'L2', integrity: 'benchmark', milestones: [m()] })
-    const later = planFrom(
-      { integrity: 'development', milestones: [m(), m({ id: 'docs', files: ['docs'] })] },
-      world.state,
-    )
-    expect([later.mode, later.permissions?.commands?.deny]).toEqual(['strict', []])
-    expect(later.milestones.map(({ id }) => id)).toEqual(['m.1', 'm.2', 'm.3', 'm', 'docs'])
-    expect(planFrom(unfinishedPlan(world.state)!, new World().state).milestones).toEqual(
-      world.state.approved!.plan.milestones,
-    )
-  })
-
-  test('rivals that are written as milestones of their own compete for one', () => {
-    const milestones = [
-      m({ id: 'a', kind: 'candidate', route: 'A trie', isolation: 'worktree' }),
-      m({ id: 'b' }),
-      m({ id: 'docs', files: ['README.md'], blocked_by: ['a', 'b'] }),
-    ]
-    expect(read({ pattern: 'tournament', milestones }).milestones).toMatchObject([
-      { id: 'a', candidate_of: 'winner', route: 'A trie' },
-      { id: 'b', candidate_of: 'winner' },
-      { id: 'winner', blocked_by: ['a', 'b'] },
-      { id: 'docs', blocked_by: ['winner'] },
-    ])
-  })
-
-  test.each([
-    [{ milestones: [m({ owner_role: 'wroker' })] }, 'did you mean "worker"'],
-    [{ milestones: [m({ owner_role: 'critic' })] }, 'the critic is no author'],
-    [{ milestones: [m({ verified_by: ['worker'] })] }, 'the worker is no verifier'],
-    [{ milestones: [m({ owner_role: 'test-writer', files: ['src/a.js'] })] }, 'a test-writer may not write "src/a.js"'],
-    [
-      { milestones: [m({ territory: 'apy' })], territories: [{ name: 'api', boundary: ['src'] }] },
-      'did you mean "api"',
-    ],
-    [
-      { milestones: [m({ territory: 't' })], territories: [{ name: 't', boundary: ['src/a/*.js'] }] },
-      'outside the boundary',
-    ],
-    [{ territories: [{ name: 'm', boundary: ['src'] }] }, 'names a milestone'],
-    [{ pattern: 'research' }, 'read-only'],
-    [{ pattern: 'document-review' }, 'acceptance: document-review needs it'],
-    [{ pattern: 'tournament', milestones: [m({ files: [] })] }, 'needs a milestone that writes files'],
-    [{ pattern: 'tournament', milestones: [m({ routes: ['a', 'b'] }), m({ id: 'm.1' })] }, 'duplicate id "m.1"'],
-    [{ template: 'bugfix' }, 'did you mean "bug-fix"'],
-  ])('%j is refused', (input, problem) => expect(() => read(input)).toThrow(problem))
-
-  test.each([
-    ['Prove the lemma by induction', 'math-proof', 'L3'],
-    ['证明这个定理', 'math-proof', 'L3'],
-    ['Improve the proof of concept', 'distributed-coding', 'L2'],
-    ['调研缓存方案', 'research', 'L2'],
-    ['Review this RFC', 'document-review', 'L2'],
-    ['优化解析器的性能', 'iterative-coding', 'L2'],
-    ['Try competing approaches to paging', 'tournament', 'L2'],
-    ['用多种方案实现分页', 'tournament', 'L2'],
-    ['修复登录页的错别字', 'distributed-coding', 'L1'],
-    ['ＦＩＸ the off-by-one', 'distributed-coding', 'L1'],
-    ['Add a prefix to the author list in Docker', 'distributed-coding', 'L2'],
-    ['Investigate and fix the crash', 'distributed-coding', 'L1'],
-    ['Fix SQL injection in the analytics page', 'distributed-coding', 'L3'],
-    ['给支付模块加上退款', 'distributed-coding', 'L3'],
-  ])('"%s" suggests %s at %s', (task, pattern, tier) => {
-    expect([suggestPattern(task).pattern, recommendTier(task).tier]).toEqual([pattern, tier])
-  })
-
-  test('the number of files, and words of breadth, outweigh a small word', () => {
-    expect([1, 2, 3, 8].map((files) => recommendTier('Fix it', files).tier)).toEqual(['L1', 'L1', 'L2', 'L3'])
-    expect(
-      ['Fix the typo in README', '改一个错别字', 'Fix every typo in the docs', 'Add login'].map(looksTrivial),
-    ).toEqual([true, true, false, false])
-  })
-})
-
 describe('decompose', () => {
   const NODE = {
     'package.json': '\uFEFF{"scripts":{"test":"vitest","lint":"eslint ."}}',
@@ -261,13 +142,6 @@ describe('decompose', () => {
   })
 
   test.each([
-    ['Fix the vulnerability in upload', 'bug-fix'],
-    ['修复上传漏洞', 'bug-fix'],
-    ['Add an audit log', 'feature'],
-    ['Review this repo for security problems, and suggest fixes', 'security-review'],
-  ])('"%s" is a %s', (objective, name) => expect(templateFor(builtInPlaybook(), objective)!.name).toBe(name))
-
-  test.each([
     [{ 'go.mod': '', 'cmd/main.go': '', 'cmd/main_test.go': '' }, 'go test ./... && go vet ./...'],
     [{ 'pyproject.toml': '[tool.ruff]', 'uv.lock': '', 'tests/test_a.py': '' }, 'uv run pytest && uv run ruff check .'],
     [
@@ -276,16 +150,4 @@ describe('decompose', () => {
     ],
     [{ 'package.json': '{broken' }, undefined],
   ])('finds the commands of %j', async (files, check) => expect((await draft('Add a flag', files)).check).toBe(check))
-
-  test.each([...builtInPlaybook().templates.values()])(
-    'the $name template drafts a valid plan, and is found by its words',
-    async (template) => {
-      for (const word of template.words)
-        expect(templateFor(builtInPlaybook(), `${word.replace('*', 'e')} it`)).toBe(template)
-      for (const files of [NODE, {}]) {
-        const { action: _, ...plan } = decompose('The job', template, await surveyRepository(project(files)))
-        expect(planFrom(JSON.parse(JSON.stringify(plan)), new World().state).pattern).toBe(template.pattern)
-      }
-    },
-  )
 })

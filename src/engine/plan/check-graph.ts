@@ -4,7 +4,7 @@ import { plainName } from '../../base/words.ts'
 import type { MilestoneSpec } from '../events.ts'
 import { isAccepted } from '../milestones/status.ts'
 import { trackOf } from '../milestones/track.ts'
-import { milestonesOf, type State } from '../state.ts'
+import { milestonesOf, type Milestone, type State } from '../state.ts'
 import { cyclesOf } from './graph.ts'
 import { sameSpec } from './spec.ts'
 
@@ -30,17 +30,25 @@ export function graphProblems(specs: readonly MilestoneSpec[], state: State): st
   return [...problems, ...cyclesOf(specs).map((cycle) => `blocked_by: dependency cycle ${cycle.join(' → ')}`)]
 }
 
-/** The milestones that there are once such a plan is adopted. */
+/** No plan can change or remove it. */
+const isFixed = (state: State, milestone: Milestone): boolean =>
+  trackOf(milestone).outlives(state, milestone, new Map())
+
+/** The milestones that can be waited for once such a plan is adopted. */
 function idsAfter(specs: readonly MilestoneSpec[], state: State): Set<string> {
-  return new Set([...specs, ...milestonesOf(state).filter(isAccepted)].map(({ id }) => id))
+  const kept = milestonesOf(state).filter((milestone) => isAccepted(milestone) && isFixed(state, milestone))
+  return new Set([...specs, ...kept].map(({ id }) => id))
 }
 
 /** Accepted work stays as it was accepted, so a plan that rewrites it would be misread. */
 export function conflictsWithProgress(specs: readonly MilestoneSpec[], state: State): string[] {
   return specs.flatMap((spec) => {
     const existing = state.milestones.get(spec.id)
-    const isRewritten = existing && isAccepted(existing) && trackOf({ spec }).delivers && !sameSpec(existing.spec, spec)
-    return isRewritten ? `${spec.id} is accepted and cannot change; leave it out and give the new work a new id` : []
+    if (!existing || !trackOf({ spec }).delivers || sameSpec(existing.spec, spec)) return []
+    const nextStep = 'leave it out and give the new work a new id'
+    if (isAccepted(existing)) return `${spec.id} is accepted and cannot change; ${nextStep}`
+    if (!isFixed(state, existing)) return []
+    return `${spec.id} competed for ${existing.spec.candidate_of}, which is accepted; ${nextStep}`
   })
 }
 

@@ -35,10 +35,15 @@ export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automa
   const specs = new Map(plan.milestones.map((spec) => [spec.id, spec]))
   const outdated = milestonesOf(draft).filter((milestone) => !trackOf(milestone).outlives(draft, milestone, specs))
   for (const milestone of outdated) {
+    const isRemoved = trackOf(milestone).delivers && !specs.has(milestone.id)
+    if (isRemoved) draft.removed.set(milestone.id, milestone.spec.deliverable)
     if (isActive(milestone)) withdraw(draft, milestone, { to: 'replanned' })
     else revise(draft, milestone, specs.get(milestone.id))
   }
-  for (const spec of plan.milestones) if (!draft.milestones.has(spec.id)) addMilestone(draft, spec)
+  for (const spec of plan.milestones) {
+    draft.removed.delete(spec.id)
+    if (!draft.milestones.has(spec.id)) addMilestone(draft, spec)
+  }
   cutStaleDependencies(draft, specs)
   indexDeclaredFiles(draft)
   reopenFinal(draft)
@@ -47,7 +52,9 @@ export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automa
 /** Brings a milestone that was running when its plan was replaced into line with the new one. */
 export function catchUpWithPlan(draft: Draft, milestone: MilestoneDraft): void {
   const specs = new Map(draft.approved?.plan.milestones.map((spec) => [spec.id, spec]))
-  revise(draft, milestone, specs.get(milestone.id))
+  // An undo also stops work that the plan leaves out only because it was accepted then.
+  const isKept = trackOf(milestone).delivers && !draft.removed.has(milestone.id)
+  revise(draft, milestone, specs.get(milestone.id) ?? (isKept ? milestone.spec : undefined))
   cutStaleDependencies(draft, specs)
   indexDeclaredFiles(draft)
 }
@@ -103,16 +110,11 @@ function addMilestone(draft: Draft, spec: MilestoneSpec): MilestoneDraft {
     tokens: 0,
   }
   draft.milestones.set(spec.id, milestone)
-  draft.removed.delete(spec.id)
   return milestone
 }
 
 function revise(draft: Draft, milestone: MilestoneDraft, spec: MilestoneSpec | undefined): void {
-  if (!spec) {
-    if (trackOf(milestone).delivers) draft.removed.set(milestone.id, milestone.spec.deliverable)
-    draft.milestones.delete(milestone.id)
-    return
-  }
+  if (!spec) return void draft.milestones.delete(milestone.id)
   startAfresh(draft, milestone)
   milestone.spec = spec
   milestone.paths = pathSetOf(spec.files, draft.foldCase)
