@@ -20,7 +20,7 @@ const EXAMPLE =
 const LIFTABLE: readonly Limit[] = ['tokens', 'warn']
 const SCALES: Record<string, number> = { '%': 0.01, k: 1e3, m: 1e6, 千: 1e3, 万: 1e4, 百万: 1e6, 千万: 1e7, 亿: 1e8 }
 const FIGURE = /^(-?[\d.,_]+)(\D*)$/
-const IN_THOUSANDS = /^\d{1,3}(?:(?:[,_]\d{3})+(?:\.\d+)?|(?:\.\d{3}){2,})$/
+const IN_THOUSANDS = /^[1-9]\d{0,2}(?:(?:[,_]\d{3})+(?:\.\d+)?|(?:\.\d{3}){2,})$/
 
 const badInput = (cause: string): Refusal => new Refusal('BAD_INPUT', cause, EXAMPLE)
 
@@ -79,6 +79,7 @@ function figureIn(name: string, text: string): number {
     const [small, large] = [Number(digits), digits.replace('.', '')]
     throw badInput(`${name}: ${shown} could mean ${small} or ${large}; write it without the point.`)
   }
+  if (suffix === '%' && name !== 'reserve') throw badInput(`${name}: ${shown} is a share, which only reserve takes.`)
   const scale = suffix === '' ? 1 : SCALES[suffix]
   const plain = IN_THOUSANDS.test(digits) ? digits.replace(/[,_]|\.(?=.*\.)|(?<=\..*)\./g, '') : digits
   const amount = Number(plain) * Number(scale)
