@@ -4,7 +4,7 @@ import { requireOpen } from '../campaign/ending.ts'
 import { unpause } from '../campaign/pausing.ts'
 import { waitingDecisions } from '../decisions/queue.ts'
 import type { Event } from '../events.ts'
-import { milestonesOf, type State } from '../state.ts'
+import { milestonesOf, type Milestone, type State } from '../state.ts'
 import { requireKind, type Actor } from '../team/actors.ts'
 import { inboxOf, notify } from '../team/inbox.ts'
 import { milestoneOfMember, namedMilestone } from './naming.ts'
@@ -23,13 +23,19 @@ export function takeOverMilestone(state: State, actor: Actor, name: string): Eve
   if (status === 'working' && !milestone.leaving) return milestone.takenOver ? [] : [taken]
   if (canStart(state, milestone, milestonesOf(state).filter(isActive)))
     return [{ type: 'attempt-started', milestone: id }, taken]
-  const cause = status === 'pending' ? `${id} still waits for other milestones.` : `${id} is ${status}.`
   const nextStep = 'Only work that is under way or ready can be taken over; {"action":"status"} shows which.'
-  throw new Refusal('GATE_CLOSED', cause, nextStep)
+  throw new Refusal('GATE_CLOSED', whyOutOfReach(milestone), nextStep)
+}
+
+function whyOutOfReach({ id, status, leaving, pausedBy }: Milestone): string {
+  if (leaving) return `The edits of ${id} are being shelved.`
+  if (status !== 'pending') return `${id} is ${status}.`
+  return pausedBy ? `${id} is paused.` : `${id} still waits for other milestones.`
 }
 
 export function handBackMilestone(state: State, actor: Actor, name: string): Event[] {
   requireKind(actor, ['lead'], 'hand a milestone back')
+  requireOpen(state)
   const { id, takenOver } = namedMilestone(state, name)
   if (!takenOver) throw new Refusal('NOT_ALLOWED', `You have not taken ${id} over.`, 'Nothing needs doing.')
   return [
