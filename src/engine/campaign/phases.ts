@@ -1,7 +1,7 @@
 // A campaign's phase is read from its state, and nobody can set it.
 import { Refusal } from '../../base/refusal.ts'
 import { pendingPlan } from '../decisions/queue.ts'
-import type { State } from '../state.ts'
+import { milestonesOf, type State } from '../state.ts'
 import { requireOpen } from './ending.ts'
 
 export const PHASES = ['scoping', 'charter', 'approved', 'executing', 'verifying', 'complete'] as const
@@ -12,7 +12,8 @@ export function phaseOf(state: State): Phase {
   if (!state.approved) return state.revisions === 0 ? 'scoping' : 'charter'
   if (state.final.status !== 'pending') return 'verifying'
   for (const { kind } of state.members.values()) if (kind !== 'adviser') return 'executing'
-  return 'approved'
+  // A command, or the lead, works without a member.
+  return milestonesOf(state).some(({ attempts }) => attempts > 0) ? 'executing' : 'approved'
 }
 
 /** Asking for a phase either finds it reached or names the gate in the way. */
