@@ -5,6 +5,7 @@ import { format, resolveConfig } from 'prettier'
 import type { z } from 'zod'
 import { callersText } from '../src/actions/tool/define.ts'
 import { ACTIONS, jsonSchemaOf } from '../src/actions/tool/catalogue.ts'
+import { CLI_USAGE } from '../src/actions/cli/main.ts'
 import { CLI_VIEWS, viewUsage } from '../src/actions/cli/tool-views.ts'
 import { COMMANDS } from '../src/actions/owner/slash.ts'
 import { REFUSALS } from '../src/base/refusal-codes.ts'
@@ -33,6 +34,10 @@ const SECTIONS: Record<string, string> = {
   commands: table(
     ['Command', 'Does'],
     COMMANDS.map(({ name, hint, description }) => [code(`/${name} ${hint ?? ''}`.trim()), description]),
+  ),
+  cli: table(
+    ['Command', 'Does'],
+    CLI_USAGE.map(([typed, summary]) => [code(`dsh-teamwork ${typed}`), summary]),
   ),
   actions: table(
     ['Action', 'Caller', 'Fields', 'Does'],

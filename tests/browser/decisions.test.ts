@@ -100,7 +100,10 @@ test('every kind of decision can be judged and answered in the panel', WITH_BROW
   await answer('The final audit passed', 'Reject')
   await shows(decision('The budget has run out'), /Raise to Spawns \d+/)
   await answer('The budget has run out', 'Approve')
-  await shows(decision('The final checks or audit did not pass'), /NOT ACHIEVED.*So says audit 3/)
+  await shows(
+    decision('The final checks or audit did not pass'),
+    /NOT ACHIEVED.*So says audit 2.*what you dropped \(costly\)/,
+  )
   await answer('The final checks or audit did not pass', 'Reject')
   await panel.getByRole('button', { name: /^Open the Teamwork panel/ }).waitFor()
   expect(s.events('decision-answered')).toContainEqual(expect.objectContaining({ waive: true }))

@@ -19,7 +19,7 @@ const anchorsIn = (text: string) =>
   )
 
 test('every link between pages leads to a file and a heading', () => {
-  const links = globSync(['README*.md', 'docs/*.md'], { cwd: PROJECT }).flatMap((page) =>
+  const links = globSync(['*.md', 'docs/*.md'], { cwd: PROJECT }).flatMap((page) =>
     [
       ...readFileSync(join(PROJECT, page), 'utf8').matchAll(/(?:\]\(|src(?:set)?=")(?!https?:)([^)#"]*)(?:#([^)]*))?/g),
     ].map(([, file, anchor]) => ({
