@@ -38,8 +38,8 @@ export async function storeFigures({ place, journalPath }: Prepared): Promise<Fi
   for (const journal of [driver, owner]) journal.close()
   rmSync(path)
   return [
-    { name: 'Opening, with no snapshot', value: without, unit: 'ms', target: 3_000 },
-    { name: 'Opening, with a snapshot', value: withOne, unit: 'ms', target: 50 },
+    { name: 'Opening, with no fold cache', value: without, unit: 'ms', target: 3_000 },
+    { name: 'Opening, with a fold cache', value: withOne, unit: 'ms', target: 50 },
     { name: '  when the journal has grown since', value: grown, unit: 'ms' },
     { name: "A driver taking in another process's line", value: following, unit: 'ms' },
   ]

@@ -3,8 +3,9 @@ import { isRecord, parseJson } from '../../base/validation.ts'
 import type { CheckReach } from './discovery.ts'
 import { narrowingRows } from './mixed-config.ts'
 import { changedRows, loss } from './rows.ts'
-import type { Loss, TextChange } from './test-changes.ts'
+import type { Loss } from './test-changes.ts'
 import { configKind, isCode, isTestMaterial, looksLikeCheckScript } from './test-files.ts'
+import type { TextChange } from './text-change.ts'
 
 const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'vitest', 'nyc', 'c8']
 const TARGET = /^(\w[\w-]*) *:(?!:?=)/

@@ -1,6 +1,6 @@
 // Whether a runner that found a test in one file would find it in another.
-import type { TextChange } from './test-changes.ts'
 import { isRunnableTest } from './test-files.ts'
+import type { TextChange } from './text-change.ts'
 
 /** What the approved checks are seen to run. */
 export interface CheckReach {

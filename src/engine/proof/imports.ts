@@ -1,7 +1,7 @@
 // Whether the names that kept tests use still come from the same code.
 import { isString, type Statement } from './outline.ts'
-import type { TextChange } from './test-changes.ts'
 import { isTestMaterial } from './test-files.ts'
+import type { TextChange } from './text-change.ts'
 
 interface Import {
   /** Empty when a module is imported only for its effects. */

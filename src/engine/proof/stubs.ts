@@ -1,7 +1,7 @@
 // Which changed files only promise their content: empty bodies, placeholders, or code that gives up.
 import { outline, type Statement } from './outline.ts'
-import type { TextChange } from './test-changes.ts'
 import { isCode, isTestMaterial } from './test-files.ts'
+import type { TextChange } from './text-change.ts'
 
 const PLACEHOLDER = /\b(TODO|FIXME|TBD|PLACEHOLDER)\b|<FILL|[Ll]orem ipsum|[Nn]ot (yet )?implemented|[Cc]oming soon/
 const GIVES_UP =

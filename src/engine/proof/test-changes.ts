@@ -5,12 +5,7 @@ import { outline, type Statement } from './outline.ts'
 import { escapes, rebindings, shadowedTests } from './overrides.ts'
 import { rustTests, undeclaredModules } from './rust-tests.ts'
 import { isTestCase, keyMaker, tablesIn } from './shapes.ts'
-
-export interface TextChange {
-  path: string
-  before: string | null
-  after: string | null
-}
+import type { TextChange } from './text-change.ts'
 
 export interface Loss {
   path: string

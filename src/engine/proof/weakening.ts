@@ -7,8 +7,9 @@ import { configLoss } from './config-changes.ts'
 import { dataLoss } from './data-changes.ts'
 import { globMatcher, type CheckReach } from './discovery.ts'
 import { changedRows, loss } from './rows.ts'
-import { lostTests, type Loss, type TextChange } from './test-changes.ts'
+import { lostTests, type Loss } from './test-changes.ts'
 import { isCode, isTestMaterial } from './test-files.ts'
+import type { TextChange } from './text-change.ts'
 
 const MAX_LINES_SHOWN = 24
 const PACKAGE_MOCK = /^(src\/)?__mocks__\//
