@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { ancestorsOf, pathKey } from '../base/paths.ts'
+import { ancestorsOf, pathKey, STATE_FOLDER } from '../base/paths.ts'
 import { Refusal } from '../base/refusal.ts'
 import { parseJson } from '../base/validation.ts'
 import { eachPaced } from '../base/yielding.ts'
 import type { Version } from '../engine/events.ts'
+import type { PathSet } from '../engine/files/path-set.ts'
 import { ContentStore, writePrivately } from './content.ts'
 import { dirtyFiles } from './git.ts'
 import { IgnoreRules } from './ignore.ts'
@@ -123,6 +124,18 @@ export class Tree {
   list(declared: Iterable<string>, within: string[]): Promise<Listing> {
     const { root, foldCase, rules } = this
     return walk({ root, foldCase, rules, declared, excluded: new Set(this.snapshot.ignored), within })
+  }
+
+  /** Whether a scan would list this file, be it there yet or not. */
+  guards(path: string, declared: Iterable<string> | PathSet): boolean {
+    const { files, ignored } = this.snapshot
+    if (files.has(path)) return true
+    if (path === '.git' || path.split('/').includes(STATE_FOLDER) || `/${path}`.includes('/.git/')) return false
+    const keys = new Set(declared instanceof Map ? declared.keys() : (declared as Iterable<string>))
+    const way = [...ancestorsOf(path).slice(1), path]
+    const isIgnored = (place: string): boolean => ignored.includes(place) || this.rules.ignores(place, place !== path)
+    const outermost = way.findIndex(isIgnored)
+    return outermost === -1 || way.slice(outermost).some((place) => keys.has(pathKey(place, this.foldCase)))
   }
 
   capture(path: string): Version {
