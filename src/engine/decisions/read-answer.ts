@@ -21,10 +21,10 @@ const OPTIONS: readonly ApprovalOption[] = ['once', 'waive']
 /** Words that only join the items of a list. */
 const JOINERS = new Set(['and', 'or', '和', '与', '或'])
 
-/** A word with a digit in it, such as 7, m2 or 2.5. */
-const NUMBERED = /\d/
+/** A word with a number, such as 7, m2, 2.5, 第7个 or 模块7, and not a clause in Chinese that has one in its middle. */
+const NUMBERED = /^第?\P{Script=Han}*\d|\d$/u
 /** More like a name than a word: API, user_auth, api-v2. */
-const CODED = /^[A-Z]{2,}$|[_-]/
+const CODED = /^[A-Z]{2,}$|[\d_-]/
 
 export function readAnswer(state: State, input: string, approved: boolean): Reading {
   requireOpen(state)
@@ -62,7 +62,10 @@ function chosenDecision(state: State, input: string, approved: boolean): { decis
   return { decision: only, rest: input }
 }
 
-const shown = ({ word, mark }: FirstWord): string => JSON.stringify(oneLine(mark + word, 40))
+/** Also where it stands behind a sign that opens no name, as in <7> or -7. */
+const leadingWord = ({ word, rest }: FirstWord): string => word || (wordsIn(rest)[0] ?? '')
+
+const shown = (first: FirstWord): string => JSON.stringify(oneLine(first.mark + first.word || first.rest, 40))
 
 /** After "#" it is a decision's number and nothing else. */
 function decisionsNamedBy(state: State, { word, mark }: Pick<FirstWord, 'word' | 'mark'>): Decision[] {
@@ -80,25 +83,26 @@ function ambiguity(state: State, cause: string, readings: Decision[]): Refusal {
   return new Refusal('NO_DECISION', cause, nextStep)
 }
 
-/** "2 and 3" is no reason for 2. What follows a colon always is. */
-function requireOneDecision(state: State, named: Decision, { rest, separator }: FirstWord): void {
-  if (separator.includes(':')) return
+/** "2 and 3" is no reason for 2. What follows a colon always is, and "#2 once" is always the option. */
+function requireOneDecision(state: State, named: Decision, { mark, rest, separator }: FirstWord): void {
+  if (separator.includes(':') || (mark === '#' && soleOption(rest))) return
   const items = wordsIn(rest).filter((word) => !JOINERS.has(word))
   const isItem = (word: string): boolean => /^\d+$/.test(word) || milestoneCalled(state, word) !== undefined
-  const isJoined = JOINERS.has(wordsIn(rest)[0] ?? '')
-  // A list may be followed by a reason, but then only its "and" shows it to be one.
+  const isJoined = /[,、]/.test(separator) || JOINERS.has(wordsIn(rest)[0] ?? '')
+  // A list may be followed by a reason, but then only its comma or its "and" shows it to be one.
   const others = items.every(isItem) ? items : items.slice(0, isJoined ? 1 : 0)
   if (!others.some((word) => decisionsNamedBy(state, { word, mark: '' }).some((other) => other !== named))) return
-  throw noSuchDecision(state, 'That names several decisions, and each needs an answer of its own.')
+  throw noSuchDecision(state, 'That names several decisions. Answer each by itself, with any reason after a colon.')
 }
 
 /** Whether the first word of a rejection may have been meant as an id, though it names no decision. */
-function looksLikeId(state: State, { word, mark }: FirstWord, only: Decision | undefined): boolean {
-  if (mark === '#' || milestoneCalled(state, word)) return true
+function looksLikeId(state: State, first: FirstWord, only: Decision | undefined): boolean {
+  const word = leadingWord(first)
+  if (first.mark === '#' || milestoneCalled(state, word)) return true
   const isProposed = only?.kind === 'plan' && only.plan.milestones.some(({ id }) => isSameName(id, word))
   if (NUMBERED.test(word)) return !isProposed
   if (!only || !kindOf(only).rejectionIsFinal) return false
-  return CODED.test(word) || milestonesOf(state).some(({ id }) => isSlipFor(word, id))
+  return first.mark === '@' || CODED.test(word) || milestonesOf(state).some(({ id }) => isSlipFor(word, id))
 }
 
 function soleOption(text: string): ApprovalOption | undefined {
@@ -110,9 +114,10 @@ function soleOption(text: string): ApprovalOption | undefined {
 function optionIn(state: State, decision: Decision, rest: string): ApprovalOption | undefined {
   const option = soleOption(rest)
   // Passing over a waiver grants less than may have been meant. Passing over "once" would grant more.
-  const mayMeanOnce = optionOf(state, decision) === 'once' && wordsIn(rest).includes('once')
+  const mayMeanOnce =
+    optionOf(state, decision) === 'once' && (wordsIn(rest).includes('once') || isSlipFor(rest, 'once'))
   if (option || !mayMeanOnce) return option
   const approve = `/teamwork-approve ${referenceTo(state, decision)}`
   const nextStep = `Run "${approve} once" for one call, or "${approve}" for all of its work.`
-  throw new Refusal('BAD_INPUT', '"once" stands among other words, so it is not plain what is granted.', nextStep)
+  throw new Refusal('BAD_INPUT', 'That may mean "once", so it is not plain what is granted.', nextStep)
 }
