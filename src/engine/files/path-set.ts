@@ -2,7 +2,7 @@
 // than the size of the plan.
 import picomatch from 'picomatch'
 import { grouped } from '../../base/group-by.ts'
-import { ancestorsOf, isWithin, pathKey } from '../../base/paths.ts'
+import { ancestorsOf, pathKey } from '../../base/paths.ts'
 import { splitGlob } from './globs.ts'
 
 interface Glob {
@@ -98,7 +98,7 @@ function hasGlobMeeting(outers: PathSet, inners: PathSet): boolean {
 
 /** The inner glob's base lies within the outer one's. */
 function meet(outer: Glob, inner: Glob): boolean {
-  if (outer.rest === '' || (inner.rest === '' && isWithin(inner.base, outer.base))) return true
+  if (outer.rest === '') return true
   // Read as a folder, notes.md could hold x.js, and every plain file would wait for every ** glob.
   if (inner.rest === '' && /\.\w+$/.test(inner.base)) return matches(outer, inner.base)
   const segmentsOf = (glob: Glob): string[] => `${glob.base}/${glob.rest || '**'}`.split('/').filter(Boolean)
