@@ -17,6 +17,8 @@ import { pruneSaved } from '../store/prune.ts'
 import { SavedFolder } from '../store/saved-content.ts'
 import { updateViews } from '../store/views.ts'
 import { IgnoreRules } from '../workspace/ignore.ts'
+import type { ScopeOptions } from '../workspace/scope.ts'
+import { Settled } from '../workspace/settled.ts'
 import { Tree } from '../workspace/tree.ts'
 import { Driver, type DrivenCampaign } from './driver.ts'
 import type { HostContext } from './host-context.ts'
@@ -62,8 +64,12 @@ export class Campaign implements Records, DrivenCampaign {
     return { driven, skippedLines: this.journal.skippedLines }
   }
 
-  get ignoreRules(): IgnoreRules {
-    return (this.rules ??= new IgnoreRules(this.root, this.current().foldCase))
+  /** What decides which files are guarded. While the campaign runs, it is what the scans go by. */
+  get scope(): ScopeOptions {
+    const { approved, declared, foldCase } = this.current()
+    if (approved && this.driver) return this.driver.tree.scopeOf(declared)
+    this.rules ??= new IgnoreRules(this.root, foldCase)
+    return { root: this.root, foldCase, rules: this.rules, declared, settled: new Settled() }
   }
 
   /** Why the campaign's own agents may not go on, when it is paused or this host is not running it. */

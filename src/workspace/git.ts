@@ -1,7 +1,7 @@
 // Questions to the user's repository. Nothing here changes it.
 import { execFile, spawnSync } from 'node:child_process'
-import { join } from 'node:path'
-import { promisify } from 'node:util'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { realPath } from './paths.ts'
 
 const TIMEOUT_MS = 20_000
@@ -12,9 +12,26 @@ export type GitSet = 'modified' | 'staged' | 'untracked' | 'ignored' | 'tracked'
 const PASSIVE = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false']
 const LIMITS = { encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: 1 << 28 } as const
 
+/** A host that was started from a git hook inherits these, which would point every question at one repository. */
+const LOCATING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/
+
+const environment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATING.test(name)))
+
 function git(cwd: string, args: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', [...PASSIVE, ...args], { cwd, ...LIMITS })
+  const { status, stdout } = spawnSync('git', [...PASSIVE, ...args], { cwd, env: environment(), ...LIMITS })
   return status === 0 ? stdout : undefined
+}
+
+/** A question that has input is `check-ignore`, which exits with 1 when nothing matches. */
+function gitLater(cwd: string, args: string[], input?: string): Promise<string | undefined> {
+  return new Promise<string | undefined>((answer) => {
+    const child = execFile('git', [...PASSIVE, ...args], { cwd, env: environment(), ...LIMITS }, (error, stdout) =>
+      answer(!error || (input !== undefined && error.code === 1) ? stdout : undefined),
+    )
+    // Git may exit before it has read anything; its status says so.
+    child.stdin?.on('error', () => undefined).end(input)
+  }).catch(() => undefined)
 }
 
 const DIFF = ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff']
@@ -61,10 +78,60 @@ export function stashedAt(repository: string, stashEntry?: string): number | und
 /** The files with uncommitted changes, relative to the folder; none if it is in no repository. */
 export async function dirtyFiles(cwd: string): Promise<string[]> {
   const queries = [QUERIES.modified, QUERIES.untracked, [...QUERIES.staged, '--relative']]
-  const ask = (args: string[]): Promise<string[]> =>
-    promisify(execFile)('git', [...PASSIVE, ...args], { cwd, ...LIMITS }).then(
-      ({ stdout }) => stdout.split('\0'),
-      () => [],
-    )
-  return (await Promise.all(queries.map(ask))).flat().filter(Boolean)
+  const answers = await Promise.all(queries.map((args) => gitLater(cwd, args)))
+  return answers.flatMap((listed = '') => listed.split('\0')).filter(Boolean)
+}
+
+/** The paths that the index holds below a folder, relative to it, each ended by a NUL. */
+export const trackedFiles = (folder: string): Promise<string | undefined> => gitLater(folder, QUERIES.tracked)
+export const trackedFilesNow = (folder: string): string | undefined => git(folder, QUERIES.tracked)
+
+/** Where a repository keeps what decides which files are its own. Paths are absolute. */
+export interface Setup {
+  top: string
+  index: string
+  /** The files of patterns that are not in the tree, strongest first. */
+  excludes: string[]
+  ignoreCase: boolean
+}
+
+const SETUP = [
+  ['rev-parse', '--show-toplevel', '--git-path', 'index', '--git-path', 'info/exclude'],
+  ['config', '-z', '--path', '--get', 'core.excludesFile'],
+  ['config', '--bool', '--get', 'core.ignoreCase'],
+]
+
+export async function setupOf(folder: string): Promise<Setup | undefined> {
+  const answers: (string | undefined)[] = []
+  // Starting a process stalls the host for a moment, so it gets a turn between them.
+  for (const args of SETUP) answers.push(await gitLater(folder, args))
+  return setupFrom(folder, answers)
+}
+
+export function setupOfNow(folder: string): Setup | undefined {
+  const answers = SETUP.map((args) => git(folder, args))
+  return setupFrom(folder, answers)
+}
+
+function setupFrom(folder: string, [places = '', configured, ignoreCase]: (string | undefined)[]): Setup | undefined {
+  const [top, index, exclude] = places.split(/\r?\n/)
+  if (!top || !index || !exclude) return undefined
+  const byDefault = join(process.env.XDG_CONFIG_HOME || join(process.env.HOME ?? homedir(), '.config'), 'git', 'ignore')
+  return {
+    top: realPath(top),
+    index: resolve(folder, index),
+    excludes: [resolve(folder, exclude), resolve(top, configured?.slice(0, -1) ?? byDefault)],
+    ignoreCase: ignoreCase?.trim() === 'true',
+  }
+}
+
+/** Those of these paths below a folder that git's patterns exclude, tracked or not; undefined if it does not say. */
+export async function excludedAmong(folder: string, paths: string[]): Promise<Set<string> | undefined> {
+  // It refuses literal pathspecs, and "./" keeps a name that begins with a colon from being read as magic.
+  const args = ['--no-literal-pathspecs', 'check-ignore', '--no-index', '--stdin', '-z', '--verbose']
+  const answer = await gitLater(folder, args, paths.map((path) => `./${path}\0`).join(''))
+  if (answer === undefined) return undefined
+  // Source, line, pattern and path, also where the pattern is a negation.
+  const matched = [...answer.matchAll(/[^\0]*\0\d+\0([^\0]*)\0\.\/([^\0]*)\0/g)]
+  return new Set(matched.flatMap(([, pattern = '', path = '']) => (pattern.startsWith('!') ? [] : path)))
 }

@@ -5,6 +5,7 @@ import { z } from 'zod'
 import type { Layout } from '../engine/plan/draft-from-template.ts'
 import { parseJson } from '../base/validation.ts'
 import { IgnoreRules } from './ignore.ts'
+import { Settled } from './settled.ts'
 import { walk } from './walk.ts'
 
 const manifest = z.object({
@@ -17,7 +18,7 @@ type Commands = Pick<Layout, 'test' | 'lint'>
 
 export async function surveyRepository(root: string): Promise<Layout> {
   const rules = new IgnoreRules(root, false)
-  const { files } = await walk({ root, foldCase: false, rules, declared: [], excluded: new Set() })
+  const { files } = await walk({ root, foldCase: false, rules, declared: [], settled: new Settled() })
   const present = new Set(files)
   const text = (name: string): string =>
     present.has(name) ? new TextDecoder().decode(readFileSync(join(root, name))) : ''

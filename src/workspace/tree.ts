@@ -1,7 +1,9 @@
+// The user's files: what they hold now, and what they held at approval. What was guarded then stays guarded and what
+// was ignored stays ignored, so an edit to .gitignore cannot make a file look added or deleted.
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { ancestorsOf, pathKey, STATE_FOLDER } from '../base/paths.ts'
+import { ancestorsOf, pathKey } from '../base/paths.ts'
 import { Refusal } from '../base/refusal.ts'
 import { parseJson } from '../base/validation.ts'
 import { eachPaced } from '../base/yielding.ts'
@@ -11,7 +13,9 @@ import { ContentStore, writePrivately } from './content.ts'
 import { dirtyFiles } from './git.ts'
 import { IgnoreRules } from './ignore.ts'
 import { realPath } from './paths.ts'
-import { walk, type Listing } from './walk.ts'
+import { keysOf, Scope, type Declared, type ScopeOptions } from './scope.ts'
+import { Settled } from './settled.ts'
+import { walk, walkConfirmed, walkNow, type Listing } from './walk.ts'
 
 export interface Scan {
   files: Map<string, string>
@@ -26,7 +30,13 @@ export interface Snapshot extends Scan {
 }
 
 const paths = z.array(z.string())
-const savedSnapshot = z.object({ files: z.array(z.tuple([z.string(), z.string()])), ignored: paths, dirty: paths })
+const savedSnapshot = z.object({
+  files: z.array(z.tuple([z.string(), z.string()])),
+  ignored: paths,
+  dirty: paths,
+  /** Absent where the snapshot was taken without the ignored files that git tracks. */
+  holdsTracked: z.boolean().default(false),
+})
 
 /** No later reading of the tree could give it back, so it is kept twice. */
 const copiesIn = (savedFolder: string): string[] =>
@@ -34,16 +44,17 @@ const copiesIn = (savedFolder: string): string[] =>
 
 export const hasSnapshot = (savedFolder: string): boolean => copiesIn(savedFolder).some((path) => existsSync(path))
 
-/** The user's files: what they hold now, and what they held at approval. */
 export class Tree {
   readonly root: string
   readonly savedFolder: string
   readonly content: ContentStore
-  readonly rules: IgnoreRules
+  private rules: IgnoreRules
   private readonly foldCase: boolean
   private readonly saves: boolean
   private byPlace: Map<string, string[]> | undefined
   private atApproval: Snapshot | undefined
+  private lacksTracked = false
+  private settled: Settled | undefined
 
   constructor(root: string, savedFolder: string, foldCase: boolean, { saves } = { saves: true }) {
     this.root = root
@@ -64,28 +75,44 @@ export class Tree {
 
   /** Reads the whole tree afresh, as a candidate for the snapshot. */
   async survey(declared: Iterable<string>): Promise<Snapshot> {
-    const [scan, dirty] = await Promise.all([this.read(declared, new Set(), []), dirtyFiles(this.root)])
-    return { ...scan, dirty: new Set(dirty) }
+    const { root, foldCase } = this
+    // The owner may have changed git's configuration since an earlier try.
+    const rules = (this.rules = new IgnoreRules(root, foldCase))
+    const listing = await walkConfirmed({ root, foldCase, rules, declared: [...declared], settled: new Settled() })
+    const [files, dirty] = await Promise.all([this.versionsOf(listing.files), dirtyIn(root, rules.repositories)])
+    return { files, ignored: listing.ignored, differing: [], dirty }
   }
 
   keepSnapshot(scan: Snapshot): void {
-    const text = JSON.stringify({ files: [...scan.files], ignored: scan.ignored, dirty: [...scan.dirty] })
-    for (const path of copiesIn(this.savedFolder)) writePrivately(path, text)
-    this.atApproval = scan
+    this.save(scan)
+    this.settled = undefined
   }
 
-  /**
-   * The tree now. What was tracked stays tracked and what was ignored stays ignored, so an edit to .gitignore cannot
-   * make a file look added or deleted.
-   */
+  private save(scan: Snapshot): void {
+    const { files, ignored, dirty } = scan
+    const text = JSON.stringify({ files: [...files], ignored, dirty: [...dirty], holdsTracked: true })
+    if (this.saves) for (const path of copiesIn(this.savedFolder)) writePrivately(path, text)
+    this.atApproval = scan
+    this.lacksTracked = false
+    this.byPlace = undefined
+  }
+
+  /** The tree now. The `checkpointed` files stay guarded from here on, like those of the snapshot. */
   async scan(declared: Iterable<string>, checkpointed: Iterable<string>, within?: string[]): Promise<Scan> {
-    const { files: original, ignored } = this.snapshot
-    const expected = within ? await this.originalsIn(within) : [...original.keys()]
-    const scan = await this.read(declared, new Set(ignored), [...expected, ...checkpointed], within)
+    const listing = await walk({ ...this.scopeOf(declared, checkpointed), within })
+    const original = this.snapshot.files
     const differing: string[] = []
-    await eachPaced(scan.files, ([path, version]) => original.get(path) !== version && differing.push(path))
-    await eachPaced(expected, (path) => !scan.files.has(path) && differing.push(path))
-    return { ...scan, differing }
+    let originalsMet = 0
+    const files = await this.versionsOf(listing.files, (path, version) => {
+      const before = original.get(path)
+      if (before !== undefined) originalsMet++
+      if (before !== version) differing.push(path)
+    })
+    if (originalsMet < original.size) {
+      const expected = within ? await this.originalsIn(within) : original.keys()
+      await eachPaced(expected, (path) => !files.has(path) && differing.push(path))
+    }
+    return { files, ignored: listing.ignored, differing }
   }
 
   /** From the first copy that can be read, which also replaces the other. */
@@ -98,6 +125,7 @@ export class Tree {
       const saved = savedSnapshot.safeParse(parseJson(text)).data
       if (!saved) continue
       for (const copy of copies) if (this.saves && copy.text !== text) writePrivately(copy.path, text)
+      this.lacksTracked = !saved.holdsTracked
       return { files: new Map(saved.files), ignored: saved.ignored, differing: [], dirty: new Set(saved.dirty) }
     }
     throw new Refusal(
@@ -122,20 +150,24 @@ export class Tree {
 
   /** Names only, for the places given. */
   list(declared: Iterable<string>, within: string[]): Promise<Listing> {
-    const { root, foldCase, rules } = this
-    return walk({ root, foldCase, rules, declared, excluded: new Set(this.snapshot.ignored), within })
+    return walk({ ...this.scopeOf(declared), within })
   }
 
   /** Whether a scan would list this file, be it there yet or not. */
   guards(path: string, declared: Iterable<string> | PathSet): boolean {
-    const { files, ignored } = this.snapshot
-    if (files.has(path)) return true
-    if (path === '.git' || path.split('/').includes(STATE_FOLDER) || `/${path}`.includes('/.git/')) return false
-    const keys = new Set(declared instanceof Map ? declared.keys() : (declared as Iterable<string>))
-    const way = [...ancestorsOf(path).slice(1), path]
-    const isIgnored = (place: string): boolean => ignored.includes(place) || this.rules.ignores(place, place !== path)
-    const outermost = way.findIndex(isIgnored)
-    return outermost === -1 || way.slice(outermost).some((place) => keys.has(pathKey(place, this.foldCase)))
+    if (this.snapshot.files.has(path) && !this.lacksTracked) return true
+    const standing = new Scope(this.scopeOf(declared)).standingOf(path, false)
+    return standing === 'open' || standing === 'declared'
+  }
+
+  /** What decides which files a scan lists. */
+  scopeOf(named: Declared, checkpointed: Iterable<string> = []): ScopeOptions {
+    const { root, foldCase, rules, snapshot } = this
+    const settled = (this.settled ??= new Settled(snapshot.files, snapshot.ignored))
+    for (const path of checkpointed) settled.keep(path)
+    const scope = { root, foldCase, rules, declared: keysOf(named), settled }
+    if (this.lacksTracked) this.takeInTracked(scope)
+    return scope
   }
 
   capture(path: string): Version {
@@ -148,25 +180,38 @@ export class Tree {
     return pathKey(realPath(folder), this.foldCase) === pathKey(folder, this.foldCase)
   }
 
-  private async read(
-    declared: Iterable<string>,
-    excluded: Set<string>,
-    tracked: string[],
-    within?: string[],
-  ): Promise<Scan> {
-    const { root, foldCase, rules } = this
-    const listing = await walk({ root, foldCase, rules, declared, excluded, within })
-    const ignored = new Set(listing.ignored)
-    const hidden = (path: string): boolean => ignored.has(path) || ancestorsOf(path).some((above) => ignored.has(above))
-    const files = new Map<string, string>()
-    const record = (path: string): void => {
-      const version = this.capture(path)
-      if (version !== null) files.set(path, version)
+  /** Adds to the snapshot the files that only git's tracking guards, as they are now: nothing earlier is known. */
+  private takeInTracked(scope: ScopeOptions): void {
+    const untracked = new Scope({ ...scope, tracking: false })
+    const { files, ignored, dirty } = this.snapshot
+    for (const path of walkNow(scope).files) {
+      const version = files.has(path) || untracked.standingOf(path, false) !== 'ignored' ? null : this.capture(path)
+      if (version === null) continue
+      files.set(path, version)
+      scope.settled.keep(path)
     }
-    await eachPaced(listing.files, record)
-    await eachPaced(tracked, (path) => {
-      if (!files.has(path) && hidden(path)) record(path)
-    })
-    return { files, ignored: listing.ignored, differing: [] }
+    this.save({ files, ignored: ignored.filter((path) => !files.has(path)), differing: [], dirty })
   }
+
+  private async versionsOf(
+    listed: string[],
+    visit?: (path: string, version: string) => void,
+  ): Promise<Map<string, string>> {
+    const files = new Map<string, string>()
+    await eachPaced(listed, (path) => {
+      const version = this.capture(path)
+      if (version === null) return
+      files.set(path, version)
+      visit?.(path, version)
+    })
+    return files
+  }
+}
+
+/** A repository does not report the changes in one that lies inside it. */
+async function dirtyIn(root: string, repositories: string[]): Promise<Set<string>> {
+  const dirty = new Set<string>()
+  for (const folder of repositories)
+    for (const path of await dirtyFiles(join(root, folder))) dirty.add(folder === '' ? path : `${folder}/${path}`)
+  return dirty
 }

@@ -38,12 +38,11 @@ test('the files seen are those that git sees, from the root of a repository or a
   for (const cwd of [root, path('pkg')]) {
     const listed = execFileSync('git', ['ls-files', '-zo', '--exclude-standard'], { cwd, encoding: 'utf8' })
     const tree = new Tree(cwd, folderWith().root, false)
-    const seen = [...(await tree.survey([])).files.keys()]
+    tree.keepSnapshot(await tree.survey([]))
+    const seen = [...tree.snapshot.files.keys()]
     expect(seen.toSorted()).toEqual(listed.split('\0').filter(Boolean).toSorted())
     const candidates = names.flatMap((name) => [name, `${cwd === root ? 'pkg/' : ''}deep/${name}`])
-    expect(candidates.filter((name) => !tree.rules.ignores(name))).toEqual(
-      candidates.filter((name) => seen.includes(name)),
-    )
+    expect(candidates.filter((name) => tree.guards(name, []))).toEqual(candidates.filter((name) => seen.includes(name)))
   }
 })
 

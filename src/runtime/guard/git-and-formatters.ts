@@ -12,7 +12,7 @@ import { spelled } from '../../shell/text.ts'
 import { filesIn, repositoryOf, stashedAt } from '../../workspace/git.ts'
 import { lstatIfPresent, relativeWithin } from '../../workspace/paths.ts'
 import type { Campaign } from '../campaign.ts'
-import { listUnder, rulingOn, targetOf, type PermittedWrite } from './targets.ts'
+import { isIgnored, listUnder, rulingOn, targetOf, type PermittedWrite } from './targets.ts'
 
 const MAX_SUGGESTED_FILES = 20
 
@@ -154,7 +154,7 @@ function cleansChosenIgnored(
   { kind, places }: TreeEffect,
   { path, isFolder }: InWorkspace,
 ): boolean {
-  return kind === 'clean' && !places.includes(campaign.root) && campaign.ignoreRules.ignores(path, isFolder)
+  return kind === 'clean' && !places.includes(campaign.root) && isIgnored(campaign, path, isFolder)
 }
 
 /** The writes that the effect amounts to. Throws if any of them is not the caller's to make. */

@@ -8,7 +8,8 @@ import { judgeWrite, type Permit, type WriteTarget } from '../../engine/files/ju
 import type { AgentActor } from '../../engine/team/actors.ts'
 import type { Write } from '../../shell/effects.ts'
 import { realPath, relativeWithin } from '../../workspace/paths.ts'
-import { walkNow } from '../../workspace/walk.ts'
+import { Scope } from '../../workspace/scope.ts'
+import { walkNow, type Listing } from '../../workspace/walk.ts'
 import type { Campaign } from '../campaign.ts'
 import { copyOf } from '../tasks/candidate-copies.ts'
 
@@ -63,10 +64,11 @@ export function targetsOf(
 const wasIgnored = ({ driver, state }: Campaign, path: string): boolean =>
   !driver || !state?.approved || driver.tree.snapshot.ignored.includes(path)
 
-export function listUnder({ root, state, ignoreRules: rules }: Campaign, key: string): ReturnType<typeof walkNow> {
-  const declared = state?.declared.keys() ?? []
-  return walkNow({ root, foldCase: state?.foldCase ?? false, rules, declared, excluded: new Set(), within: [key] })
-}
+export const listUnder = ({ scope }: Campaign, key: string): Listing => walkNow({ ...scope, within: [key] })
+
+/** Whether the scans pass over this file, or over all that this folder holds. */
+export const isIgnored = ({ scope }: Campaign, path: string, isFolder = false): boolean =>
+  path !== '' && new Scope(scope).standingOf(path, isFolder) === 'ignored'
 
 /** The permit for one write. Throws its refusal. */
 export function judgeTarget(campaign: Campaign, actor: AgentActor, target: WriteTarget): Permit {
@@ -81,6 +83,6 @@ export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTar
     copyOf: (candidate) => copyOf(campaign.root, campaign.current(), candidate).replaceAll(sep, '/'),
     ceiling: campaign.hostContext.ceiling,
     wasIgnored: (path) => wasIgnored(campaign, path),
-    isIgnored: (path) => campaign.ignoreRules.ignores(path, target.zone === 'workspace' && target.isFolder),
+    isIgnored: (path) => isIgnored(campaign, path, target.zone === 'workspace' && target.isFolder),
   })
 }
