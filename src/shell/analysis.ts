@@ -1,6 +1,7 @@
 import { Refusal } from '../base/refusal.ts'
 import { Disk } from './disk.ts'
 import type { Effects, TreeEffect } from './effects.ts'
+import { Refs } from './refs.ts'
 import { UNKNOWN, type Output } from './text.ts'
 
 export const MAX_DEPTH = 200
@@ -47,12 +48,11 @@ export class Analysis<Site = unknown> {
   readonly writes = new Map<string, { folder: boolean; fresh: boolean; managed?: boolean }>()
   readonly reads = new Set<string>()
   readonly variables = new Set<string>()
-  /** Branches made by this command at the current commit: switching to one changes no file. */
-  readonly branchesAtHead = new Set<string>()
   /** The push whose entry is on top of the stash, if that push saves anything. */
   stashed: TreeEffect | undefined
   /** Above zero inside a branch that may not be taken. */
   doubt = 0
+  private knownRefs: Refs | undefined
   private fuel: number
   private depth = 0
   private calls = 0
@@ -62,6 +62,10 @@ export class Analysis<Site = unknown> {
     this.disk = new Disk(cwd)
     this.interpreters = interpreters
     this.fuel = BASE_FUEL + FUEL_PER_CHARACTER * length
+  }
+
+  get refs(): Refs {
+    return (this.knownRefs ??= new Refs())
   }
 
   /** Loops, braces and listings multiply work; the allowance keeps it linear in the length of the command. */

@@ -106,14 +106,14 @@ function isPresent(site: Site, folder: string, record: string): boolean {
   return site.kind(`${folder}/packed-refs`) !== undefined && (!isKnown(packed) || packed.includes(` ${record}\n`))
 }
 
-export function noteRecords({ site, name, args }: Call, gitFolder: string | undefined): void {
+export function noteRecords({ site, name, args }: Call): void {
   const [valued, change] = CHANGES.get(name) ?? []
   if (!change) return
   const options = new Options(args, { valued })
   const records = change(options)
   if (!records) return
   const top = name === 'init' ? (options.operands[0] ?? '.') : repositoryRoot(site)
-  const folder = site.locate(gitFolder ?? site.environment().get('GIT_DIR') ?? `${top}/.git`, false)?.path
+  const folder = site.locate(site.environment().get('GIT_DIR') ?? `${top}/.git`, false)?.path
   if (folder === undefined) return
   const destroys = records
     .filter((record) => isPresent(site, folder, record))

@@ -2,9 +2,10 @@ import type { Outcome } from '../analysis.ts'
 import type { Reach, TreeEffect } from '../effects.ts'
 import { Wildcard } from '../glob.ts'
 import type { Site } from '../site.ts'
-import { dirName, alike, under, UNKNOWN } from '../text.ts'
+import { dirName, alike, isKnown, under, UNKNOWN } from '../text.ts'
 import { applyPatch } from './editors.ts'
 import { noteRecords, repositoryRoot } from './git-records.ts'
+import { CREATING, isAtHead, isRevision, makesBranchAtHead, noteRefs } from './git-revisions.ts'
 import { inputOf, Options, writer, type Call, type Program } from './program.ts'
 
 const DIRTY: Reach[] = ['modified', 'staged']
@@ -40,14 +41,6 @@ function affect({ site, name, args }: Call, pathspecs: string[], details: Detail
   })
 }
 
-function isAtHead(site: Site, revision: string): boolean {
-  if (['HEAD', '@', 'HEAD~0'].includes(revision) || site.analysis.branchesAtHead.has(revision)) return true
-  return (
-    site.analysis.disk.text(site.locate(`${repositoryRoot(site)}/.git/HEAD`)?.entry).trim() ===
-    `ref: refs/heads/${revision}`
-  )
-}
-
 const movesTree = (call: Call): void => affect(call, [], { kind: 'switch', reach: [...DIRTY, 'untracked', 'tracked'] })
 const discards = (call: Call, pathspecs: string[], source = 'HEAD'): void =>
   affect(call, pathspecs, {
@@ -59,19 +52,30 @@ const unstages = (call: Call, pathspecs: string[]): void =>
   affect(call, pathspecs, { kind: 'stage', reach: ['staged'], narrowed: ['git', 'restore', '--staged', '--'] })
 const rewritesHistory = (call: Call): void => affect(call, [], { kind: 'commit', reach: [...DIRTY, 'tracked'] })
 
-const checkout = writer({ valued: 'b B c C orphan create' }, (options, call) => {
+/** The revision and the pathspecs. Without `--`, git takes the first operand for a revision if it can. */
+function revisionAndPaths(
+  { site }: Call,
+  { operands, separator }: Options,
+  isFirstRevision: (first: string) => boolean,
+): [revision: string, pathspecs: string[]] {
+  const [first] = operands
+  if (first === undefined || separator === 0) return ['HEAD', operands]
+  if (!isKnown(first)) site.opaque()
+  return separator !== undefined || isFirstRevision(first) ? [first, operands.slice(1)] : ['HEAD', operands]
+}
+
+const checkout = writer({ valued: `${CREATING} conflict` }, (options, call) => {
   const { site } = call
-  const { operands, separator } = options
-  const created = options.value('b B c C orphan create')
-  const firstIsPath =
-    call.name === 'checkout' &&
-    (site.kind(operands[0] ?? '', false) !== undefined ||
-      (/[*?]|^:|\.\w{1,4}$/.test(operands[0] ?? '') && !/^v?\d/.test(operands[0] ?? '')))
-  const split = separator ?? (firstIsPath && created === undefined ? 0 : 1)
-  const [[revision = 'HEAD'], pathspecs] = [operands.slice(0, split), operands.slice(split)]
+  const created = options.value(CREATING)
+  const takesNoPath = created !== undefined || options.has('d detach t track')
+  const [revision, pathspecs] =
+    call.name === 'switch'
+      ? [options.operands[0] ?? 'HEAD', []]
+      : revisionAndPaths(call, options, (first) => takesNoPath || isRevision(site, first, { guesses: true }))
   if (pathspecs.length > 0) return discards(call, pathspecs, revision)
   if (!isAtHead(site, revision) || (call.name === 'switch' && options.has('orphan'))) return movesTree(call)
-  if (created !== undefined) site.analysis.branchesAtHead.add(created).add('-')
+  if (created !== undefined && makesBranchAtHead(site, created, options.has('B C force-create')))
+    site.analysis.refs.madeAtHead.add('-')
   if (options.has('f force discard-changes')) discards(call, [])
 })
 
@@ -81,9 +85,8 @@ const restore = writer({ valued: 's source' }, (options, call) => {
 })
 
 const reset = writer({}, (options, call) => {
-  const { operands, separator } = options
-  const split = separator ?? (call.site.kind(operands[0] ?? '', false) ? 0 : 1)
-  const [[revision = 'HEAD'], pathspecs] = [operands.slice(0, split), operands.slice(split)]
+  const takesNoPath = options.has('hard soft merge keep')
+  const [revision, pathspecs] = revisionAndPaths(call, options, (first) => takesNoPath || isRevision(call.site, first))
   const stays = isAtHead(call.site, revision)
   if (options.has('hard merge keep')) return stays ? discards(call, []) : movesTree(call)
   if (!stays && pathspecs.length === 0) return rewritesHistory(call)
@@ -262,7 +265,7 @@ const SUBCOMMANDS = new Map<string, Program>([
       output: () => (args.join() === '--show-toplevel' ? `${repositoryRoot(site)}\n` : UNKNOWN),
     }),
   ],
-  ['branch', ({ site, args }) => void (args.length === 1 && site.analysis.branchesAtHead.add(args[0] ?? ''))],
+  ['branch', ({ site, args }) => void (args.length === 1 && makesBranchAtHead(site, args[0] ?? ''))],
   ...alike(
     'fetch push ls-remote',
     remote(() => undefined),
@@ -290,12 +293,16 @@ export const git: Program = (call) => {
   const options = new Options(call.args, { valued: 'C c git-dir work-tree namespace', stopAtOperand: true })
   const [name, ...args] = options.operands
   if (name === undefined || args.includes('--help')) return undefined
-  const site = [...options.values('C'), ...options.values('work-tree')].reduce(
+  const moved = [...options.values('C'), ...options.values('work-tree')].reduce(
     (from, folder) => from.at(folder),
     call.site,
   )
+  const site = moved.withVariables(options.values('git-dir').map((folder) => ['GIT_DIR', folder]))
   // Permission rules name the subcommand, whatever options came before it.
   if (name !== call.args[0]) site.analysis.found.commands.push(['git', name, ...args])
-  noteRecords({ ...call, site, name, args }, options.value('git-dir'))
-  return (SUBCOMMANDS.get(name) ?? (() => site.opaque()))({ ...call, site, name, args })
+  const step = { ...call, site, name, args }
+  noteRecords(step)
+  const outcome = (SUBCOMMANDS.get(name) ?? (() => site.opaque()))(step)
+  noteRefs(step)
+  return outcome
 }
