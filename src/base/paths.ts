@@ -1,6 +1,8 @@
 // Workspace-relative paths, with "/" between their parts, as text. Nothing here looks at a disk.
 
 export const STATE_FOLDER = '.teamwork'
+/** Inside the state folder, for agents whose sandbox keeps nothing that they write to the temporary folder. */
+export const SCRATCH_FOLDER = 'scratch'
 
 /** The spelling under which two names for one file compare equal. */
 export function pathKey(path: string, foldCase: boolean): string {

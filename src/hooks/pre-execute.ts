@@ -18,7 +18,7 @@ export type TrackedCalls = WeakMap<ToolCall, TrackedCall>
 /**
  * `tools/pre-execute` refuses early, so that the user is never asked to permit a call that cannot run. `tools.guard`
  * has the last word: another plugin can skip a listener, and the campaign may have moved during a prompt.
- * `tools/execute` wraps the calls that could not be read in advance in a sweep.
+ * `tools/execute` wraps the calls that could not be read in advance in a sweep, and sees what a candidate's calls delete.
  */
 export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): void {
   const { host } = campaigns.hostContext
@@ -86,6 +86,16 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
         host.codeStarted(call)
       }
       return undefined
+    }),
+  )
+
+  campaigns.whileDriving(() =>
+    host.on('tools/execute', (call, next) => {
+      const { campaign, agent, callKind } = tracked.get(call) ?? {}
+      const copies = campaign?.driver?.copies
+      const candidate = agent && campaign?.state && copies?.candidateOf(campaign.actorOf(agent))
+      if (!copies || !candidate) return next()
+      return copies.around(candidate, callKind?.kind === 'write' || callKind?.kind === 'read', next)
     }),
   )
 

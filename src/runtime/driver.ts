@@ -1,7 +1,4 @@
 // Keeps the work under way equal to what the scheduler lists. It decides nothing itself.
-import { rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { Refusal } from '../base/refusal.ts'
 import { paragraphs } from '../base/text.ts'
 import { next, type Task } from '../engine/scheduler.ts'
@@ -11,14 +8,15 @@ import { reportText } from '../engine/views/report.ts'
 import { afterReport } from '../engine/views/system-prompt.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
-import { realPath } from '../workspace/paths.ts'
 import { Tree } from '../workspace/tree.ts'
+import { CopyKeeper } from './copies/keeper.ts'
+import { retireCopies } from './copies/retire.ts'
+import { ScratchSpace } from './copies/scratch-space.ts'
 import { Sweeper } from './guard/breach-detector.ts'
 import { SharedFileQueue } from './guard/shared-file-queue.ts'
 import { changedSinceAudit } from './measure.ts'
 import { readSkill } from './playbook/load.ts'
 import type { LiveRecords } from './records.ts'
-import { retireCopies } from './tasks/candidate-copies.ts'
 import { CheckMemory } from './tasks/check-cache.ts'
 import type { TaskContext } from './tasks/context.ts'
 import { performTask } from './tasks/perform.ts'
@@ -37,7 +35,8 @@ export interface DrivenCampaign extends LiveRecords {
 }
 
 export class Driver {
-  readonly scratchFolder: string
+  readonly scratch: ScratchSpace
+  readonly copies: CopyKeeper
   /** A second copy of the journal and the evidence, where no clean-up of the workspace reaches. */
   readonly spare: StateFolder
   readonly tree: Tree
@@ -60,8 +59,9 @@ export class Driver {
     this.illegalMovesBefore = illegalMoves.length
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
-    this.scratchFolder = join(realPath(tmpdir()), `teamwork-${id}`)
     this.tree = new Tree(campaign.root, campaign.hostContext.host.savedContentFolder(id), foldCase)
+    this.scratch = new ScratchSpace(campaign.hostContext.host, this.tree)
+    this.copies = new CopyKeeper(campaign, this.tree, this.scratch)
     this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles)
     this.watchdog = new Watchdog(campaign)
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
@@ -105,9 +105,10 @@ export class Driver {
     const members = [...this.started.values()].flatMap(({ task }) => (task.kind === 'run-member' ? task.member : []))
     for (const { abort } of this.started.values()) abort.abort()
     await Promise.allSettled([host.members.stop(this.opened.lead, members), this.unwatch.then((close) => close?.())])
+    this.scratch.abort()
     await Promise.allSettled(this.unfinished)
+    await this.scratch.close()
     if (ended) await retireCopies(this.tree, ended).catch((error: unknown) => host.warn(error))
-    await rm(this.scratchFolder, { recursive: true, force: true }).catch((error: unknown) => host.warn(error))
   }
 
   private advance(): void {
@@ -162,7 +163,8 @@ export class Driver {
       tree: this.tree,
       sweeper: this.sweeper,
       memory: this.memory,
-      scratchFolder: this.scratchFolder,
+      scratch: this.scratch,
+      copies: this.copies,
       signal,
       state: () => campaign.state ?? campaign.current(),
       record(rule) {

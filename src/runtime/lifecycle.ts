@@ -10,6 +10,7 @@ import type { State } from '../engine/state.ts'
 import type { Agent } from '../host/types.ts'
 import { foldsCase } from '../workspace/paths.ts'
 import type { Campaign } from './campaign.ts'
+import { clearLeftovers } from './copies/retire.ts'
 import { builtInRoles, loadPlaybook } from './playbook/load.ts'
 import { requireNoOtherDriver, requireSnapshot } from './records.ts'
 
@@ -88,6 +89,7 @@ async function archive(campaign: Campaign): Promise<string | undefined> {
   // Members must be gone before the guards are.
   await campaign.release()
   await campaign.flush()
+  if (campaign.journal.damage || campaign.state?.ended) await clearLeftovers(campaign.folder, campaign.state)
   return campaign.folder.locked(() => {
     campaign.refresh()
     // Someone else may have archived it, and even opened the next one, while we waited.

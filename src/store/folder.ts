@@ -2,13 +2,13 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../base/digest.ts'
-import { STATE_FOLDER } from '../base/paths.ts'
+import { SCRATCH_FOLDER, STATE_FOLDER } from '../base/paths.ts'
 import { clearedFor, namesIn, replaceFile } from './files.ts'
 import { JOURNAL } from './journal/line-id.ts'
 import { SavedFolder } from './saved-content.ts'
 
 const LOCK = '.lock'
-const KEPT_IN_PLACE = new Set(['history', '.gitignore', LOCK, JOURNAL])
+const KEPT_IN_PLACE = new Set(['history', '.gitignore', SCRATCH_FOLDER, LOCK, JOURNAL])
 
 export class StateFolder {
   readonly path: string

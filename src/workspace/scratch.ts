@@ -1,94 +1,113 @@
-// A throwaway copy of the workspace, close enough to it that a check behaves the same there.
-import { constants, existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
-import { cp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { basename, dirname, join } from 'node:path'
-import { isSaved } from './content.ts'
+// A throwaway copy of the workspace, close enough to it that a check behaves the same there. A write in an agent's
+// copy cannot reach the project: what cannot be copied is left out and named, never linked.
+import { mkdirSync, mkdtempSync } from 'node:fs'
+import { basename, join, posix } from 'node:path'
+import { lines, listed } from '../base/text.ts'
 import { eachPaced } from '../base/yielding.ts'
-import { lstatIfPresent, realPath, relativeWithin } from './paths.ts'
+import { isSaved } from './content.ts'
+import { BUDGET, Inventory, type Budget, type Entry, type Omission } from './copy/inventory.ts'
+import { linkPackages } from './copy/linked-packages.ts'
+import { copyRepository } from './copy/repository.ts'
+import { CopyWriter } from './copy/writer.ts'
+import { lstatIfPresent } from './paths.ts'
+import { removeFolder, ScratchPlaces } from './scratch-places.ts'
 import type { Scan, Tree } from './tree.ts'
 
-const MAX_COPIED = { entries: 5_000, bytes: 200 * 1024 * 1024 }
-const PACKAGES = 'node_modules'
-const CACHES = /^\.(cache|vite.*)$/
-const GIT_STATE = ['HEAD', 'index', 'config', 'packed-refs', 'refs', 'info', 'shallow']
+export interface CopyOptions {
+  /** Files that whoever gets the copy may not read. */
+  isDenied?(path: string): boolean
+  budget?: Budget
+}
 
+export interface Copy {
+  path: string
+  leftOut: Map<string, Omission>
+  /** Links that lead elsewhere than in the project, or whose place is taken by what they led to. */
+  relinked: Set<string>
+  /** Files taken as they are now, since the scan's version is not stored. */
+  live: string[]
+}
+
+/** For the engine's own runs, so it holds the files that agents may not read, as the workspace does. */
 export async function inScratchCopy<Result>(
   tree: Tree,
   scan: Scan,
   work: (copy: string) => Promise<Result>,
+  budget = BUDGET,
 ): Promise<Result> {
-  const holder = mkdtempSync(join(realPath(tmpdir()), 'teamwork-copy-'))
+  const places = new ScratchPlaces(tree.root, tree.savedFolder)
+  const holder = mkdtempSync(join(places.open(places.temporary), 'check-'))
   try {
-    return await work(await makeCopy(tree, scan, holder))
+    const { path, leftOut } = await makeCopy(tree, scan, holder, { budget })
+    const writer = new CopyWriter(tree.root, path)
+    for (const [folder, why] of leftOut)
+      if (why === 'large' && posix.basename(folder) === 'node_modules') linkPackages(tree.root, path, folder, writer)
+    return await work(path)
   } finally {
-    await rm(holder, { recursive: true, force: true, maxRetries: 3 })
+    await removeFolder(holder)
   }
 }
 
-/** Returns the copy, which lies inside `holder`. */
-export async function makeCopy(tree: Tree, scan: Scan, holder: string): Promise<string> {
+/** The copy lies inside `holder`. If one is there already, only what it lacks is added. */
+export async function makeCopy(
+  { root, content }: Tree,
+  { files, ignored }: Pick<Scan, 'files' | 'ignored'>,
+  holder: string,
+  { isDenied = () => false, budget = BUDGET }: CopyOptions = {},
+): Promise<Copy> {
   // Some tools name the project after its folder.
-  const copy = join(holder, basename(tree.root))
+  const copy = join(holder, basename(root))
   mkdirSync(copy, { recursive: true, mode: 0o700 })
-  // A submodule's link to its repository would lead nowhere from here.
-  await eachPaced(
-    [...scan.files].filter(([path]) => basename(path) !== '.git'),
-    ([path, version]) =>
-      isSaved(version) ? tree.content.put(join(copy, path), version) : link(join(tree.root, path), join(copy, path)),
+  const inventory = new Inventory(root, copy, isDenied, budget)
+  const { leftOut, relinked } = inventory
+  const writer = new CopyWriter(root, copy)
+  const links: Entry[] = []
+  const live: string[] = []
+
+  const putSaved = (path: string, version: string): boolean => {
+    try {
+      if (!version.startsWith('link:')) content.put(join(copy, path), version)
+      else {
+        const link = inventory.follow({ from: join(root, path), path }, content.read(version).toString())
+        if (link) links.push(link)
+      }
+      return true
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOSPC') throw error
+      return false
+    }
+  }
+  await eachPaced(files, ([path, version]) => {
+    if (posix.basename(path) === '.git') inventory.add(path)
+    else if (isDenied(path)) leftOut.set(path, 'denied')
+    else if (writer.isVacant(path) && !(isSaved(version) && putSaved(path, version))) live.push(path)
+  })
+  for (const path of ['.git', ...live, ...ignored]) inventory.add(path)
+
+  const entries = [...links, ...(await inventory.choose()).flatMap((item) => item.entries)]
+  await writer.write(entries)
+  const vanished = live.filter((path) => !leftOut.has(path) && !lstatIfPresent(join(copy, path)))
+  for (const path of [...writer.failed, ...vanished]) leftOut.set(path, 'unfit')
+  for (const entry of entries)
+    if (entry.kind === 'repository') await copyRepository(entry, copy, writer, [...leftOut.keys(), ...relinked])
+  return { path: copy, leftOut, relinked, live: live.filter((path) => !leftOut.has(path)) }
+}
+
+const OMISSIONS: [Omission, string][] = [
+  ['denied', 'Left out, as they may not be read'],
+  ['large', 'Left out, as too large to copy'],
+  ['unfit', 'Left out, as they could not be copied or lead out of the project'],
+]
+
+/** What whoever gets a copy must be told of it; empty if it is whole. */
+export function leftOutText(leftOut: Iterable<[string, Omission]>): string {
+  const all = [...leftOut]
+  const lacksPackages = all.some(([path, why]) => why === 'large' && posix.basename(path) === 'node_modules')
+  return lines(
+    ...OMISSIONS.map(([kind, title]) => {
+      const paths = all.flatMap(([path, why]) => (why === kind ? path : []))
+      return paths.length > 0 && `${title}: ${listed(paths.toSorted(), 30)}`
+    }),
+    lacksPackages && "Install the packages that you need in the copy; never link to the project's.",
   )
-  for (const path of scan.ignored) await bringIgnored(tree.root, copy, path)
-  await bringRepository(join(tree.root, '.git'), join(copy, '.git'))
-  return copy
-}
-
-function link(target: string, path: string): void {
-  mkdirSync(dirname(path), { recursive: true })
-  if (!lstatIfPresent(path)) symlinkSync(target, path, lstatIfPresent(realPath(target))?.isFile() ? 'file' : 'junction')
-}
-
-/** Build output is copied, so that the check cannot overwrite the real one; only what is too large is linked. */
-async function bringIgnored(root: string, copy: string, path: string): Promise<void> {
-  const [from, to] = [join(root, path), join(copy, path)]
-  if (basename(path) === PACKAGES && lstatIfPresent(from)?.isDirectory()) return linkPackages(root, copy, path)
-  const spent = { entries: 0, bytes: 0 }
-  const fits = (): boolean => spent.entries <= MAX_COPIED.entries && spent.bytes <= MAX_COPIED.bytes
-  const filter = (source: string): boolean => {
-    const stats = lstatIfPresent(source)
-    Object.assign(spent, { entries: spent.entries + 1, bytes: spent.bytes + (stats?.size ?? 0) })
-    return fits() && stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())
-  }
-  const options = {
-    recursive: true,
-    force: false,
-    verbatimSymlinks: true,
-    preserveTimestamps: true,
-    mode: constants.COPYFILE_FICLONE,
-    filter,
-  }
-  const copied = await cp(from, to, options).then(fits, () => false)
-  if (copied) return
-  await rm(to, { recursive: true, force: true })
-  link(from, to)
-}
-
-/** Installed packages are linked one by one, and those that are the workspace's own lead into the copy. */
-function linkPackages(root: string, copy: string, folder: string): void {
-  mkdirSync(join(copy, folder), { recursive: true })
-  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-    const path = join(folder, entry.name)
-    const own = entry.isSymbolicLink() ? relativeWithin(root, realPath(join(root, path))) : undefined
-    if (entry.name.startsWith('@') && entry.isDirectory()) linkPackages(root, copy, path)
-    else if (!CACHES.test(entry.name))
-      link(own === undefined || own.includes(PACKAGES) ? join(root, path) : join(copy, own), join(copy, path))
-  }
-}
-
-/** A repository of the copy's own, which borrows the real one's objects and can change nothing in it. */
-async function bringRepository(real: string, copy: string): Promise<void> {
-  if (!existsSync(join(real, 'objects'))) return
-  mkdirSync(join(copy, 'objects', 'info'), { recursive: true })
-  writeFileSync(join(copy, 'objects', 'info', 'alternates'), `${join(real, 'objects')}\n`)
-  for (const name of GIT_STATE)
-    if (existsSync(join(real, name))) await cp(join(real, name), join(copy, name), { recursive: true })
 }

@@ -70,8 +70,11 @@ const STOCK: Cast = {
   },
 }
 
-export async function stage(cast: Cast, files: Record<string, string> = {}, { plugin = true } = {}) {
-  const folder = scratchFolder()
+export async function stage(
+  cast: Cast,
+  files: Record<string, string> = {},
+  { plugin = true, folder = scratchFolder() } = {},
+) {
   const place = newPlace(folder, plugin ? inject('home' as never) : undefined)
   const model = await startModel((seat) => {
     const named = seat.role === 'chat' ? (cast[seat.brief] ?? cast.lead) : cast[`${seat.role} ${seat.milestone}`]

@@ -4,6 +4,7 @@ import { endForOwner } from '../../engine/campaign/ending.ts'
 import type { Event } from '../../engine/events.ts'
 import type { VerbName } from '../../engine/owner-verbs.ts'
 import type { State } from '../../engine/state.ts'
+import { clearLeftovers } from '../../runtime/copies/retire.ts'
 import { requireNoOtherDriver, requireSnapshot, type Rule, type Workspace } from '../../runtime/records.ts'
 import { StateFolder } from '../../store/folder.ts'
 import { lossOf } from '../../store/journal/detect-loss.ts'
@@ -107,6 +108,7 @@ class TerminalDesk implements Desk {
       this.commit(endForOwner)
       await this.save()
     }
+    await clearLeftovers(this.folder, this.journal.state)
     this.journal.close()
     return this.folder.locked(() => this.folder.archive())
   }

@@ -11,7 +11,7 @@ import { deliveriesOf } from '../../engine/milestones/track.ts'
 import { postEntries, recordPitfall, visibleTo } from '../../engine/team/blackboard.ts'
 import { blackboardText, findingsText, pitfallLine, tournamentText } from '../../engine/views/notes.ts'
 import { requireNoOtherDriver } from '../../runtime/records.ts'
-import { keptFolderOf } from '../../runtime/tasks/candidate-copies.ts'
+import { keptFolderOf } from '../../runtime/copies/retire.ts'
 import { action, ADVISERS, EVERYONE, MEMBERS, ofCampaign, ROOTS, view } from './define.ts'
 
 const MAX_AT_ONCE = 50
@@ -143,13 +143,13 @@ const synthesis = view({
   listedFor: ['lead'],
   input: z.object({}),
   example: '{"action":"synthesis"}',
-  show: ofCampaign((_input, { state }) => {
+  show: ofCampaign((_input, { state, root }) => {
     const prizes = deliveriesOf(state).filter((each) => candidatesOf(state, each).length > 0)
     const others = [...state.pitfalls.values()].filter(
       ({ candidate }) => !state.milestones.get(candidate)?.spec.candidate_of,
     )
     const text = paragraphs(
-      ...prizes.map((prize) => tournamentText(state, prize, (id) => keptFolderOf(state, id))),
+      ...prizes.map((prize) => tournamentText(state, prize, (id) => keptFolderOf(state, id, root))),
       findingsText(state),
       others.length > 0 &&
         lines('What failed:', ...others.slice(-SHOWN_PITFALLS).map((each) => pitfallLine(each, 400))),

@@ -1,8 +1,8 @@
 // Actions that show evidence, and give room to gather more.
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { counted, lines } from '../../base/text.ts'
+import { isReadDenied } from '../../engine/files/permissions.ts'
 import { namedMilestone } from '../../engine/milestones/naming.ts'
 import { isActive } from '../../engine/milestones/status.ts'
 import { verifiersOf } from '../../engine/milestones/verifiers.ts'
@@ -11,7 +11,8 @@ import { offDuty, seesClaims } from '../../engine/team/actors.ts'
 import { evidenceText, NO_CAMPAIGN_TEXT, reportText } from '../../engine/views/report.ts'
 import { changedSinceAudit, editsOf, scanTree, without } from '../../runtime/measure.ts'
 import { worksiteOf } from '../../runtime/tasks/worksite.ts'
-import { makeCopy } from '../../workspace/scratch.ts'
+import { removeFolder } from '../../workspace/scratch-places.ts'
+import { leftOutText, makeCopy } from '../../workspace/scratch.ts'
 import { Tree, type Scan } from '../../workspace/tree.ts'
 import { action, ROOTS, sceneOf, VERIFIERS } from './define.ts'
 
@@ -82,17 +83,23 @@ export const isolation = action({
     if (!state.approved || (state.ended && !member) || audience === 'visitor')
       return 'There is nothing to isolate: copies are for the team of a plan that is running. Read the workspace itself.'
     if (haltReason || !driver || state.ended) throw haltReason ?? offDuty()
-    const { tree, scratchFolder } = driver
+    const { tree, scratch } = driver
+    const { host, ceiling } = campaign.hostContext
+    await scratch.ready(host.agent(state.lead) ?? call.agent)
     const isVerifier = member?.kind === 'verifier'
     const scan = isVerifier
       ? await worksiteOf(gateOf(state, member.milestone)).scanForReview(tree, state)
       : await scanWithoutRunningWork(tree, state)
-    const holder = join(scratchFolder, `copy-${member?.id ?? 'lead'}`)
-    await rm(holder, { recursive: true, force: true })
-    const copy = await makeCopy(tree, scan, holder)
+    const holder = join(scratch.open(), `copy-${call.agent.id}`)
+    await removeFolder(holder)
+    const copy = await makeCopy(tree, scan, holder, { isDenied: (path) => isReadDenied(state, path, ceiling) })
     const holds = isVerifier
       ? "the work under review, without other milestones' unaccepted edits"
       : 'the project without any unaccepted edits'
-    return `${copy} holds ${holds}. Run and change anything there; nothing in it counts as work, and your next copy replaces it.`
+    return lines(
+      `${copy.path} holds ${holds}. Run and change anything there; nothing in it counts as work, and your next copy replaces it.`,
+      leftOutText(copy.leftOut),
+      scratch.caveat,
+    )
   },
 })

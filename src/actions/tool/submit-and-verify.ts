@@ -37,6 +37,7 @@ export const submit = action({
     const summary = redact(input.summary ?? '')
     const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
     const tree = await sweptTree(call, true)
+    await campaign.driver?.copies.requireWhole(campaign.actorOf(agent))
     const found = await worksiteOf(own).measure(tree, campaign.current(), summary)
     const { measured } = found
     // What is not code may be a program's output, so it is mentioned once and then left behind.

@@ -98,7 +98,7 @@ function barOnCandidate(
   facts: WriteFacts,
 ): Refusal | undefined {
   if (/(^|\/)node_modules\//.test(target.path))
-    return readOnly(author, target, 'Every copy links to the same installed packages, so leave them as they are.')
+    return readOnly(author, target, `Your copy has its own installed packages, in ${facts.copyOf(id)}.`)
   if (isDisposable(state, target, facts)) return undefined
   const copy = facts.copyOf(id)
   const instead = target.zone === 'workspace' ? `Write ${copy}/${target.path} instead` : `Work in ${copy}`

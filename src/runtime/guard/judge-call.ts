@@ -126,7 +126,7 @@ function judgeNeeds(
   if (effects.reads.length + effects.needs.length === 0) return
   const reads = effects.reads.flatMap((real): Asked[] => {
     const subject = relativeWithin(campaign.root, real)
-    return subject === undefined ? [] : [{ domain: 'read', subject }]
+    return subject === undefined || campaign.driver?.scratch.holds(real) ? [] : [{ domain: 'read', subject }]
   })
   for (const need of [...effects.needs, ...reads]) {
     const judged = (asked: Asked): Refusal | Allowance =>

@@ -5,13 +5,12 @@ import { dirname, join, sep } from 'node:path'
 import { isWithin, pathKey, STATE_FOLDER } from '../../base/paths.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { judgeWrite, type Permit, type WriteTarget } from '../../engine/files/judge-write.ts'
-import type { AgentActor } from '../../engine/team/actors.ts'
+import { memberBehind, type AgentActor } from '../../engine/team/actors.ts'
 import type { Write } from '../../shell/effects.ts'
 import { realPath, relativeWithin } from '../../workspace/paths.ts'
 import { Scope } from '../../workspace/scope.ts'
 import { walkNow, type Listing } from '../../workspace/walk.ts'
 import type { Campaign } from '../campaign.ts'
-import { copyOf } from '../tasks/candidate-copies.ts'
 
 export interface PermittedWrite {
   target: WriteTarget
@@ -25,6 +24,7 @@ export function targetOf(
   real: string,
   isFolder = false,
 ): WriteTarget {
+  if (driver?.scratch.holds(real)) return { zone: 'scratch', path: real }
   const path = relativeWithin(root, real)
   if (path !== undefined) {
     const key = pathKey(path, state?.foldCase ?? false)
@@ -36,8 +36,7 @@ export function targetOf(
   // A project kept under the temporary folder has the user's other files beside it.
   const beside =
     contains(dirname(root), real) && temporary.every((place) => place !== dirname(root) && contains(place, root))
-  const isScratch = (temporary.length > 0 && !beside) || (driver !== undefined && real.startsWith(driver.scratchFolder))
-  return { zone: isScratch ? 'scratch' : 'outside', path: real }
+  return { zone: temporary.length > 0 && !beside ? 'scratch' : 'outside', path: real }
 }
 
 /** Every file that a write reaches. One that does not exist only stands for what a new folder will hold. */
@@ -78,9 +77,10 @@ export function judgeTarget(campaign: Campaign, actor: AgentActor, target: Write
 }
 
 export function rulingOn(campaign: Campaign, actor: AgentActor, target: WriteTarget): Refusal | Permit {
+  const { driver } = campaign
   return judgeWrite(campaign.current(), actor, target, {
-    scratchFolder: campaign.driver?.scratchFolder ?? tmpdir(),
-    copyOf: (candidate) => copyOf(campaign.root, campaign.current(), candidate).replaceAll(sep, '/'),
+    scratchFolder: driver?.scratch.folderOf(memberBehind(actor)?.id ?? actor.id) ?? tmpdir(),
+    copyOf: (candidate) => (driver?.copies.pathOf(candidate) ?? join(tmpdir(), candidate)).replaceAll(sep, '/'),
     ceiling: campaign.hostContext.ceiling,
     wasIgnored: (path) => wasIgnored(campaign, path),
     isIgnored: (path) => isIgnored(campaign, path, target.zone === 'workspace' && target.isFolder),

@@ -1,27 +1,21 @@
 // A tournament's outside work: the candidates' copies, what they changed there, and bringing the winner home.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { basename, dirname, join } from 'node:path'
-import { z } from 'zod'
+import { dirname } from 'node:path'
 import { digest } from '../../base/digest.ts'
 import { pathKey } from '../../base/paths.ts'
 import { listed } from '../../base/text.ts'
-import { parseJson } from '../../base/validation.ts'
-import type { Event, FileChange, Measurement } from '../../engine/events.ts'
-import { isShared, mayAuthor } from '../../engine/files/claims.ts'
-import { covers } from '../../engine/files/path-set.ts'
+import type { Event, FileChange, Measurement, Version } from '../../engine/events.ts'
+import { isShared } from '../../engine/files/claims.ts'
 import { fail, type Ticket } from '../../engine/milestones/attempts.ts'
 import { concludeChecks } from '../../engine/milestones/checks.ts'
-import { candidatesOf, chooseWinner, survivorsOf } from '../../engine/milestones/tournament.ts'
+import { chooseWinner, survivorsOf } from '../../engine/milestones/tournament.ts'
 import { milestoneOf, type Milestone, type State } from '../../engine/state.ts'
-import { roleOf, WORKER } from '../../engine/team/roles.ts'
-import { isSaved } from '../../workspace/content.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
-import { realPath } from '../../workspace/paths.ts'
 import { inScratchCopy, makeCopy } from '../../workspace/scratch.ts'
 import { applyChanges } from '../../workspace/shelf.ts'
-import { Tree, type Scan } from '../../workspace/tree.ts'
+import type { Scan, Tree } from '../../workspace/tree.ts'
+import { counts } from '../copies/keeper.ts'
+import { readCopy, recordOf, treeAt } from '../copies/record.ts'
+import { keptFolderOf, retireCopies } from '../copies/retire.ts'
 import { changesFrom, contentHash, measure, peerEdits, scanTree, without } from '../measure.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
 import { inspect } from './inspect-change.ts'
@@ -29,17 +23,6 @@ import { runCheck } from './run-command.ts'
 import { prepareMilestone } from './shelve.ts'
 
 const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
-
-/** What a copy began from. It is written last, since a copy that a crash cut short would read as deletions. */
-const BASE = '.base.json'
-const savedBase = z.array(z.tuple([z.string(), z.string().nullable()])).catch([])
-
-/** Under the system's temporary folder, which the host's sandbox lets agents write. It outlives the host. */
-export const copyOf = (root: string, { id }: State, candidate: string): string =>
-  join(realPath(tmpdir()), `teamwork-${id}-copies`, candidate, basename(root))
-
-const treeOf = (tree: Tree, state: State, id: string): Tree =>
-  new Tree(copyOf(tree.root, state, id), tree.savedFolder, state.foldCase)
 
 const withChanges = (scan: Scan, changes: readonly FileChange[]): Scan =>
   without(
@@ -53,17 +36,15 @@ export async function candidateScan(tree: Tree, state: State, candidate: Milesto
   return withChanges(without(now, peerEdits(tree, state, candidate, now)), candidate.measured?.changes ?? [])
 }
 
-/** Makes the copy, or makes it again if the temporary folder has been cleared. */
-export async function ensureCopy({ tree, state, record }: TaskContext, candidate: Milestone): Promise<void> {
-  const holder = dirname(copyOf(tree.root, state(), candidate.id))
-  const ready = join(holder, BASE)
-  if (candidate.prepared && existsSync(ready)) return
-  const scan = await candidateScan(tree, state(), candidate)
-  await retireCopy(tree, state(), candidate.id, `${candidate.id}-replanned-${candidate.step}`)
-  await makeCopy(tree, scan, holder)
-  const base = changesFrom(tree, new Map(), without(scan, candidate.measured?.changes ?? []))
-  const origins = base.map(({ path, after }): [string, string | null] => [path, after])
-  writeFileSync(ready, JSON.stringify(origins))
+/** Makes the copy, or puts back what has been cleared from it. */
+export async function ensureCopy(context: TaskContext, candidate: Milestone): Promise<void> {
+  const { tree, state, record, scratch, copies, lead } = context
+  await scratch.ready(lead)
+  if (candidate.prepared) return copies.mend(candidate.id)
+  const now = await scanTree(tree, state())
+  const scan = without(now, peerEdits(tree, state(), candidate, now))
+  await copies.create(candidate.id, scan)
+  const origins = changesFrom(tree, new Map(), scan).map(({ path, after }): [string, Version] => [path, after])
   record(() => [{ type: 'milestone-prepared', milestone: candidate.id, origins, conflicts: [] }])
 }
 
@@ -73,20 +54,29 @@ export async function changesInCopy(
   state: State,
   candidate: Milestone,
 ): Promise<{ measured: Measurement; strays: string[]; ignored: string[] }> {
-  const copy = treeOf(tree, state, candidate.id)
-  const scan = await copy.scan(state.declared.keys(), candidate.origins.keys())
-  const role = roleOf(state, candidate.spec.owner_role ?? WORKER)
-  const counts = ({ path }: FileChange): boolean => {
-    const key = pathKey(path, state.foldCase)
-    return (covers(candidate.paths, key) && mayAuthor(role, path)) || isShared(state, key)
-  }
-  // A file too large to save is a link in the copy.
-  const all = changesFrom(copy, candidate.origins, scan).filter(
-    ({ before, after }) => isSaved(before) && isSaved(after),
-  )
-  const changes = all.filter(counts).toSorted((a, b) => (a.path < b.path ? -1 : 1))
-  const strays = all.flatMap((change) => (counts(change) ? [] : change.path))
-  return { measured: { hash: digest(JSON.stringify(changes)), changes }, strays, ignored: scan.ignored }
+  const record = recordOf(tree, candidate)
+  const { changes: all, ignored } = await readCopy(tree, state, record, candidate)
+  // What it writes in place of a file that it never had must not replace the real one.
+  const leftOut = new Map(record.leftOut)
+  const isWork = ({ path }: FileChange): boolean => counts(state, candidate, path) && !leftOut.has(path)
+  const changes = all.filter(isWork).toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  const strays = all.flatMap((change) => (isWork(change) ? [] : change.path))
+  return { measured: { hash: digest(JSON.stringify(changes)), changes }, strays, ignored }
+}
+
+/** Ignored files, such as a package that it has installed, are the candidate's. What it was not given is the project's. */
+function inCopyToCheck<Result>(
+  { tree, state }: TaskContext,
+  candidate: Milestone,
+  scan: Scan,
+  work: (copy: string) => Promise<Result>,
+): Promise<Result> {
+  const { folder, leftOut } = recordOf(tree, candidate)
+  const lacking = leftOut.map(([path]) => path).filter((path) => !scan.files.has(path))
+  return inScratchCopy(tree, { ...scan, ignored: lacking }, async (copy) => {
+    await makeCopy(treeAt(tree, state(), folder), { files: new Map(), ignored: scan.ignored }, dirname(copy))
+    return work(copy)
+  })
 }
 
 /** The check runs on the counted change alone, so nothing else that was done to the copy can help it pass. */
@@ -101,7 +91,7 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
   const result =
     command === undefined
       ? undefined
-      : await inScratchCopy(treeOf(tree, state(), candidate.id), { ...scan, ignored }, (copy) =>
+      : await inCopyToCheck(context, candidate, { ...scan, ignored }, (copy) =>
           runCheck(context, { command, content, copy }),
         )
   if (result?.run.outcome === 'interrupted') await outwaitShutdown(context)
@@ -113,29 +103,6 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
   // Weakened tests rank a candidate last. The owner hears of them only if it wins all the same.
   const results = { runs: result ? [result] : [], before, after, weakenings: [], stubs, rank }
   context.record((latest) => concludeChecks(latest, ticket, results))
-}
-
-export const keptFolderOf = ({ saved }: State, candidate: string): string => join(saved, 'shelves', candidate)
-
-/** Keeps all that was changed in a copy where a person can pick it up, and removes the copy. */
-async function retireCopy(tree: Tree, state: State, id: string, keptAs = id): Promise<void> {
-  const holder = dirname(copyOf(tree.root, state, id))
-  if (existsSync(join(holder, BASE))) {
-    const copy = treeOf(tree, state, id)
-    const base = new Map(savedBase.parse(parseJson(readFileSync(join(holder, BASE), 'utf8'))))
-    for (const { path, after } of changesFrom(copy, base, await copy.scan(state.declared.keys(), base.keys())))
-      if (after !== null && isSaved(after)) tree.content.put(join(keptFolderOf(state, keptAs), path), after)
-  }
-  await rm(holder, { recursive: true, force: true })
-}
-
-/** Those of one tournament or, without a prize, all that are left. */
-export async function retireCopies(tree: Tree, state: State, prize?: Milestone): Promise<void> {
-  const folder = dirname(dirname(copyOf(tree.root, state, '-')))
-  if (!existsSync(folder)) return
-  for (const id of prize ? candidatesOf(state, prize).map((each) => each.id) : readdirSync(folder))
-    await retireCopy(tree, state, id)
-  if (!prize) await rm(folder, { recursive: true, force: true })
 }
 
 /** The winner's change becomes the prize's submission, whole or not at all, and is checked and judged again there. */

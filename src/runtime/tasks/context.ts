@@ -6,6 +6,8 @@ import type { Host } from '../../host/host.ts'
 import type { Agent } from '../../host/types.ts'
 import type { StateFolder } from '../../store/folder.ts'
 import type { Tree } from '../../workspace/tree.ts'
+import type { CopyKeeper } from '../copies/keeper.ts'
+import type { ScratchSpace } from '../copies/scratch-space.ts'
 import type { CheckMemory } from './check-cache.ts'
 import type { Sweeper } from '../guard/breach-detector.ts'
 
@@ -20,7 +22,8 @@ export interface TaskContext {
   tree: Tree
   sweeper: Sweeper
   memory: CheckMemory
-  scratchFolder: string
+  scratch: ScratchSpace
+  copies: CopyKeeper
   /** Aborted when the scheduler no longer wants the work. */
   signal: AbortSignal
   state(): State

@@ -20,8 +20,8 @@ import { closingCall, roleOf, seatOf } from '../../engine/team/roles.ts'
 import { runLine } from '../../engine/views/evidence.ts'
 import { notesFor, tournamentText } from '../../engine/views/notes.ts'
 import { planText } from '../../engine/views/plan-text.ts'
+import { keptFolderOf } from '../copies/retire.ts'
 import { promptOf } from '../playbook/load.ts'
-import { keptFolderOf } from './candidate-copies.ts'
 import type { TaskContext } from './context.ts'
 import { campaignBrief, laterWords, reviewBrief } from './verifier-prompt.ts'
 import { worksiteOf } from './worksite.ts'
@@ -43,10 +43,10 @@ export async function briefFor(context: TaskContext, member: Member): Promise<st
     gate.kind === 'final' ? campaignBrief(state) : paragraphs(milestoneBrief(state, gate), baselineNote(state, gate)),
     await worksiteOf(gate).directions(context, member),
     member.kind === 'author'
-      ? workerBrief(state, milestoneOf(state, member.milestone))
+      ? workerBrief(state, milestoneOf(state, member.milestone), context.tree.root)
       : paragraphs(auditBrief(state, gate), await reviewBrief(context, gate, member)),
     notes,
-    `Scratch folder: ${context.scratchFolder}\nTemporary files go there, and not in the project.`,
+    `Scratch folder: ${context.scratch.folderOf(member.id)}\nTemporary files go there, and not in the project.`,
   )
 }
 
@@ -128,7 +128,7 @@ function baselineNote({ baseline }: State, { spec }: Milestone): string | undefi
   return run && `Before any work: ${runLine(run)}`
 }
 
-function workerBrief(state: State, milestone: Milestone): string {
+function workerBrief(state: State, milestone: Milestone, root: string): string {
   const dependencies = milestone.spec.blocked_by
     .filter((id) => {
       const dependency = state.milestones.get(id)
@@ -149,7 +149,7 @@ function workerBrief(state: State, milestone: Milestone): string {
     candidatesOf(state, milestone).length > 0 &&
       quoted(
         `Candidates have tried this. ${milestone.winner === undefined ? 'None survived' : "Build on the winner's change"}, and take what you can from the others`,
-        tournamentText(state, milestone, (id) => keptFolderOf(state, id)),
+        tournamentText(state, milestone, (id) => keptFolderOf(state, id, root)),
       ),
     inherited &&
       lines(

@@ -1,5 +1,4 @@
 // One shift of one member, from its brief until its session settles.
-import { mkdirSync } from 'node:fs'
 import { redact } from '../../base/redact.ts'
 import { mustWait } from '../../engine/campaign/pausing.ts'
 import { gateOf, memberOf, milestoneOf, type Member } from '../../engine/state.ts'
@@ -14,8 +13,11 @@ export async function runMember(context: TaskContext, id: string): Promise<void>
   const member = memberOf(state(), id)
   const { role, milestone } = member
   const revive = member.shifts > 1
-  mkdirSync(context.scratchFolder, { recursive: true, mode: 0o700 })
-  if (member.kind !== 'adviser') await worksiteOf(gateOf(state(), milestone)).prepare(context)
+  if (member.kind !== 'adviser') {
+    await context.scratch.ready(lead)
+    context.scratch.openFor(id)
+    await worksiteOf(gateOf(state(), milestone)).prepare(context)
+  }
   const model = modelFor(context, member)
   const text = await briefFor(context, memberOf(state(), id))
 

@@ -93,13 +93,13 @@ export async function besideThePlan({ tree, state }: TaskContext, milestone: Mil
 }
 
 async function diffBrief(
-  { tree, scratchFolder, state, ceiling }: TaskContext,
+  { tree, scratch, state, ceiling }: TaskContext,
   changes: readonly FileChange[],
   member: Member,
 ): Promise<string> {
   const diff = await unifiedDiff(tree.content, changes, (path) => isReadDenied(state(), path, ceiling))
   if (diff.length <= INLINE_DIFF_CHARACTERS) return `The change, as measured:\n${fenced(diff)}`
-  const file = join(scratchFolder, `${member.id}.diff`)
+  const file = join(scratch.openFor(member.id), 'change.diff')
   writeFileSync(file, diff)
   const paths = changes.map(({ path }) => path)
   return paragraphs(

@@ -5,9 +5,12 @@ import type { Measurement } from '../../engine/events.ts'
 import type { Ticket } from '../../engine/milestones/attempts.ts'
 import { trackOf } from '../../engine/milestones/track.ts'
 import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
-import { Tree, type Scan } from '../../workspace/tree.ts'
+import { leftOutText } from '../../workspace/scratch.ts'
+import type { Scan, Tree } from '../../workspace/tree.ts'
+import { recordOf } from '../copies/record.ts'
+import { retireCopies } from '../copies/retire.ts'
 import { measure, peerEdits, scanTree, without } from '../measure.ts'
-import { candidateScan, changesInCopy, checkCandidate, copyOf, ensureCopy, retireCopies } from './candidate-copies.ts'
+import { candidateScan, changesInCopy, checkCandidate, ensureCopy } from './candidate-copies.ts'
 import { runChecks } from './checks.ts'
 import type { TaskContext } from './context.ts'
 import { prepareMilestone } from './shelve.ts'
@@ -58,11 +61,11 @@ function inCopy(candidate: Milestone): Worksite {
   }
 }
 
-function candidateBrief({ tree, state }: TaskContext, candidate: Milestone, { kind }: Member): string {
-  const copy = copyOf(tree.root, state(), candidate.id)
+function candidateBrief({ tree, scratch }: TaskContext, candidate: Milestone, { kind }: Member): string {
+  const { folder: copy, leftOut } = recordOf(tree, candidate)
   const rules =
     kind === 'author'
       ? `You are one of several candidates, with one attempt. Your copy of the project: ${copy}\nRead and write there, by absolute path, and give it as the workdir of each command. Only your files count. Of those that survive, the smallest change wins, or the highest "score: <number>" if the check prints one.`
       : `This is one of several candidates, and a failure puts it out. The workspace does not hold its change; read it in ${copy}`
-  return paragraphs(quoted('Approach', candidate.spec.route), rules)
+  return paragraphs(quoted('Approach', candidate.spec.route), rules, leftOutText(leftOut), scratch.caveat)
 }

@@ -201,8 +201,8 @@ rules('a candidate', {
     /OUTSIDE_BOUNDARY.*a.1 is a candidate.*Write \/tmp\/c\/a.1\/a\/x instead/,
   ),
   'and from elsewhere': refuses(tournament, 'a.1', '/home/x', 'Work in /tmp/c/a.1, and run commands there'),
-  'leaves the installed packages alone': refuses(tournament, 'a.1', 'node_modules/x', 'same installed packages'),
-  'at any depth': refuses(tournament, 'a.1', 'web/node_modules/x', 'same installed packages'),
+  'leaves the installed packages alone': refuses(tournament, 'a.1', 'node_modules/x', 'own installed packages'),
+  'at any depth': refuses(tournament, 'a.1', 'web/node_modules/x', 'own installed packages'),
   "cannot write a rival's copy": refuses(tournament, 'a.1', '/tmp/c/a.2/x', /milestone a.2. Only its author/),
   'has its copy kept from the lead, however it is spelled': refuses(
     tournament,
