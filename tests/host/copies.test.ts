@@ -1,7 +1,7 @@
 // Copies and scratch folders in the real host: nothing done to one, by an agent or a cleaner, reaches the project.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, existsSync, globSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
-import { rmSync, statSync, symlinkSync, truncateSync } from 'node:fs'
+import { renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { AUTO_APPROVAL, boot, until } from '../../harness/dsh.ts'
@@ -209,8 +209,11 @@ describe('after a kill', () => {
           yield teamwork('resume')
         },
         async *worker(seat) {
-          yield [put(`${copyIn(seat)}/src/x.js`, `good ${seat.milestone}`), write(`${scratchIn(seat)}/note`, '')]
-          left.push(isolated(yield teamwork('isolation')), `${scratchIn(seat)}/note`)
+          // Those who take over after the kill only hand in what they find.
+          if (left.length < 4) {
+            yield [put(`${copyIn(seat)}/src/x.js`, `good ${seat.milestone}`), write(`${scratchIn(seat)}/note`, '')]
+            left.push(isolated(yield teamwork('isolation')), `${scratchIn(seat)}/note`)
+          }
           await resumed
           while (true) yield submit()
         },
@@ -237,6 +240,31 @@ describe('after a kill', () => {
     expect((await second.exited).code).toBe(0)
     expect(s.file('src/x.js')).toBe('good x.1\n')
     expect(leftoversIn(temporaryOf(s))).toEqual([])
+  })
+
+  test('copies that an earlier release made are moved, with their edits and without their gaps', async () => {
+    const { s, resumed } = await killed()
+    const [place = ''] = leftoversIn(temporaryOf(s))
+    const former = join(temporaryOf(s), place.replace(/\w+$/, 'copies'))
+    renameSync(join(temporaryOf(s), place, 'candidates'), former)
+    rmSync(join(former, 'x.1/project/src/y.js'))
+    rmSync(join(s.home, globSync('teamwork/*/copies', { cwd: s.home })[0]!), { recursive: true })
+    resumed.fire()
+    expect((await s.headless('heir')).code).toBe(0)
+    expect(sourcesOf(s)).toEqual(['good x.1\n', 'y\n', 'z\n', 'read me\n'])
+    expect(s.requestsOf('worker', 'x.1').at(-1)!.news).toContain('Your copy of the project is now')
+    expect(leftoversIn(temporaryOf(s))).toEqual([])
+  })
+
+  test("a restart that denies more takes those files out of the candidates' copies", async () => {
+    const { s, resumed } = await killed()
+    const readMes = () => globSync('*/candidates/*/*/README.md', { cwd: temporaryOf(s) })
+    expect(readMes()).toHaveLength(2)
+    const second = s.start('heir', configured({ permissions: { files: { deny_read: ['README.md'] } } }))
+    await until(() => readMes().length === 0)
+    resumed.fire()
+    expect((await second.exited).code).toBe(0)
+    expect(sourcesOf(s)).toEqual(['good x.1\n', 'y\n', 'z\n', 'read me\n'])
   })
 
   test("ending it from a terminal clears them too, and keeps the candidates' edits", async () => {

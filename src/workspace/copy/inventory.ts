@@ -96,12 +96,12 @@ export class Inventory {
     const scope = relativeWithin(this.project.from, item.from) === undefined ? item : this.project
     const queue: Source[] = [{ from: item.from, path: item.path }]
     await eachPaced(queue, (source) => {
-      const entry = this.shareOf(item) > 1 ? undefined : this.entryFor(source, scope)
+      const entry = this.shareOf(item) > 1 ? undefined : this.attempt(source, () => this.entryFor(source, scope))
       if (!entry) return
       item.entries.push(entry)
       if (entry.kind === 'file') item.bytes += entry.stats.size
       if (entry.kind !== 'folder') return
-      for (const name of this.namesIn(entry))
+      for (const name of this.attempt(entry, () => readdirSync(entry.from)) ?? [])
         queue.push({ from: join(entry.from, name), path: `${entry.path}/${name}` })
     })
   }
@@ -120,12 +120,13 @@ export class Inventory {
     return undefined
   }
 
-  private namesIn({ from, path }: Source): string[] {
+  /** Others are at work in the project, and not all of it is ours to read. */
+  private attempt<Result>({ path }: Source, read: () => Result): Result | undefined {
     try {
-      return readdirSync(from)
+      return read()
     } catch {
       this.leftOut.set(path, 'unfit')
-      return []
+      return undefined
     }
   }
 }
