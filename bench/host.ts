@@ -52,7 +52,7 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
     { name: '  99th percentile', value: quantile(writes, 0.99), unit: 'µs', target: 1_000 },
     { name: '  as a share of two bare Node starts', value: (100 * median(writes)) / floor, unit: '%', target: 0.5 },
     { name: '  when each takes a new lease, median', value: median(leasing), unit: 'µs' },
-    { name: 'Hooks per shell command that names its file, median', value: median(readable), unit: 'µs' },
+    { name: 'Hooks per shell command that names its file, median', value: median(readable), unit: 'µs', target: 300 },
     {
       name: 'Sweep after an opaque command, median',
       value: median(opaque.map(({ sweepMicros }) => sweepMicros)),

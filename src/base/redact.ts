@@ -32,6 +32,9 @@ const LABELLED_SECRETS = [
   /((?<!\S)(?:-u ?|--(?:proxy-)?user[= ])["']?[a-z][\w.@-]{0,100}:)[^\s"'$/][^\s"']*/gi,
 ]
 
+/** Each of those needs one of these, and most commands have none. */
+const LABEL_SIGN = /[=:]|--|bearer /i
+
 let secretValues: string[] | undefined
 
 /** Masks well-known token shapes, passwords in URLs and the values of this process's secret variables. Safe for prose that agents act on. */
@@ -39,13 +42,15 @@ export function redact(text: string): string {
   secretValues ??= Object.entries(process.env).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/') ? [value] : [],
   )
-  let safe = text.replace(SECRET_SHAPES, MASK).replace(URL_PASSWORD, `$1${MASK}`)
+  let safe = text.replace(SECRET_SHAPES, MASK)
+  if (safe.includes('://')) safe = safe.replace(URL_PASSWORD, `$1${MASK}`)
   for (const value of secretValues) safe = safe.replaceAll(value, MASK)
   return safe
 }
 
 /** For commands and their output, where what follows a label such as `--password` is the secret itself. */
 export function redactOutput(text: string): string {
+  if (!LABEL_SIGN.test(text)) return redact(text)
   return LABELLED_SECRETS.reduce((safe, labelled) => safe.replace(labelled, `$1${MASK}`), redact(text))
 }
 

@@ -1,7 +1,8 @@
 import { Refusal } from '../base/refusal.ts'
 import { Analysis, GIVE_UP, type Interpreters } from './analysis.ts'
+import { runIfPlain } from './bash/plain.ts'
 import { runBash } from './bash/run.ts'
-import type { Effects, ShellMemory } from './effects.ts'
+import type { Effects, ShellMemory, Write } from './effects.ts'
 import { runProgram } from './programs/table.ts'
 import { runPwsh } from './pwsh/run.ts'
 import { Site } from './site.ts'
@@ -10,6 +11,8 @@ import { UNKNOWN, unknownOutput } from './text.ts'
 export type Dialect = 'bash' | 'pwsh'
 
 const MAX_COMMAND_BYTES = 1024 * 1024
+
+const LOST: ShellMemory = { cwd: UNKNOWN, variables: new Map() }
 
 const INTERPRETERS: Interpreters<Site> = {
   program: runProgram,
@@ -31,14 +34,18 @@ export function analyze(dialect: Dialect, command: string, start: ShellMemory): 
   }
   const analysis = new Analysis(start.cwd, command.length, INTERPRETERS)
   const site = new Site(analysis, start.cwd, () => start.variables)
-  let after: ShellMemory = { cwd: UNKNOWN, variables: new Map() }
+  let after = LOST
   try {
-    after = (dialect === 'bash' ? runBash(site, command, [], unknownOutput) : runPwsh(site, command)).memory()
+    if (dialect === 'pwsh') after = runPwsh(site, command).memory()
+    else after = runIfPlain(site, command) ? start : runBash(site, command, [], unknownOutput).memory()
   } catch (thrown) {
     // A stack or a string that outgrew the engine's limits is one more thing that could not be followed.
     if (thrown !== GIVE_UP && !(thrown instanceof RangeError)) throw thrown
     analysis.found.opaque = true
   }
-  const writes = [...analysis.writes].map(([path, { folder, managed }]) => ({ path, folder, managed }))
-  return { ...analysis.found, writes, reads: [...analysis.reads], variables: [...analysis.variables], after }
+  const writes: Write[] = []
+  analysis.writes.forEach(({ folder, managed }, path) => writes.push({ path, folder, managed }))
+  const { tree, repositories, opaque, commands, addresses } = analysis.found
+  const [reads, variables] = [[...analysis.reads], [...analysis.variables]]
+  return { writes, tree, repositories, opaque, reads, commands, addresses, variables, after }
 }

@@ -1,6 +1,6 @@
 // The disk as a command would find it at each step: the real one, with the command's earlier steps laid over it.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Dirent, type Stats } from 'node:fs'
-import { parse, sep } from 'node:path'
+import { basename, dirname, parse, sep } from 'node:path'
 import { UNKNOWN, type Output } from './text.ts'
 
 const MAX_LINK_HOPS = 40
@@ -36,6 +36,16 @@ const childPath = (folder: string, name: string): string => (folder.endsWith(sep
 const kindOf = (found: Stats | Dirent): Kind =>
   found.isSymbolicLink() ? 'link' : found.isDirectory() ? 'folder' : 'file'
 
+function rootIn(path: string): string {
+  if (sep !== '/') return parse(path).root
+  return path.startsWith('/') ? '/' : ''
+}
+
+/** With every field set, so that all entries have one shape. */
+function newEntry(kind: Kind, path: string, parent: Entry | undefined): Entry {
+  return { kind, path, parent, children: new Map(), listed: false, made: false, target: undefined, content: undefined }
+}
+
 /** What cannot be read is taken as absent: the command itself would fail on it. */
 function orAbsent<Result>(read: () => Result): Result | undefined {
   try {
@@ -47,20 +57,25 @@ function orAbsent<Result>(read: () => Result): Result | undefined {
 
 export class Disk {
   private readonly roots = new Map<string, Entry>()
+  /** The working folder, where most paths begin, until the command removes or replaces it or a folder above it. */
+  private start: Entry | undefined
 
   /** `realFolder` is known to exist and to hold no symlink, which saves a stat for each of its segments. */
   constructor(realFolder: string) {
-    const { root } = parse(realFolder)
+    const root = rootIn(realFolder)
     let folder = this.rootOf(root)
     for (const name of realFolder.slice(root.length).split(sep)) if (name) folder = this.attach(folder, name, 'folder')
+    this.start = folder
   }
 
   /** Resolves as the kernel does: ".." after a symlink climbs from where the link leads. */
   locate(absolute: string, followLast: boolean): Place {
-    const { root } = parse(absolute)
-    let folder: Entry = this.rootOf(root)
+    const { start } = this
+    const isBelowStart = start !== undefined && absolute.startsWith(start.path) && absolute[start.path.length] === '/'
+    const head = isBelowStart ? start.path : rootIn(absolute)
+    let folder: Entry = isBelowStart ? start : this.rootOf(head)
     const missing: string[] = []
-    const todo = absolute.slice(root.length).split(SEPARATORS).toReversed()
+    const todo = absolute.slice(head.length).split(SEPARATORS).toReversed()
     for (let hops = 0, name = todo.pop(); name !== undefined; name = todo.pop()) {
       if (name === '' || name === '.') continue
       if (name === '..') {
@@ -70,7 +85,7 @@ export class Disk {
       const entry = missing.length === 0 ? this.child(folder, name) : undefined
       if (entry?.kind === 'link' && (followLast || todo.length > 0) && hops++ < MAX_LINK_HOPS) {
         const target = this.targetOf(entry)
-        const { root: targetRoot } = parse(target)
+        const targetRoot = rootIn(target)
         if (targetRoot) folder = this.rootOf(targetRoot)
         todo.push(...target.slice(targetRoot.length).split(SEPARATORS).toReversed())
       } else if (entry) folder = entry
@@ -78,7 +93,7 @@ export class Disk {
     }
     const name = missing.at(-1)
     if (name === undefined)
-      return { path: folder.path, name: parse(folder.path).base, parent: folder.parent, entry: folder }
+      return { path: folder.path, name: basename(folder.path), parent: folder.parent, entry: folder }
     const parent = missing.length === 1 && folder.kind === 'folder' ? folder : undefined
     return { path: childPath(folder.path, missing.join(sep)), name, parent, entry: undefined }
   }
@@ -113,14 +128,22 @@ export class Disk {
 
   /** Puts something new at a place, making any folders on the way. */
   make(place: Place, kind: Kind, target?: string): Entry {
-    const above = place.parent ? undefined : this.locate(parse(place.path).dir, true)
+    const above = place.parent ? undefined : this.locate(dirname(place.path), true)
     const parent = place.parent ?? (above && !above.entry ? this.make(above, 'folder') : above?.entry)
-    const entry = this.attach(parent ?? this.rootOf(parse(place.path).root), place.name, kind)
-    return Object.assign(entry, { listed: true, made: true, target })
+    const entry = this.attach(parent ?? this.rootOf(rootIn(place.path)), place.name, kind)
+    entry.listed = entry.made = true
+    entry.target = target
+    this.disturb(place)
+    return entry
   }
 
-  remove({ parent, name }: Place): void {
-    parent?.children.set(name, null)
+  remove(place: Place): void {
+    place.parent?.children.set(place.name, null)
+    this.disturb(place)
+  }
+
+  private disturb({ path }: Place): void {
+    if (this.start?.path.startsWith(path)) this.start = undefined
   }
 
   private child(folder: Entry, name: string): Entry | undefined {
@@ -133,21 +156,14 @@ export class Disk {
   }
 
   private attach(parent: Entry, name: string, kind: Kind): Entry {
-    const entry = { kind, path: childPath(parent.path, name), parent, children: new Map(), listed: false, made: false }
+    const entry = newEntry(kind, childPath(parent.path, name), parent)
     parent.children.set(name, entry)
     return entry
   }
 
   private rootOf(spelled: string): Entry {
-    const path = spelled.replaceAll('/', sep).toUpperCase()
-    const root = this.roots.get(path) ?? {
-      kind: 'folder',
-      path,
-      parent: undefined,
-      children: new Map(),
-      listed: false,
-      made: false,
-    }
+    const path = sep === '/' ? spelled : spelled.replaceAll('/', sep).toUpperCase()
+    const root = this.roots.get(path) ?? newEntry('folder', path, undefined)
     this.roots.set(path, root)
     return root
   }

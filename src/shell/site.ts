@@ -99,12 +99,12 @@ export class Site {
 
   /** Writes a file, and returns a way to say what it now holds, for later steps that read or run it. */
   open(path: string, appends = false): (content: Output) => void {
-    const earlier = this.locate(path)?.entry
-    this.write(path)
-    const entry = this.locate(path)?.entry
+    const place = this.target(path, true)
+    const earlier = place?.entry
+    const entry = this.putAt(place, 'file')
     const kept = (): string => (appends && earlier ? this.analysis.disk.text(earlier) : '')
     return (content) => {
-      if (entry?.made && this.analysis.doubt === 0) entry.content = () => this.analysis.nested(() => kept() + content())
+      if (entry && this.analysis.doubt === 0) entry.content = () => this.analysis.nested(() => kept() + content())
     }
   }
 
@@ -212,10 +212,13 @@ export class Site {
   }
 
   private put(path: string, follow: boolean, kind: Kind, target?: string): void {
-    const place = this.target(path, follow)
-    if (!place || place.entry?.kind === 'folder') return
+    this.putAt(this.target(path, follow), kind, target)
+  }
+
+  private putAt(place: Place | undefined, kind: Kind, target?: string): Entry | undefined {
+    if (!place || place.entry?.kind === 'folder') return undefined
     this.note(place, false)
-    this.analysis.disk.make(place, kind, target)
+    return this.analysis.disk.make(place, kind, target)
   }
 
   private target(path: string, follow: boolean): Place | undefined {

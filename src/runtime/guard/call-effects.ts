@@ -5,7 +5,7 @@ import { nativeSpelling } from '../../base/windows-paths.ts'
 import type { Host } from '../../host/host.ts'
 import { namesOwnerRoute, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent } from '../../host/types.ts'
-import { analyze } from '../../shell/analyze.ts'
+import { analyze, type Dialect } from '../../shell/analyze.ts'
 import type { RepositoryChange, ShellMemory, TreeEffect, Write } from '../../shell/effects.ts'
 import { isKnown, spelled, UNKNOWN } from '../../shell/text.ts'
 import { redactWords } from '../../base/redact.ts'
@@ -61,6 +61,8 @@ export function commandNeeds(agent: Agent, text: string): Asked[] {
 export class CallReader {
   private readonly host: Host
   private readonly shells = new WeakMap<Agent, ShellMemory>()
+  private readonly workspaces = new WeakMap<Agent, string>()
+  private readonly persistence = { bash: new WeakMap<Agent, boolean>(), pwsh: new WeakMap<Agent, boolean>() }
 
   constructor(host: Host) {
     this.host = host
@@ -100,19 +102,37 @@ export class CallReader {
   }
 
   private ofShell(agent: Agent, callKind: Extract<CallKind, { kind: 'shell' }>): CallEffects {
-    const persists = this.host.keepsShellState(agent, callKind.dialect)
-    const fresh = { cwd: this.resolve(agent, (!persists && callKind.workdir) || '.'), variables: NO_VARIABLES }
+    const persists = this.keepsState(agent, callKind.dialect)
+    const fresh = { cwd: this.startOf(agent, persists ? undefined : callKind.workdir), variables: NO_VARIABLES }
     const found = analyze(callKind.dialect, callKind.text, (persists && this.shells.get(agent)) || fresh)
-    const network = this.network(found.addresses, found.variables)
-    const commands = new Map(found.commands.map((words) => [words.join(' '), words]))
-    const needs: Asked[] = [
-      ...[...commands].map(([subject, words]) => ({ domain: 'command', subject, words }) as const),
-      ...found.variables.map((subject) => ({ domain: 'variable', subject }) as const),
-      ...network.needs,
-    ]
+    const { writes, tree, repositories, reads, opaque, addresses, variables } = found
+    const network = addresses.length === 0 ? NOTHING : this.network(addresses, variables)
+    const commands = new Map<string, string[]>()
+    for (const words of found.commands) commands.set(words.join(' '), words)
+    const needs: Asked[] = []
+    commands.forEach((words, subject) => needs.push({ domain: 'command', subject, words }))
+    for (const subject of variables) needs.push({ domain: 'variable', subject })
+    for (const need of network.needs) needs.push(need)
     // Text that is only printed or searched is not opaque, and so is not looked at.
-    const reachesOwner = network.reachesOwner || (found.opaque && namesOwnerRoute(callKind.text))
-    return { ...NOTHING, ...found, needs, reachesOwner, memory: persists ? remembered(found.after) : undefined }
+    const reachesOwner = network.reachesOwner || (opaque && namesOwnerRoute(callKind.text))
+    const memory = persists ? remembered(found.after) : undefined
+    return { writes, tree, repositories, reads, needs, opaque, spawns: false, reachesOwner, memory }
+  }
+
+  /** The real folder in which a command starts. That of the workspace is looked up once, as the campaign's is. */
+  private startOf(agent: Agent, workdir: string | undefined): string {
+    if (workdir || this.host.workingFolder(agent) !== agent.session.header.cwd)
+      return this.resolve(agent, workdir || '.')
+    const real = this.workspaces.get(agent) ?? this.resolve(agent, '.')
+    this.workspaces.set(agent, real)
+    return real
+  }
+
+  /** The host builds an agent's whole list of tools to answer, which would be a tenth of the cost of each command. */
+  private keepsState(agent: Agent, dialect: Dialect): boolean {
+    const known = this.persistence[dialect]
+    if (!known.has(agent)) known.set(agent, this.host.keepsShellState(agent, dialect))
+    return known.get(agent) === true
   }
 
   private network(addresses: string[], variables: string[]): Pick<CallEffects, 'needs' | 'reachesOwner'> {

@@ -56,7 +56,8 @@ export function withRedirects(shell: Shell, redirects: readonly Redirection[], w
     fill?.(shell.output)
     return status
   } finally {
-    Object.assign(shell, { input, printed })
+    shell.input = input
+    shell.printed = printed
   }
 }
 
@@ -127,15 +128,17 @@ function callFunction(shell: Shell, body: SyntaxNode, args: string[]): Status {
   }
 }
 
-function dispatch(shell: Shell, [name = '', ...args]: string[]): Outcome {
+function dispatch(shell: Shell, argv: string[]): Outcome {
+  const name = argv[0] ?? ''
+  const args = argv.slice(1)
   if (name === 'command' && /^-[vV]/.test(args[0] ?? '')) return { status: 'unsure' }
-  if (['command', 'builtin', 'exec'].includes(name)) {
+  if (name === 'command' || name === 'builtin' || name === 'exec') {
     const rest = args.slice(Number(args[0] === '-p' || args[0] === '--'))
     return rest.length === 0 ? {} : shell.analysis.nested(() => dispatch(shell, rest))
   }
   if (name === 'printf' && args[0] === '-v') return printToVariable(shell, args.slice(1))
   const { input } = shell
-  return BUILTINS.get(name)?.(shell, args) ?? shell.site.run([name, ...args], () => input.text())
+  return BUILTINS.get(name)?.(shell, args) ?? shell.site.run(argv, () => input.text())
 }
 
 export function runCommand(shell: Shell, node: Command): Status {
@@ -149,14 +152,14 @@ export function runCommand(shell: Shell, node: Command): Status {
   for (const assignment of assignments) assign(shell, assignment)
 
   const status = withRedirects(shell, node.redirects, () => {
-    const [name, ...args] = argv
+    const name = argv[0]
     if (name === undefined) {
       // $(< file) prints the file.
       if (assignments.length === 0 && node.redirects[0]?.operator === '<') shell.printed.push(shell.input.text)
       return 'likely'
     }
     const body = shell.functions.get(name)
-    if (body) return callFunction(shell, body, args)
+    if (body) return callFunction(shell, body, argv.slice(1))
     const outcome = dispatch(shell, argv)
     shell.printed.push(outcome.output ?? unknownOutput)
     return outcome.status ?? 'likely'

@@ -18,13 +18,11 @@ export function runBash(
   args: string[],
   input: Output,
 ): Outcome & { memory(): ShellMemory } {
-  const [zero = 'bash', ...positional] = args
-  const variables = new Map<string, Value>([
-    ...site.environment(),
-    [CWD, site.cwd],
-    ['0', zero],
-    [ARGUMENTS, arrayOf(positional)],
-  ])
+  const variables = new Map<string, Value>(site.environment())
+  variables
+    .set(CWD, site.cwd)
+    .set('0', args[0] ?? 'bash')
+    .set(ARGUMENTS, arrayOf(args.slice(1)))
   const shell = new Shell(site.analysis, variables, new Map(), evaluate)
   shell.input = { text: input }
   // Unknown text inside a script can be any syntax at all.

@@ -51,8 +51,14 @@ export class Shell {
     this.evaluate = evaluate
   }
 
+  /** Every command needs it, so it skips the rules for names that a script can use. */
+  private get cwd(): string {
+    const value = this.variables.get(CWD)
+    return typeof value === 'string' ? value : UNKNOWN
+  }
+
   get site(): Site {
-    return new Site(this.analysis, this.get(CWD), () => this.memory().variables)
+    return new Site(this.analysis, this.cwd, () => this.memory().variables)
   }
 
   get output(): Output {
@@ -61,9 +67,10 @@ export class Shell {
   }
 
   memory(): ShellMemory {
-    const scalars = [...this.variables].filter((pair): pair is [string, string] => typeof pair[1] === 'string')
+    const scalars = new Map<string, string>()
+    this.variables.forEach((value, name) => typeof value === 'string' && scalars.set(name, value))
     this.analysis.spend(this.variables.size)
-    return { cwd: this.get(CWD), variables: new Map(scalars) }
+    return { cwd: this.cwd, variables: scalars }
   }
 
   subshell(): Shell {

@@ -30,8 +30,11 @@ const PROGRAMS = new Map<string, Program>([
   ['git', git],
 ])
 
+export const isDescribed = (name: string): boolean => PROGRAMS.has(name)
+
 /** `./rm` is somebody's script; `/usr/bin/rm` and `node_modules/.bin/prettier` are the real thing. */
 function programName(word: string): string {
+  if (isDescribed(word)) return word
   const path = word.replaceAll('\\', '/')
   const installed =
     !path.includes('/') ||
