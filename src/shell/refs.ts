@@ -21,8 +21,8 @@ export interface RefList {
 }
 
 export class Refs {
-  /** Branches made by this command at the current commit: switching to one changes no file. */
-  readonly madeAtHead = new Set<string>()
+  /** Branches that a step would make at the current commit, each with whether it can: switching there changes no file. */
+  readonly madeAtHead = new Map<string, () => boolean>()
   /** Names that an earlier step may have given to a ref. */
   readonly named = new Set<string>()
   /** An earlier step may have brought remote-tracking refs of any name. */

@@ -49,18 +49,18 @@ export function isRevision(site: Site, name: string, { guesses } = { guesses: fa
 }
 
 export function isAtHead(site: Site, revision: string): boolean {
-  if (HEAD.includes(revision) || site.analysis.refs.madeAtHead.has(revision)) return true
-  const list = listAt(site)
+  if (HEAD.includes(revision) || site.analysis.refs.madeAtHead.get(revision)?.()) return true
+  const list = /[~^]|^-$/.test(revision) ? undefined : listAt(site)
   return list?.current === `refs/heads/${revision}` && !list.names.has(`refs/tags/${revision}`)
 }
 
-/** Git does not make a branch that is there already, unless forced; the name then stays at its own commit. */
-export function makesBranchAtHead(site: Site, name: string, isForced = false): boolean {
+/** Git does not make a branch that is there already, unless forced. It is asked only if a later step needs to know. */
+export function noteBranchAtHead(site: Site, name: string, { isForced = false, switches = false } = {}): void {
   const { refs } = site.analysis
-  const isTaken = (): boolean => refs.named.has(name) || spellingsOf(name).some((ref) => listAt(site)?.names.has(ref))
-  const makes = isKnown(name) && !name.startsWith('-') && (isForced || !isTaken())
-  if (makes) refs.madeAtHead.add(name)
-  return makes
+  if (!isKnown(name) || name.startsWith('-') || (refs.named.has(name) && !isForced)) return
+  const isMade = (): boolean => isForced || !spellingsOf(name).some((ref) => listAt(site)?.names.has(ref))
+  refs.madeAtHead.set(name, isMade)
+  if (switches) refs.madeAtHead.set('-', isMade)
 }
 
 /** Notes, after a step, the refs that it may have made. */

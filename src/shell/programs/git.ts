@@ -5,7 +5,7 @@ import type { Site } from '../site.ts'
 import { dirName, alike, isKnown, under, UNKNOWN } from '../text.ts'
 import { applyPatch } from './editors.ts'
 import { noteRecords, repositoryRoot } from './git-records.ts'
-import { CREATING, isAtHead, isRevision, makesBranchAtHead, noteRefs } from './git-revisions.ts'
+import { CREATING, isAtHead, isRevision, noteBranchAtHead, noteRefs } from './git-revisions.ts'
 import { inputOf, Options, writer, type Call, type Program } from './program.ts'
 
 const DIRTY: Reach[] = ['modified', 'staged']
@@ -74,8 +74,8 @@ const checkout = writer({ valued: `${CREATING} conflict` }, (options, call) => {
       : revisionAndPaths(call, options, (first) => takesNoPath || isRevision(site, first, { guesses: true }))
   if (pathspecs.length > 0) return discards(call, pathspecs, revision)
   if (!isAtHead(site, revision) || (call.name === 'switch' && options.has('orphan'))) return movesTree(call)
-  if (created !== undefined && makesBranchAtHead(site, created, options.has('B C force-create')))
-    site.analysis.refs.madeAtHead.add('-')
+  if (created !== undefined)
+    noteBranchAtHead(site, created, { isForced: options.has('B C force-create'), switches: true })
   if (options.has('f force discard-changes')) discards(call, [])
 })
 
@@ -265,7 +265,7 @@ const SUBCOMMANDS = new Map<string, Program>([
       output: () => (args.join() === '--show-toplevel' ? `${repositoryRoot(site)}\n` : UNKNOWN),
     }),
   ],
-  ['branch', ({ site, args }) => void (args.length === 1 && makesBranchAtHead(site, args[0] ?? ''))],
+  ['branch', ({ site, args }) => void (args.length === 1 && noteBranchAtHead(site, args[0] ?? ''))],
   ...alike(
     'fetch push ls-remote',
     remote(() => undefined),
