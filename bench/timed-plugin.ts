@@ -55,7 +55,7 @@ export async function apply(ctx: Context, { plugin }: { plugin: string }): Promi
       const result = listener(...given)
       sample.micros += ((handedOn ?? performance.now()) - started) * 1000
       if (name !== 'tools/execute') return result
-      return Promise.resolve(result).finally(() => (sample.sweepMicros = microsSince(returned ?? performance.now())))
+      return Promise.resolve(result).finally(() => (sample.sweepMicros += microsSince(returned ?? performance.now())))
     }
   }
 
