@@ -37,7 +37,10 @@ describe('with two decisions waiting', () => {
     ['登录太慢', 3, '太慢'],
     ['2 api', 2, 'api'],
     ['2 docs', 2, 'docs'],
-    ['2 3 attempts are enough', 2, '3 attempts are enough'],
+    ['2: 3 attempts are enough', 2, '3 attempts are enough'],
+    ['2 4 attempts are enough', 2, '4 attempts are enough'],
+    ['2: millions of rows', 2, 'millions of rows'],
+    ['#2 万一失败', 2, '万一失败'],
     ['2, keep 3', 2, 'keep 3'],
     ['2 and never mind 3', 2, 'and never mind 3'],
     ['2 once', 2, 'once'],
@@ -56,8 +59,20 @@ describe('with two decisions waiting', () => {
     ['2,3', 'No decision "2,3" is waiting.'],
     ['#api', 'No decision "#api" is waiting.'],
     ['docs', 'No decision "docs" is waiting.'],
+    ...['2 million is enough', '2万就够了', '2 k'].map((input) => [
+      input,
+      '"2" may be part of a figure. Put any reason after a colon.',
+    ]),
     ...['2 3', '2, 3', '#2 #3', '2 19 3', '2 docs 3', '2、3', 'api 登录', '2 and 3', '2 or 3', '2和3', '2与3', '2或3']
-      .concat(['2 and 3 are too slow', '2, 3 too slow', '2、3 太慢'])
+      .concat([
+        '2 and 3 are too slow',
+        '2, 3 too slow',
+        '2、3 太慢',
+        '2 3 too slow',
+        '2 #3 too slow',
+        'api 登录 too slow',
+      ])
+      .concat(['2 & 3 too slow', '2;3 slow', '2跟3', '2及3', '2 3太慢'])
       .map((input) => [input, 'That names several decisions. Answer each by itself, with any reason after a colon.']),
   ])('reject %j answers neither, and shows both', (input, cause) => {
     expect(reject(bothParked(), input)).toMatch(
@@ -121,6 +136,10 @@ describe('with one decision waiting', () => {
     ['over 2 million is too much', 'over 2 million is too much'],
     ['太贵了，不要！', '太贵了，不要！'],
     ['...no', '...no'],
+    ['No.', 'No.'],
+    ['不要', '不要'],
+    ['一点也不值', '一点也不值'],
+    ['no more spending', 'no more spending'],
     ['?', '?'],
   ])('reject %j answers it', (input, why) => {
     expect(reject(ending(), input)).toEqual({ decision: 2, approved: false, via: 'command', why })
@@ -134,13 +153,25 @@ describe('with one decision waiting', () => {
     },
   )
 
-  test.each(['API too slow', 'user_auth', 'api-v', 'pasrer is slow', '@docs', '请拆成3个里程碑'])(
-    'reject %j may be an id, so it ends no campaign, and is a reason where a no can be taken back',
-    (input) => {
-      expect(reject(ending(), input)).toMatch('NO_DECISION')
-      expect(reject(ask(running(['parser']), 'parser'), input).why).toBe(input)
-    },
+  test.each(['decision 7', 'No. 7 is wrong', 'milestone #7', '七', '第七个不要', '三号，不要', '٧'])(
+    'reject %j spells out an id, and answers nothing',
+    (input) => expect(reject(ending(), input)).toMatch(/NO_DECISION.*: 2 \(budget\)/),
   )
+
+  test.each([
+    'auth',
+    'Auth.',
+    'pars is slow',
+    'API too slow',
+    'user_auth',
+    'api-v',
+    'pasrer is slow',
+    '@docs',
+    '请拆成3个里程碑',
+  ])('reject %j may be an id, so it ends no campaign, and is a reason where a no can be taken back', (input) => {
+    expect(reject(ending(), input)).toMatch('NO_DECISION')
+    expect(reject(ask(running(['parser']), 'parser'), input).why).toBe(input)
+  })
 
   test('a slip for any one milestone drops no other', () => {
     expect(reject(running(['docs', 'parser']).park('docs'), 'parsr')).toMatch('No decision "parsr"')
@@ -181,11 +212,14 @@ describe('an option counts only where it stands alone', () => {
     expect(approve(asking(), input)).toEqual({ decision: 2, approved: true, via: 'command', ...more })
   })
 
-  test.each(['2 just this once', '2 not once', '2 onec'])('approve %j grants nothing', (input) => {
-    expect(approve(asking(), input)).toMatch(
-      /BAD_INPUT\] That may mean "once".*"\/teamwork-approve 2 once" for one call, or "\/teamwork-approve 2" for all/,
-    )
-  })
+  test.each(['2 just this once', '2 not once', '2 onec', '2 one time', '2 only this time', '2 仅一次', '2，仅限本次'])(
+    'approve %j grants nothing',
+    (input) => {
+      expect(approve(asking(), input)).toMatch(
+        /BAD_INPUT\] That may mean "once".*"\/teamwork-approve 2 once" for one call, or "\/teamwork-approve 2" for all/,
+      )
+    },
+  )
 })
 
 test.each([
