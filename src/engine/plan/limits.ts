@@ -1,7 +1,7 @@
 // A plan's budget: the limits that it states or inherits, and defaults for the rest.
 import { SCOPING_BUDGET, spawnsNeeded, spawnsUsed } from '../budget/spawns.ts'
 import { quotaOf, withQuota } from '../budget/tokens.ts'
-import type { Budget, Plan } from '../events.ts'
+import type { Budget, Plan, Presets } from '../events.ts'
 import { isAccepted } from '../milestones/status.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { presetOf, TIERS } from './presets.ts'
@@ -11,11 +11,13 @@ type Unfunded = Omit<Plan, 'budget'>
 /** For repairs, audits and a few helpers. */
 const SPARE_SPAWNS = 8
 
+export const defaultParallel = (presets: Presets): number =>
+  presetOf(presets).parallel ?? (presets.tier && TIERS[presets.tier].parallel) ?? SCOPING_BUDGET.parallel
+
 export function budgetFor(state: State, plan: Unfunded, terms: Partial<Budget>): Budget {
-  const parallel = presetOf(plan).parallel ?? (plan.tier && TIERS[plan.tier].parallel) ?? SCOPING_BUDGET.parallel
   const isChosen = terms.spawns !== undefined && !terms.grows
   const spawns = isChosen ? { spawns: terms.spawns } : { spawns: defaultSpawns(state, plan), grows: true }
-  return { parallel, ...terms, ...spawns }
+  return { parallel: defaultParallel(plan), ...terms, ...spawns }
 }
 
 /** A revision gets more than the approved plan had only if it is larger, or could not be finished otherwise. */

@@ -2,12 +2,14 @@
 // A field of the plan that the table lacks does not compile.
 import { quotaOf, reserveOf, withQuota } from '../budget/tokens.ts'
 import { waitingDecisions } from '../decisions/queue.ts'
-import type { Budget, MilestoneSpec, Permissions, Plan, Territory } from '../events.ts'
-import { contains, pathSetOf } from '../files/path-set.ts'
+import type { Budget, MilestoneSpec, Permissions, Plan, Presets, Territory } from '../events.ts'
+import { contains, overlaps, pathSetOf } from '../files/path-set.ts'
 import { rulesOf } from '../files/permissions.ts'
+import { isSettled } from '../milestones/status.ts'
 import { plannedVerifiers } from '../milestones/verifiers.ts'
-import type { State } from '../state.ts'
+import { milestonesOf, type Milestone, type State } from '../state.ts'
 import { CRITIC } from '../team/roles.ts'
+import { defaultParallel } from './limits.ts'
 import { rolesHash } from './playbook.ts'
 import {
   DEFAULT_PATTERN,
@@ -26,7 +28,7 @@ export type Terms = Partial<Omit<Plan, 'budget'>> & Pick<Plan, 'milestones'> & {
 
 interface Term<Name extends keyof Plan> {
   /** Its value in a revision that says `asked`. Undefined leaves it to the defaults. */
-  revised(asked: Terms, approved: Plan): Terms[Name]
+  revised(asked: Terms, approved: Plan, atInit: Presets): Terms[Name]
   /** Whether agents could do more, spend more or prove less under `next`. Where that cannot be told, they could. */
   loosens(approved: Plan, next: Plan, state: State): boolean
 }
@@ -49,7 +51,7 @@ function widens(before: readonly string[], after: readonly string[], { foldCase 
 }
 
 /** A value that only came with the approved pattern goes with it. */
-function keptUnlessFromPattern<Name extends 'verified_by' | 'rounds'>(name: Name): Term<Name>['revised'] {
+function keptUnlessFromPattern<Name extends 'verified_by' | 'rounds' | 'integrity'>(name: Name): Term<Name>['revised'] {
   return (asked, approved) => {
     const cameWithPattern = String(approved[name]) === String(presetOf(approved)[name])
     return asked[name] ?? (cameWithPattern && changes(asked, approved, 'pattern') ? undefined : approved[name])
@@ -67,7 +69,7 @@ function keptOutsideResearch<Name extends 'boundary' | 'shared'>(name: Name): Te
 const TERMS: { [Name in keyof Required<Plan>]: Term<Name> } = {
   milestones: {
     revised: (asked, approved) => asked.milestones.map((spec) => revisedMilestone(spec, asked, approved)),
-    loosens: (_approved, next, state) => next.milestones.some((spec) => loosensMilestone(state, spec, next)),
+    loosens: (_approved, next, state) => loosensMilestones(state, next),
   },
   // The final audit is held to the owner's own request, however the lead restates it.
   objective: { revised: (asked) => asked.objective, loosens: () => false },
@@ -101,21 +103,25 @@ const TERMS: { [Name in keyof Required<Plan>]: Term<Name> } = {
     loosens: (approved, next) => fallsIn([undefined, 'L1', 'L2', 'L3'], approved.tier, next.tier),
   },
   mode: {
-    revised: (asked, approved) =>
-      asked.mode ?? (asked.tier && changes(asked, approved, 'tier') ? TIERS[asked.tier].mode : approved.mode),
+    revised(asked, approved, atInit) {
+      const implied = approved.tier ? TIERS[approved.tier].mode : 'standard'
+      const wasNamed = atInit.mode !== undefined || approved.mode !== implied
+      return asked.mode ?? (wasNamed || !changes(asked, approved, 'tier') ? approved.mode : undefined)
+    },
     loosens: (approved, next) => fallsIn(['quick', 'standard', 'strict'], approved.mode, next.mode),
   },
   integrity: {
-    revised: (asked, approved) =>
-      asked.integrity ??
-      (changes(asked, approved, 'pattern') ? presetOf(asked).integrity : undefined) ??
-      approved.integrity,
+    revised: keptUnlessFromPattern('integrity'),
     loosens: (approved, next) =>
       fallsIn(['development', 'demo', 'benchmark'], integrityOf(approved), integrityOf(next)),
   },
   verified_by: {
     revised: keptUnlessFromPattern('verified_by'),
-    loosens: (approved, next) => losesAny(approved.verified_by ?? [CRITIC], next.verified_by ?? [CRITIC]),
+    loosens: (approved, next) =>
+      losesAny(approved.verified_by ?? [CRITIC], next.verified_by ?? [CRITIC]) ||
+      next.milestones.some((spec) =>
+        thinsLargeReview([{ ...next, verified_by: approved.verified_by }, spec], [next, spec]),
+      ),
   },
   rounds: {
     revised: keptUnlessFromPattern('rounds'),
@@ -150,7 +156,10 @@ const inForce = ({ approved, budget }: State): Plan | undefined => approved && {
 export function withInherited(state: State, asked: Terms): Terms {
   const approved = inForce(state)
   if (!approved) return asked
-  return { ...asked, ...Object.fromEntries(NAMES.map((name) => [name, TERMS[name].revised(asked, approved)])) }
+  return {
+    ...asked,
+    ...Object.fromEntries(NAMES.map((name) => [name, TERMS[name].revised(asked, approved, state.presets)])),
+  }
 }
 
 /** The fields in which a plan is looser than the approved one. */
@@ -175,15 +184,46 @@ function revisedMilestone(spec: MilestoneSpec, asked: Terms, approved: Plan): Mi
   }
 }
 
-function loosensMilestone(state: State, spec: MilestoneSpec, next: Plan): boolean {
-  const earlier = state.milestones.get(spec.id)?.spec
+function loosensMilestones(state: State, next: Plan): boolean {
   // One whose premise was falsified is meant to be planned anew.
-  const isFalsified = waitingDecisions(state, 'parked').some(({ milestone, replan }) => replan && milestone === spec.id)
-  if (!earlier || isFalsified) return false
-  const isReplaced = (field: 'check' | 'owner_role' | 'territory'): boolean =>
+  const falsified = waitingDecisions(state, 'parked').flatMap(({ milestone, replan }) => (replan ? milestone : []))
+  const successorsOf = successorsIn(state, next)
+  return milestonesOf(state).some((milestone) => {
+    const successors = falsified.includes(milestone.id) ? [] : successorsOf(milestone)
+    return successors.length > 0 && successors.every((spec) => holdsToLess(milestone.spec, spec, next))
+  })
+}
+
+/** A milestone itself, or else the new ones that take its unfinished work over: a new id sheds no term. */
+function successorsIn(state: State, next: Plan): (milestone: Milestone) => MilestoneSpec[] {
+  const added = next.milestones
+    .filter(({ id }) => !state.milestones.has(id))
+    .map((spec) => ({ spec, paths: pathSetOf(spec.files, state.foldCase) }))
+  return (milestone) => {
+    const same = next.milestones.find(({ id }) => id === milestone.id)
+    if (same) return [same]
+    if (isSettled(milestone) || isGenerated(milestone.spec)) return []
+    return added
+      .filter(({ spec, paths }) => spec.deliverable === milestone.spec.deliverable || overlaps(milestone.paths, paths))
+      .map(({ spec }) => spec)
+  }
+}
+
+function holdsToLess(earlier: MilestoneSpec, spec: MilestoneSpec, next: Plan): boolean {
+  // Without a check, its command's exit code is all that is measured.
+  const proof = earlier.check === undefined ? 'command' : 'check'
+  const isReplaced = (field: typeof proof | 'owner_role' | 'territory'): boolean =>
     earlier[field] !== undefined && spec[field] !== earlier[field]
-  const losesVerifier = losesAny(plannedVerifiers(next, earlier), plannedVerifiers(next, spec))
-  return isReplaced('check') || isReplaced('owner_role') || isReplaced('territory') || losesVerifier
+  const losesVerifier =
+    losesAny(plannedVerifiers(next, earlier), plannedVerifiers(next, spec)) ||
+    thinsLargeReview([next, earlier], [next, spec])
+  return isReplaced(proof) || isReplaced('owner_role') || isReplaced('territory') || losesVerifier
+}
+
+/** Named verifiers replace those that a mode adds to a large change. That is a loss where nobody takes their place. */
+function thinsLargeReview(earlier: [Plan, MilestoneSpec], later: [Plan, MilestoneSpec]): boolean {
+  const [before, after] = [plannedVerifiers(...earlier, Infinity), plannedVerifiers(...later, Infinity)]
+  return losesAny(before, after) && !losesAny(after, before)
 }
 
 function loosensTerritory(state: State, before: Territory, next: Plan): boolean {
@@ -220,12 +260,12 @@ function loosensPermissions(approved: Permissions | undefined, next: Permissions
 }
 
 function revisedBudget(asked: Terms, approved: Plan): Partial<Budget> {
-  const ofNewPattern = changes(asked, approved, 'pattern') ? presetOf(asked).parallel : undefined
-  const ofNewTier = asked.tier && changes(asked, approved, 'tier') ? TIERS[asked.tier].parallel : undefined
+  const wasChosen = approved.budget.parallel !== defaultParallel(approved)
+  const presets = { pattern: asked.pattern ?? approved.pattern, tier: asked.tier ?? approved.tier }
   const { quotas = [], ...limits } = asked.budget
   const budget = {
     ...approved.budget,
-    parallel: ofNewPattern ?? ofNewTier ?? approved.budget.parallel,
+    parallel: wasChosen ? approved.budget.parallel : defaultParallel(presets),
     grows: limits.spawns === undefined ? approved.budget.grows : undefined,
     ...limits,
   }

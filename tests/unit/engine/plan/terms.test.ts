@@ -8,6 +8,7 @@ import { milestone, running, World } from '../world.ts'
 import { approved, planOf } from './givens.ts'
 
 const a = (more = {}) => ({ milestones: [milestone('a', more)] })
+const renamed = (more = {}) => ({ milestones: [milestone('b', { files: ['a/**'], ...more })] })
 const budget = (limits: object) => ({ budget: limits })
 const permissions = (lists: object) => ({ permissions: lists })
 const territory = (name: string, more = {}) => ({ name, boundary: ['a', 'b'], ...more })
@@ -127,6 +128,25 @@ test.each<[object, object, string[]]>([
   [api(), a({ check: 'test a', owner_role: 'test-writer', territory: 'api' }), []],
   [{}, { milestones: [milestone('a', { command: 'true', files: [] }), milestone('b')] }, ['milestones']],
   [{}, a({ deliverable: 'More', files: ['a', 'b'] }), []],
+  [a({ acceptance: 'In English' }), a({ acceptance: 'In French' }), []],
+  [a({ command: 'make test' }), a({ command: 'true' }), ['milestones']],
+  [a({ command: 'make test' }), a(), ['milestones']],
+  [a({ command: 'make', check: 'test a' }), a({ command: 'make all' }), []],
+  [{}, a({ verified_by: 'critic' }), ['milestones']],
+  [{}, { verified_by: 'critic' }, ['verified_by']],
+  [{ mode: 'quick' }, { verified_by: 'critic' }, []],
+  [{ mode: 'strict' }, a({ verified_by: 'critic' }), []],
+  [a({ check: 'test a' }), renamed(), ['milestones']],
+  [a({ check: 'test a' }), renamed({ files: ['a/main.js'], check: 'true' }), ['milestones']],
+  [a({ check: 'test a', files: [] }), renamed({ files: [], deliverable: 'Build a' }), ['milestones']],
+  [a({ verified_by: ['critic', 'auditor'] }), renamed(), ['milestones']],
+  [a({ check: 'test a' }), renamed({ check: 'test a' }), []],
+  [a({ check: 'test a' }), renamed({ files: ['b/**'] }), []],
+  [
+    a({ check: 'test a' }),
+    { milestones: [...renamed().milestones, milestone('c', { files: ['a/c'], check: 'test a' })] },
+    [],
+  ],
 ])('after %j, the revision %j loosens %j', (before, revision, terms) => {
   expect(loosenedBy(revision)(approved(before))).toEqual(terms)
 })
@@ -147,7 +167,27 @@ test.each<[string, object, object, object]>([
     { pattern: 'iterative-coding' },
     { verified_by: ['critic', 'auditor'], rounds: 8, budget: { parallel: 1 } },
   ],
-  ['a new pattern brings its integrity', { integrity: 'demo' }, { pattern: 'math-proof' }, { integrity: 'benchmark' }],
+  ['a new pattern brings its integrity', {}, { pattern: 'math-proof' }, { integrity: 'benchmark' }],
+  ['a named integrity outlasts a pattern', { integrity: 'demo' }, { pattern: 'math-proof' }, { integrity: 'demo' }],
+  [
+    "a pattern's integrity goes with it",
+    { pattern: 'math-proof' },
+    { pattern: 'distributed-coding' },
+    { integrity: undefined },
+  ],
+  [
+    'a named mode and pace outlast a tier',
+    { mode: 'strict', ...budget({ parallel: 3 }) },
+    { tier: 'L2' },
+    { mode: 'strict', budget: { parallel: 3 } },
+  ],
+  [
+    'a named pace outlasts a pattern',
+    budget({ parallel: 3 }),
+    { pattern: 'iterative-coding' },
+    budget({ parallel: 3 }),
+  ],
+  ["a pattern's pace outlasts a tier", { pattern: 'iterative-coding' }, { tier: 'L3' }, budget({ parallel: 1 })],
   [
     'the same pattern brings nothing again',
     { pattern: 'math-proof', integrity: 'demo' },
@@ -237,6 +277,21 @@ rules('what a revision is held against', {
     given: setByOwner('spawns=9 tokens=2m a=300k'),
     when: (world) => planOf({}, world).budget,
     then: { returns: { spawns: 9, parallel: 4, tokens: 2e6, quotas: [{ milestone: 'a', tokens: 3e5 }] } },
+  },
+  'even under a new tier': {
+    given: setByOwner('parallel=1'),
+    when: (world) => planOf({ tier: 'L3' }, world).budget.parallel,
+    then: { returns: 1 },
+  },
+  'a mode that init named outlasts a new tier': {
+    given: () => new World().record([{ type: 'presets-chosen', presets: { mode: 'standard' } }]).approve(a()),
+    when: (world) => planOf({ tier: 'L1' }, world).mode,
+    then: { returns: 'standard' },
+  },
+  'accepted work binds no later milestone in its files': {
+    given: () => checked().accept('a'),
+    when: loosenedBy({ milestones: [milestone('c', { files: ['a/**'] })] }),
+    then: { returns: [] },
   },
   'going back to the figure of the approved plan loosens them': {
     given: setByOwner('parallel=1'),
