@@ -1,5 +1,7 @@
 // Under `approval: auto` the lead's own call approves a plan, unless that would take a choice away from the owner.
+import { listed } from '../../base/text.ts'
 import type { Plan } from '../events.ts'
+import { deliveriesOf } from '../milestones/track.ts'
 import { rolesHash } from '../plan/playbook.ts'
 import { loosenedTerms } from '../plan/terms.ts'
 import type { State } from '../state.ts'
@@ -9,10 +11,13 @@ import { kindOf } from './kinds.ts'
 export function reasonsForOwner(state: State, plan: Plan): string[] {
   const settled = [...state.decisions.values()].filter((each) => kindOf(each).isSettledBy(state, each, plan))
   const loosened = loosenedTerms(state, plan)
+  const planned = new Set(plan.milestones.map(({ id }) => id))
+  const revived = deliveriesOf(state).flatMap(({ id, status }) => (status === 'dropped' && planned.has(id) ? id : []))
   // An agent can write a role file, and so choose how its own work is judged.
   const hasUnseenRoles = !state.approved && rolesHash(plan.roles) !== state.projectRoles
   return [
     ...settled.map(({ id }) => `it would settle decision ${id}`),
+    ...(revived.length > 0 ? [`it brings back ${listed(revived)}, which the owner dropped`] : []),
     ...(loosened.length > 0 ? [`it loosens ${loosened.join(', ')}`] : []),
     ...(hasUnseenRoles ? ["the project's role files changed after the campaign opened"] : []),
   ]

@@ -32,6 +32,16 @@ rules('the owner is told why', {
     when: reasons({ check: 'true', sign_off: false }),
     then: { returns: ['it loosens check, sign_off'] },
   },
+  'by work that they dropped, and that it would have built after all': {
+    given: () => parked().answer('parked', false),
+    when: reasons(),
+    then: { returns: ['it brings back a, which the owner dropped'] },
+  },
+  'but not if it leaves that out': {
+    given: () => parked().answer('parked', false),
+    when: reasons({ milestones: [b] }),
+    then: { returns: [] },
+  },
   'by role files that an agent may have written': {
     given: () => new World('auto'),
     when: withNewRole,
