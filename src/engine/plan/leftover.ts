@@ -7,12 +7,14 @@ export function unfinishedPlan(state: State): Record<string, unknown> | undefine
   if (!state.approved) return undefined
   const {
     milestones,
-    budget,
+    budget: _budget,
     objective: _objective,
     roles: _roles,
     mistakes: _mistakes,
     ...terms
   } = state.approved.plan
+  // The owner may have changed the limits since the plan was approved.
+  const { budget } = state
   const left = milestones.filter((spec) => !isGenerated(spec) && state.milestones.get(spec.id)?.status !== 'accepted')
   if (left.length === 0) return undefined
   const ids = new Set(left.map(({ id }) => id))
@@ -31,6 +33,6 @@ export function unfinishedPlan(state: State): Record<string, unknown> | undefine
     pattern: isTournamentOver ? undefined : terms.pattern,
     territories: terms.territories?.map((territory) => ({ ...territory, tokens: quotaOf(budget, territory.name) })),
     milestones: reopened,
-    budget: { parallel: budget.parallel, tokens: budget.tokens },
+    budget: { parallel: budget.parallel, tokens: budget.tokens, warn: budget.warn, reserve: budget.reserve },
   }
 }

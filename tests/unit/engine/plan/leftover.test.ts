@@ -1,4 +1,6 @@
+import { changeBudget } from '../../../../src/engine/budget/change.ts'
 import { unfinishedPlan } from '../../../../src/engine/plan/leftover.ts'
+import { OWNER } from '../../../../src/engine/team/actors.ts'
 import { rules } from '../rules.ts'
 import { running, World } from '../world.ts'
 import { after, approved, CONTEST, planOf, spec, wonContest } from './givens.ts'
@@ -31,6 +33,18 @@ rules('what a campaign left unfinished', {
         milestones: [{ tokens: 5 }],
         territories: [{ name: 'api', tokens: 7 }],
         budget: { spawns: undefined, parallel: 2, tokens: 900 },
+      },
+    },
+  },
+  'has the limits that the owner set last': {
+    given: () =>
+      approved({ budget: { tokens: 9000, warn: 500, reserve: 0.4 } }).do(({ state }) =>
+        changeBudget(state, OWNER, 'tokens=2k parallel=1 a=300'),
+      ),
+    when: reopened,
+    then: {
+      matches: {
+        budget: { tokens: 2000, parallel: 1, warn: 500, reserve: 0.4, quotas: [{ milestone: 'a', tokens: 300 }] },
       },
     },
   },
