@@ -22,7 +22,12 @@ const NO_PLAN = 'No plan is approved yet.'
 
 /** A member is named by its milestone or by its own id. */
 export function milestoneOfMember(state: State, name: string): Milestone {
-  const milestone = milestoneCalled(state, state.members.get(name)?.milestone ?? name)
+  const member = state.members.get(name)
+  if (member?.milestone === null) {
+    const nextStep = 'It stops only when the whole campaign is paused: name nobody for that.'
+    throw new Refusal('BAD_INPUT', `That ${member.role} has no milestone.`, nextStep)
+  }
+  const milestone = milestoneCalled(state, member?.milestone ?? name)
   if (milestone && !isSettled(milestone)) return milestone
   const open = milestonesOf(state).flatMap((each) => (isSettled(each) ? [] : each.id))
   const cause = milestone

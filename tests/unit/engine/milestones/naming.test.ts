@@ -46,6 +46,11 @@ rules('a member', {
       refuses: '[BAD_INPUT] There is no member "apy" (did you mean "api"?). Name one by its milestone: api, Login2.',
     },
   },
+  'that serves the whole campaign is said to have no milestone': {
+    given: () => atFinalChecks().check(null),
+    when: (world) => member(world.member(null).id)(world),
+    then: { refuses: 'That success-auditor has no milestone. It stops only when the whole campaign is paused' },
+  },
   'of a finished milestone is gone': {
     given: atFinalChecks,
     when: member('a'),
