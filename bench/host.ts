@@ -43,14 +43,22 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
   const micros = async (calls: Call[]): Promise<number[]> => (await timed(calls)).map((sample) => sample.micros)
   const opaque = await timed(opaqueCommands(COMMANDS))
   // A shared machine changes speed for seconds at a time, so the sample must outlast that.
-  const writes = await micros(writesIn(`src/${RUNNING}`, 3 * WRITES))
+  const written = await timed(writesIn(`src/${RUNNING}`, 3 * WRITES))
+  const writes = written.map((sample) => sample.micros)
   const floor = 2 * median(repeated(9, bareStart)) * 1000
   const leasing = await micros(writesIn('free', 300))
-  const readable = await micros(repeated(COMMANDS, (index) => bash(`echo ${index} > src/${RUNNING}/out${index}.txt`)))
+  const readable = await micros(
+    repeated(10 * COMMANDS, (index) => bash(`echo ${index} > src/${RUNNING}/out${index}.txt`)),
+  )
   return [
     { name: GOVERNED_WRITE, value: median(writes), unit: 'µs', target: 200 },
     { name: '  99th percentile', value: quantile(writes, 0.99), unit: 'µs', target: 1_000 },
     { name: '  as a share of two bare Node starts', value: (100 * median(writes)) / floor, unit: '%', target: 0.5 },
+    {
+      name: '  crediting it afterwards, median',
+      value: median(written.map(({ laterMicros }) => laterMicros)),
+      unit: 'µs',
+    },
     { name: '  when each takes a new lease, median', value: median(leasing), unit: 'µs' },
     { name: 'Hooks per shell command that names its file, median', value: median(readable), unit: 'µs', target: 300 },
     {

@@ -6,8 +6,8 @@ import type { Context, ToolCall, ToolResult } from '../src/host/types.ts'
 type Listener = (...args: unknown[]) => unknown
 
 export interface Samples {
-  /** Per tool call: microseconds in the hooks up to their hand-over, and in the sweep after the tool has run. */
-  calls: { micros: number; sweepMicros: number }[]
+  /** Per tool call: microseconds in the hooks up to their hand-over, in the sweep after the tool has run, and in what the hooks put off. */
+  calls: { micros: number; sweepMicros: number; laterMicros: number }[]
   /** Microseconds by hook, and by action. */
   hooks: Record<string, number[]>
   actions: Record<string, number[]>
@@ -27,6 +27,19 @@ function overlaid<Target extends object>(target: Target, methods: Record<string,
   })
 }
 
+/** Until the result is called, work that is left to `setImmediate` is timed too. */
+function timeWhatIsPutOff(sample: Samples['calls'][number]): () => void {
+  const { setImmediate } = globalThis
+  const timed = (work: () => void): unknown =>
+    setImmediate(() => {
+      const started = performance.now()
+      work()
+      sample.laterMicros += microsSince(started)
+    })
+  Object.assign(globalThis, { setImmediate: timed })
+  return () => Object.assign(globalThis, { setImmediate })
+}
+
 export async function apply(ctx: Context, { plugin }: { plugin: string }): Promise<void> {
   let spent = new Map<ToolCall, Samples['calls'][number]>()
   let [hooks, actions]: [Samples['hooks'], Samples['actions']] = [{}, {}]
@@ -34,7 +47,7 @@ export async function apply(ctx: Context, { plugin }: { plugin: string }): Promi
   let lastWrite: { call: ToolCall; result: ToolResult } | undefined
 
   const sampleOf = (call: unknown): Samples['calls'][number] => {
-    const sample = spent.get(call as ToolCall) ?? { micros: 0, sweepMicros: 0 }
+    const sample = spent.get(call as ToolCall) ?? { micros: 0, sweepMicros: 0, laterMicros: 0 }
     spent.set(call as ToolCall, sample)
     return sample
   }
@@ -51,9 +64,11 @@ export async function apply(ctx: Context, { plugin }: { plugin: string }): Promi
         return name === 'tools/execute' ? Promise.resolve(rest).finally(() => (returned = performance.now())) : rest
       }
       const given = typeof next === 'function' ? [...args.slice(0, -1), stopAndGoOn] : args
+      const stopTiming = name === 'tools/result' ? timeWhatIsPutOff(sample) : undefined
       const started = performance.now()
       const result = listener(...given)
       sample.micros += ((handedOn ?? performance.now()) - started) * 1000
+      stopTiming?.()
       if (name !== 'tools/execute') return result
       return Promise.resolve(result).finally(() => (sample.sweepMicros += microsSince(returned ?? performance.now())))
     }

@@ -33,7 +33,7 @@ export const REFUSALS = {
   PARALLEL_LIMIT: 'Too many agents are running',
   WORKSPACE_TOO_LARGE: 'More than 200,000 files are not ignored',
   SNAPSHOT_MISSING: 'This DSH home did not approve the campaign',
-  UNDO_CONFLICT: 'A file of the milestone has changed since, is held, or was not saved',
+  UNDO_CONFLICT: "The milestone's lines have changed since, or a file was not saved",
   DISABLED: 'The operator has turned new campaigns off',
   STATE_DAMAGED: 'The journal is broken or gone',
   UNKNOWN_FORMAT: "The journal's format is not one that this version reads",

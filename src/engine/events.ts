@@ -56,7 +56,7 @@ const permissions = z.object({
   env: rules,
 })
 const need = z.object({ domain: z.enum(['read', 'write', 'command', 'host', 'variable']), subject: text })
-const suspect = z.object({
+export const suspect = z.object({
   agent: text,
   /** A member's role, or lead, bystander or check. */
   role,
@@ -131,7 +131,21 @@ const plan = z.object({
   permissions: permissions.optional(),
 })
 export const fileChange = z.object({ path: text, before: version, after: version })
-const measurement = z.object({ hash: text, changes: z.array(fileChange) })
+const measurement = z.object({
+  hash: text,
+  /** The gate's own patch. */
+  changes: z.array(fileChange),
+  /** The other files under its judgement that are not as at approval, and those of its own that others have rewritten. */
+  beside: z.array(fileChange).optional(),
+})
+/** Whose a change is. An `outside` one is the owner's, as no agent's call can have made it. */
+const maker = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('milestone'), milestone: text }),
+  z.object({ kind: z.enum(['lead', 'outside', 'unclear']) }),
+])
+/** A file that a patch could not be merged into or out of, with the first and last line of each clash, if it has lines. */
+const conflict = z.object({ path: text, lines: z.array(z.tuple([count, count])) })
+const patchedFile = z.object({ milestone: text, path: text })
 const checkRun = z.object({
   command: text,
   outcome: z.enum(['passed', 'failed', 'interrupted']),
@@ -168,6 +182,7 @@ const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text, replan: z.boolean().optional() }),
   z.object({ id: count, kind: z.literal('tests'), milestone: gate, findings: z.array(weakening) }),
   z.object({ id: count, kind: z.literal('verdict'), milestone: gate, reason: text }),
+  z.object({ id: count, kind: z.literal('missing'), milestone: z.null(), files: z.array(patchedFile) }),
   z.object({ id: count, kind: z.literal('sign-off'), milestone: z.null() }),
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
   z.object({ id: count, kind: z.literal('budget'), budget }),
@@ -198,7 +213,24 @@ export const eventSchema = z.discriminatedUnion('type', [
     relayed: z.boolean().optional(),
     /** Where file content is saved. */
     saved: text,
+    /** Every change is recorded with its maker. A campaign without this gets a `patches-begun` when it is resumed. */
+    patches: z.boolean().optional(),
   }),
+  event('patches-begun', {}),
+  event('files-changed', { by: maker, changes: z.array(fileChange) }),
+  event('file-disowned', patchedFile.shape),
+  event('changes-put-back', { suspect, changes: z.array(fileChange), folder: text, stuck: texts }),
+  event('move-begun', {
+    purpose: z.enum(['shelve', 'undo', 'return', 'apply', 'reinstate']),
+    milestone: text,
+    /** From what each file holds to what it is to hold. */
+    changes: z.array(fileChange),
+    conflicts: z.array(conflict),
+    /** Where what is taken out has been copied to. */
+    folder: text.optional(),
+  }),
+  event('move-ended', { milestone: text, stuck: texts }),
+  event('saved-measured', { bytes: count }),
   event('objective-restated', { objective: text }),
   event('owner-spoke', { text }),
   event('roles-loaded', { roles: z.array(roleRules) }),
@@ -276,9 +308,20 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('verdict-given', { milestone: gate, verdict }),
   event('milestone-accepted', { milestone: text }),
   event('attempt-failed', { milestone: gate, failure }),
-  event('step-inconclusive', { milestone: gate, reason: text, recheck: measurement.optional() }),
+  event('step-inconclusive', {
+    milestone: gate,
+    reason: text,
+    recheck: measurement.optional(),
+    changed: texts.optional(),
+  }),
   event('parking-started', { milestone: gate, reason: text, replan: z.boolean().optional() }),
-  event('edits-shelved', { milestone: text, shelf: z.array(fileChange), folder: text, leftInPlace: texts }),
+  event('edits-shelved', {
+    milestone: text,
+    shelf: z.array(fileChange),
+    folder: text,
+    leftInPlace: texts,
+    conflicts: z.array(conflict).optional(),
+  }),
   event('verification-started', {}),
   event('repair-added', { spec: milestoneSpec }),
   event('campaign-ended', { ending, reason: text, by: z.enum(['engine', 'lead', 'owner']) }),
@@ -315,6 +358,9 @@ export type Need = Stored<typeof need>
 export type Suspect = Stored<typeof suspect>
 export type Version = Stored<typeof version>
 export type FileChange = Stored<typeof fileChange>
+export type Maker = Stored<typeof maker>
+export type Conflict = Stored<typeof conflict>
+export type PatchedFile = Stored<typeof patchedFile>
 export type Measurement = Stored<typeof measurement>
 export type CheckRun = Stored<typeof checkRun>
 export type Failure = Stored<typeof failure>

@@ -7,6 +7,7 @@ import type { Event, EventOf } from './events.ts'
 import { FILE_HANDLERS } from './files/fold.ts'
 import { MILESTONE_HANDLERS } from './milestones/fold.ts'
 import { freshGate } from './milestones/transitions.ts'
+import { PATCH_HANDLERS } from './patches/fold.ts'
 import type { Draft, Handlers, State } from './state.ts'
 import { TEAM_HANDLERS } from './team/fold.ts'
 
@@ -17,6 +18,7 @@ const HANDLERS: Handlers = {
   ...DECISION_HANDLERS,
   ...MILESTONE_HANDLERS,
   ...FILE_HANDLERS,
+  ...PATCH_HANDLERS,
   ...TEAM_HANDLERS,
   ...BUDGET_HANDLERS,
 }
@@ -70,8 +72,18 @@ function opened(event: EventOf<'campaign-opened'>): Draft {
     milestones: new Map(),
     declared: new Map(),
     leases: new Map(),
+    tracksPatches: event.patches === true,
+    patches: { milestones: new Map(), lead: new Map(), outside: new Map(), unclear: new Map() },
+    editCount: 0,
+    versions: new Map(),
+    moves: new Map(),
+    tidied: new Map(),
+    putBack: [],
+    missingWork: new Map(),
+    replacedByGrants: new Set(),
     checkpoints: new Map(),
     removed: new Map(),
+    removedAfterDrop: new Set(),
     grants: new Map(),
     breaches: new Map(),
     notices: new Map(),

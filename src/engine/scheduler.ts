@@ -11,6 +11,7 @@ import { isStranded } from './milestones/dependencies.ts'
 import { closingMove } from './milestones/final-gate.ts'
 import { mostUrgent } from './milestones/starting.ts'
 import { isActive } from './milestones/status.ts'
+import { orphanedPatches } from './patches/patches.ts'
 import { milestonesOf, serves, type Gate, type Member, type Milestone, type State } from './state.ts'
 import { adviceMove, openAdvice } from './team/advisers.ts'
 import { inboxOf } from './team/inbox.ts'
@@ -67,7 +68,7 @@ function workOf(state: State, hasMembers: boolean): Work {
   return {
     record: work.record,
     tasks: backoff.waiting ? [{ kind: 'backoff', count: backoff.count }, ...work.tasks] : work.tasks,
-    queued: work.queued || openAdvice(state).length > 0,
+    queued: work.queued || openAdvice(state).length > 0 || state.moves.size > 0,
   }
 }
 
@@ -83,6 +84,7 @@ function planWork(state: State, plan: Plan, hasMembers: boolean): Work {
   const tasks = [
     ...(unmeasured.length > 0 ? [baseline] : []),
     ...warningTask(state),
+    ...orphanedPatches(state).map((milestone): Task => ({ kind: 'shelve', milestone })),
     ...needs.flatMap(({ need }) => (typeof need === 'object' ? need : [])),
   ]
   const seeking = (seat: Need): Gate[] => needs.filter(({ need }) => need === seat).map(({ gate }) => gate)

@@ -14,6 +14,7 @@ import type {
   Measurement,
   MilestoneSpec,
   Need,
+  PatchedFile,
   Pitfall,
   Plan,
   Presets,
@@ -46,6 +47,8 @@ interface GateBase {
   /** Inconclusive tries since the last real progress. */
   repeats: number
   interruption?: string
+  /** The files whose change voided the last of those tries. */
+  disturbedBy?: readonly string[]
   /** The roles that have yet to pass it, next one first. */
   pendingVerifiers: readonly string[]
   verifier?: string
@@ -82,7 +85,7 @@ export interface MilestoneDraft extends GateBase {
   /** The lead is its author. */
   takenOver: boolean
   prepared: boolean
-  /** What files held before this milestone began, where that differs from the accepted tree. */
+  /** What a file held when it was leased or, for a candidate, how its copy began where that is not as at approval. */
   origins: Map<string, Version>
   /** Set while its edits are on their way to the shelf; it keeps its leases until they are there. */
   leaving?: Departure
@@ -94,10 +97,6 @@ export interface MilestoneDraft extends GateBase {
   /** Fresh tokens of its workers and their helpers. */
   tokens: number
   commandRun?: CheckRun
-  /** Shared files that held others' edits too when it was accepted, and so are not in its checkpoint. */
-  entangled?: string[]
-  /** For one reopened with its edits in place: what its files held before it first began. */
-  firstOrigins?: Map<string, Version>
   /** The owner's choice for its next author. */
   model?: string
   /** How many citations were found to exist. */
@@ -148,6 +147,15 @@ interface AdviceDraft {
   outcome?: EventOf<'advice-concluded'>['outcome']
   reason?: string
 }
+
+/** One unbroken run of a maker's edits to a file. */
+export interface Step extends FileChange {
+  /** Later steps, whoever made them, have higher numbers. */
+  readonly order: number
+}
+
+/** Each file's steps, oldest first. */
+export type PatchDraft = Map<string, Step[]>
 
 export interface Breach extends FileChange {
   readonly holder: string | null
@@ -216,7 +224,26 @@ export interface Draft {
   declared: PathSet
   /** File key to milestone id, for leases beyond the plan. */
   leases: Map<string, string>
-  /** Accepted changes, laid over the snapshot taken at approval. */
+  /** False only in a stored campaign that was begun without them, until it is resumed. */
+  tracksPatches: boolean
+  /** The changes that are in the workspace, by who made them. */
+  patches: { milestones: Map<string, PatchDraft>; lead: PatchDraft; outside: PatchDraft; unclear: PatchDraft }
+  editCount: number
+  /** What each file was last seen to hold, for those that have changed since the approval. */
+  versions: Map<string, Version>
+  /** Patches that are on their way into or out of the workspace, by milestone. */
+  moves: Map<string, EventOf<'move-begun'>>
+  /** The last shelving of each milestone that was given up or removed while its patch was still in the workspace. */
+  tidied: Map<string, EventOf<'edits-shelved'>>
+  /** What verifiers and advisers changed. */
+  putBack: EventOf<'changes-put-back'>[]
+  /** The owner's answers about accepted work that was taken out, by milestone and file. */
+  missingWork: Map<string, PatchedFile & { ruling: 'allowed' | 'put-back' }>
+  /** The versions that a write under a grant replaced. */
+  replacedByGrants: Set<Version>
+  /** The size of the saved content, once that is large. */
+  savedBytes?: number
+  /** What each accepted milestone left in its files. */
   checkpoints: Map<string, Version>
   /** Each check's run on the untouched tree, by command. */
   baseline?: Map<string, CheckRun>
@@ -230,6 +257,8 @@ export interface Draft {
   activityCount: number
   /** Deliverables that a new plan took out unfinished, by milestone id. */
   removed: Map<string, string>
+  /** Those of them that the owner had dropped. */
+  removedAfterDrop: Set<string>
   /** The owner's grants that are still good, by decision id. One with no milestone is the lead's. */
   grants: Map<number, { milestone: string | null; need: Need; once: boolean }>
   /** Unexplained changes that nobody has restored, by file key. */
@@ -262,6 +291,7 @@ export interface Draft {
 export interface State extends Frozen<Draft> {}
 export interface Milestone extends Frozen<MilestoneDraft> {}
 export interface FinalGate extends Frozen<FinalGateDraft> {}
+export type Patch = Frozen<PatchDraft>
 export type Gate = Milestone | FinalGate
 export type Member = Frozen<MemberDraft>
 export type Advice = Frozen<AdviceDraft>

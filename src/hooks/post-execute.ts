@@ -56,6 +56,6 @@ function keepInView({ campaign, agent }: TrackedCall, tool: string): void {
   if (!campaign.state?.approved) return
   const suspect = suspectOf(campaign.actorOf(agent, campaign.state), tool)
   campaign.driver?.sweeper
-    .around(suspect, true, () => Promise.resolve())
+    .around({ suspect, background: true }, () => Promise.resolve())
     .catch((error) => campaign.hostContext.host.warn(error))
 }

@@ -1,8 +1,11 @@
 // Before a tool call: refuses it or lets it through. Every write passes here, so it must stay fast.
 import { asRefusal } from '../base/refusal.ts'
 import { suspectOf } from '../engine/files/blame.ts'
+import { memberBehind } from '../engine/team/actors.ts'
 import { kindOfCall, type CallKind } from '../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../host/types.ts'
+import { aroundAdviser } from '../runtime/authorship/advisers.ts'
+import { onlyRunsTests } from '../runtime/authorship/test-runs.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { CallReader } from '../runtime/guard/call-effects.ts'
@@ -65,8 +68,15 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
   host.on('tools/pre-execute', (call, next) => {
     const { agent } = call
     const callKind = kindOfCall(call)
-    const refusal = agent && callKind && judge(call, agent, callKind, campaigns.forCall(agent))?.verdict?.refusal
-    return refusal ? { kind: 'deny', reason: refusal.message } : next()
+    if (!agent || !callKind) return next()
+    const campaign = campaigns.forCall(agent)
+    const decide = (): ReturnType<typeof next> | { kind: 'deny'; reason: string } => {
+      const refusal = judge(call, agent, callKind, campaign)?.verdict?.refusal
+      return refusal ? { kind: 'deny', reason: refusal.message } : next()
+    }
+    // The owner may have just switched branch, and then this call must not land on the other one.
+    const sweeper = campaign?.driver?.sweeper
+    return sweeper?.hasGitNews ? sweeper.sweep('touched').then(decide) : decide()
   })
 
   host.use('tools', (tools) =>
@@ -77,7 +87,7 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
       const judged = judge(call, agent, callKind, campaigns.forCall(agent))
       if (judged?.verdict?.refusal) return judged.verdict.refusal.message
       try {
-        if (judged?.verdict) admitCall(judged, judged.verdict)
+        if (judged?.verdict) admitCall(judged, judged.verdict, call.name)
       } catch (error) {
         return asRefusal(error).message
       }
@@ -103,13 +113,18 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
     host.on('tools/execute', (call, next) => {
       const { campaign, agent, callKind, effects } = tracked.get(call) ?? {}
       if (!agent || !effects || !campaign?.driver) return next()
-      if (!campaign.state?.approved || campaign !== campaigns.at(agent.session)) return next()
-      const { sweeper, sharedFiles } = campaign.driver
-      const lingers = callKind?.kind === 'shell' && callKind.background
+      if (!campaign.state || campaign !== campaigns.at(agent.session)) return next()
+      const { sweeper, sharedFiles, tree } = campaign.driver
+      const background = callKind?.kind === 'shell' && callKind.background
       const writes = effects.writes.length > 0
-      if (effects.opaque || (lingers && writes))
-        return sweeper.around(suspectOf(campaign.actorOf(agent), call.name), lingers, next)
-      return writes ? sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
+      // What comes into a new folder is not named file by file.
+      const isUnnamed = effects.opaque || (background && writes) || effects.writes.some(({ folder }) => folder)
+      if (!isUnnamed) return writes ? sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
+      const actor = campaign.actorOf(agent)
+      const commands = effects.needs.flatMap(({ words }) => (words ? [words] : []))
+      const opaque = { suspect: suspectOf(actor, call.name), background, onlyTests: onlyRunsTests(commands) }
+      if (campaign.state.approved) return sweeper.around(opaque, next)
+      return memberBehind(actor) ? aroundAdviser(campaign, tree, opaque, next) : next()
     }),
   )
 }

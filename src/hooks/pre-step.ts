@@ -66,8 +66,8 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     const step: Step = { campaign, state, agent, actor: campaign.actorOf(agent, state), number }
     const admission = admit(step)
     if (!admission.admitted) return { kind: 'reject' }
-    // A background job can write at any time, and this is when its victim can hear of it.
-    if (campaign.driver?.sweeper.hasBackgroundWork) await campaign.driver.sweeper.sweep()
+    // The owner and background jobs can write at any time, and this is when a holder can hear of it.
+    if (campaign.driver?.sweeper.hasNews) await campaign.driver.sweeper.sweep('touched')
 
     const decision = await next()
     if (decision.kind === 'reject') return decision

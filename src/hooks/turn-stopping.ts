@@ -8,13 +8,15 @@ import { closingCall } from '../engine/team/roles.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { confirmOffer } from '../runtime/submission.ts'
 
 export function installTurnStopping(campaigns: Campaigns): void {
   const { host } = campaigns.hostContext
   const sentBackInTurn = new WeakMap<Agent, number>()
 
-  const gateMember = (campaign: Campaign, agent: Agent, member: Member): void => {
+  const gateMember = async (campaign: Campaign, agent: Agent, member: Member): Promise<void> => {
     if (!campaign.driver || campaign.journal.damage) return
+    await confirmOffer(campaign, agent)
     const [event] = campaign.commit((state) => memberPauses(state, memberOf(state, member.id)))
     if (event?.type !== 'member-nudged') return
     host.tell(

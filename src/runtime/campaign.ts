@@ -22,12 +22,13 @@ import { Settled } from '../workspace/settled.ts'
 import { Tree } from '../workspace/tree.ts'
 import { Driver, type DrivenCampaign } from './driver.ts'
 import type { HostContext } from './host-context.ts'
+import { finishMoves } from './patches/move.ts'
 import { requireNoOtherDriver, requireSnapshot, type Records, type Rule, type Workspace } from './records.ts'
 
 /** The call trail grows with every call and barely shows in the views, so it can wait longer. */
 const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
 
-const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used'
+const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used' || type === 'files-changed'
 
 export class Campaign implements Records, DrivenCampaign {
   readonly root: string
@@ -46,6 +47,7 @@ export class Campaign implements Records, DrivenCampaign {
   private nextFlush: { timer: NodeJS.Timeout; delay: number } | undefined
   private flushing = Promise.resolve()
   private pruning: Promise<unknown> | undefined
+  private moving: Promise<void> | undefined
   private releasing = Promise.resolve()
 
   constructor(root: string, hostContext: HostContext) {
@@ -87,6 +89,15 @@ export class Campaign implements Records, DrivenCampaign {
     if (!this.journal.refresh()) return
     if (this.journal.damage && this.driver) this.recover(this.driver)
     this.announce()
+    this.finishMoves().catch((error: unknown) => this.hostContext.host.warn(error))
+  }
+
+  /** Files that a kill left half moved. A driver sees to its own. */
+  async finishMoves(): Promise<void> {
+    const { state } = this
+    if (state?.moves.size && !this.journal.damage && !this.driver && !runsElsewhere(state.driver))
+      this.moving ??= finishMoves(this, this.workspace()).finally(() => (this.moving = undefined))
+    await this.moving
   }
 
   /** Puts the spare in the records' place, and pauses: whatever destroyed them may have done more. */

@@ -3,6 +3,7 @@ import { yieldToHost } from '../base/yielding.ts'
 import { answerDecision } from '../engine/decisions/answer.ts'
 import type { Answer } from '../engine/decisions/kind.ts'
 import type { Plan } from '../engine/events.ts'
+import { canVoid } from '../engine/files/changes.ts'
 import { pathSetOf } from '../engine/files/path-set.ts'
 import type { Actor } from '../engine/team/actors.ts'
 import { changedSinceAudit } from './measure.ts'
@@ -21,17 +22,16 @@ export async function decide(records: Records, actor: Actor, answer: Answer): Pr
 }
 
 async function takeSnapshot(records: Records, { milestones }: Plan, requireUnanswered: () => unknown): Promise<void> {
-  const { tree, sweeper } = records.workspace()
+  const { tree } = records.workspace()
   const globs = milestones.flatMap(({ files }) => files)
   const scan = await tree.survey(pathSetOf(globs, records.current().foldCase).keys())
   await yieldToHost()
   requireUnanswered()
   tree.keepSnapshot(scan)
-  sweeper?.startFrom(scan)
 }
 
 async function hasMovedSinceAudit(records: Records): Promise<boolean> {
   const { tree } = records.workspace()
   const sinceAudit = await changedSinceAudit(tree.root, records.current(), tree)
-  return sinceAudit.kind === 'compared' && sinceAudit.changed.length > 0
+  return sinceAudit.kind === 'compared' && sinceAudit.changed.some((path) => canVoid(records.current(), path))
 }

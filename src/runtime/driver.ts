@@ -9,12 +9,13 @@ import { afterReport } from '../engine/views/system-prompt.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
 import { Tree } from '../workspace/tree.ts'
+import { Sweeper } from './authorship/sweeper.ts'
 import { CopyKeeper } from './copies/keeper.ts'
 import { retireCopies } from './copies/retire.ts'
 import { ScratchSpace } from './copies/scratch-space.ts'
-import { Sweeper } from './guard/breach-detector.ts'
 import { SharedFileQueue } from './guard/shared-file-queue.ts'
 import { changedSinceAudit } from './measure.ts'
+import { pruneAll } from './patches/saved-size.ts'
 import { readSkill } from './playbook/load.ts'
 import type { LiveRecords } from './records.ts'
 import { CheckMemory } from './tasks/check-cache.ts'
@@ -51,6 +52,7 @@ export class Driver {
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
   private readonly illegalMovesBefore: number
+  private isFollowing = false
   private guided = false
   private poked = false
   private stopped = false
@@ -108,7 +110,14 @@ export class Driver {
     this.scratch.abort()
     await Promise.allSettled(this.unfinished)
     await this.scratch.close()
-    if (ended) await retireCopies(this.tree, ended).catch((error: unknown) => host.warn(error))
+    await this.sweeper.close().catch((error: unknown) => host.warn(error))
+    if (ended) await this.clearUp(ended).catch((error: unknown) => host.warn(error))
+  }
+
+  private async clearUp(ended: State): Promise<void> {
+    await retireCopies(this.tree, ended)
+    // An undo may have reopened it meanwhile.
+    if (ended.ended) pruneAll(this.tree, ended)
   }
 
   private advance(): void {
@@ -121,6 +130,8 @@ export class Driver {
     const illegalMove = state.illegalMoves[this.illegalMovesBefore]
     if (illegalMove !== undefined) throw new Error(`a rule moved ${illegalMove}`)
 
+    if (state.approved && !this.isFollowing) this.follow()
+
     const { record, tasks, standstill } = next(state)
     // Decided again inside the commit, in case the journal has moved.
     if (record.length > 0) return void campaign.commit((latest) => next(latest).record)
@@ -132,6 +143,19 @@ export class Driver {
     }
     for (const [key, task] of wanted) if (!this.started.has(key)) this.start(key, task)
     if (state.ended && standstill && this.unfinished.size === 0) void campaign.release()
+  }
+
+  /** The first sweep catches up with all that happened while no host was looking. */
+  private follow(): void {
+    this.isFollowing = true
+    const work = this.sweeper
+      .sweep()
+      .catch((error: unknown) => this.fail(error))
+      .finally(() => {
+        this.unfinished.delete(work)
+        this.campaign.announce()
+      })
+    this.unfinished.add(work)
   }
 
   private start(key: string, task: Task): void {
@@ -162,6 +186,7 @@ export class Driver {
       ceiling,
       tree: this.tree,
       sweeper: this.sweeper,
+      records: campaign,
       memory: this.memory,
       scratch: this.scratch,
       copies: this.copies,
@@ -177,6 +202,7 @@ export class Driver {
 
   private async report({ host, lead, record }: TaskContext): Promise<void> {
     const { campaign } = this
+    await this.sweeper.sweep('touched')
     await campaign.flush()
     const sinceAudit = await changedSinceAudit(campaign.root, campaign.current(), this.tree)
     record(() => [{ type: 'report-sent' }])

@@ -49,6 +49,7 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
       campaign: id,
       lead: lead.id,
       ...opening,
+      patches: true,
       foldCase: foldsCase(folder.path),
       saved: hostContext.host.savedContentFolder(id),
       projectRoles: rolesHash(projectRoles(loadPlaybook(campaign.root, hostContext.ceiling))),

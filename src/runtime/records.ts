@@ -3,17 +3,17 @@ import { Refusal } from '../base/refusal.ts'
 import type { Event } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
 import { runsElsewhere } from '../store/liveness.ts'
-import { hasSnapshot, type Scan, type Tree } from '../workspace/tree.ts'
+import { hasSnapshot, type Tree } from '../workspace/tree.ts'
 import type { HostContext } from './host-context.ts'
 
 export type Rule = (state: State) => Event[]
 
 export interface Workspace {
   tree: Tree
-  /** Only a host that is driving looks out for breaches. */
+  /** Only a host that is driving follows who changes what. */
   sweeper?: {
-    startFrom(scan: Scan): void
-    excusing<Result>(paths: string[], work: () => Promise<Result>): Promise<Result>
+    sweep(reach: 'everything'): Promise<void>
+    moving<Result>(paths: string[], work: () => Promise<Result>): Promise<Result>
   }
 }
 
@@ -31,6 +31,8 @@ export interface LiveRecords extends Pick<Records, 'current' | 'commit'> {
   /** As last read. */
   readonly state: State | undefined
   readonly haltReason: Refusal | undefined
+  /** Commits events that cannot give the scheduler anything to do. */
+  note(rule: Rule): Event[]
 }
 
 export function requireNoOtherDriver({ driver }: State): void {

@@ -1,12 +1,10 @@
 // Frees the DSH home of what campaigns that are long over no longer need.
-import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { namesIn, timeOf } from './files.ts'
-import { StateFolder } from './folder.ts'
 import { cacheFolder } from './home.ts'
 import { Journal } from './journal/journal.ts'
-import { openingOf, SavedFolder } from './saved-content.ts'
+import { SavedFolder } from './saved-content.ts'
 
 export const KEPT_DAYS = 30
 const DAY_MS = 86_400_000
@@ -15,18 +13,12 @@ const NEVER_PRUNED = new Set(['shelves', 'restores'])
 
 const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true })
 
-/** A journal whose first line is unreadable may be this campaign's. */
-function mayHold(workspace: string, id: string): boolean {
-  const { journalPath } = new StateFolder(workspace)
-  const { campaign, intact } = openingOf(journalPath)
-  return existsSync(journalPath) && (!intact || campaign === id)
-}
-
 /** Whether the campaign has been over, and out of its workspace, since before this time. */
-function isDisused({ path, spare, workspaces, lastUsed, isArchived }: SavedFolder, since: number): boolean {
+function isDisused(saved: SavedFolder, since: number): boolean {
+  const { spare, workspaces, lastUsed, isArchived } = saved
   if (workspaces.length === 0 || lastUsed > since) return false
   // Until it is archived, even a complete campaign can be undone.
-  if (workspaces.some((workspace) => mayHold(workspace, basename(path)))) return false
+  if (saved.isHeldBeyond()) return false
   return isArchived || Journal.read(spare.journalPath).state?.ended !== undefined
 }
 

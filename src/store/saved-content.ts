@@ -1,9 +1,10 @@
 // A campaign's folder under the DSH home, and the way to it from a workspace.
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, isAbsolute, join, sep } from 'node:path'
-import { idOf, JOURNAL } from './journal/line-id.ts'
+import { STATE_FOLDER } from '../base/paths.ts'
 import { IF_PRESENT, namesIn, textsIn, timeOf } from './files.ts'
 import { savedRoot } from './home.ts'
+import { idOf, JOURNAL } from './journal/line-id.ts'
 
 const JSON_STRING = String.raw`"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[\da-f]{4})*"`
 
@@ -62,6 +63,16 @@ export class SavedFolder {
   /** False for a copy of the workspace, whose history may have gone another way. */
   isFor({ workspace }: Place): boolean {
     return this.workspaces[0] === workspace
+  }
+
+  /** Whether a workspace other than this one still holds the campaign. A journal that cannot be read may. */
+  isHeldBeyond(workspace?: string): boolean {
+    return this.workspaces.some((other) => {
+      const journalPath = join(other, STATE_FOLDER, JOURNAL)
+      if (other === workspace || !existsSync(journalPath)) return false
+      const { campaign, intact } = openingOf(journalPath)
+      return !intact || campaign === basename(this.path)
+    })
   }
 
   markDrivenIn({ workspace }: Place): void {

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
-import type { FileChange, Version } from '../engine/events.ts'
-import { isSaved, type ContentStore } from './content.ts'
 import { eachPaced } from '../base/yielding.ts'
+import type { FileChange, Version } from '../engine/events.ts'
+import type { ContentStore } from './content.ts'
 
 const MAX_DIFFED_BYTES = 1024 * 1024
 const DIFF_TIMEOUT_MS = 40
@@ -34,6 +34,6 @@ function patchOf(content: ContentStore, { path, before, after }: FileChange): st
 /** Undefined for content that is binary or too large. */
 export function textOf(content: ContentStore, version: Version): string | undefined {
   if (version === null) return ''
-  const bytes = isSaved(version) ? content.read(version) : undefined
+  const bytes = content.has(version) ? content.read(version) : undefined
   return bytes && bytes.length <= MAX_DIFFED_BYTES && !bytes.includes(0) ? bytes.toString() : undefined
 }

@@ -24,7 +24,7 @@ function git(cwd: string, args: string[]): string | undefined {
 }
 
 /** A question that has input is `check-ignore`, which exits with 1 when nothing matches. */
-function gitLater(cwd: string, args: string[], input?: string): Promise<string | undefined> {
+export function gitLater(cwd: string, args: string[], input?: string): Promise<string | undefined> {
   return new Promise<string | undefined>((answer) => {
     const child = execFile('git', [...PASSIVE, ...args], { cwd, env: environment(), ...LIMITS }, (error, stdout) =>
       answer(!error || (input !== undefined && error.code === 1) ? stdout : undefined),

@@ -190,7 +190,7 @@ test('a verdict on content that changed under review is void, and the check runs
     lead: () => planning({ milestones: [milestone('m1')] }),
     async *critic() {
       if (++reviews > 1) return void (yield verdict('SOUND'))
-      yield unseen(`fs.appendFileSync('m1/out.txt', 'tampered')`)
+      s.put('m1/out.txt', 'edited by the owner')
       expect(yield verdict('SOUND')).toContain('[CONTENT_CHANGED] m1/out.txt changed')
     },
   })

@@ -215,11 +215,10 @@ test("a holder's own writes during a peer's script, and the user's edits, raise 
   expect(s.model.requests.filter(({ news }) => news.includes('BREACH'))).toEqual([])
 })
 
-test('a change outside the boundary is found by the walk at submit', async () => {
+test('a change outside the boundary is found too', async () => {
   const s = await twoWorkers(
     async function* () {
-      yield unseen(`fs.writeFileSync('package.json', '{}')`)
-      expect(yield submit()).toMatch(/\[BREACH\] package.json/)
+      expect(yield unseen(`fs.writeFileSync('package.json', '{}')`)).toMatch(/\[BREACH\] package.json/)
       yield teamwork('restore', { file: 'package.json' })
     },
     {},

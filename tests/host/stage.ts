@@ -114,8 +114,8 @@ export async function stage(
   }
   const events = (type?: string): any[] => eventsIn(place.workspace).filter((event) => !type || event.type === type)
 
-  const start = (task = 'lead', options: Launch = { patch: [AUTO_APPROVAL] }) => {
-    const running = boot(place, 'headless', [task], launch(options))
+  const start = (task = 'lead', options: Launch = { patch: [AUTO_APPROVAL] }, workspace = place.workspace) => {
+    const running = boot({ ...place, workspace }, 'headless', [task], launch(options))
     hosts.push(running)
     return running
   }

@@ -68,7 +68,7 @@ describe('undo', () => {
       )
       s.put('a/out.txt', 'mine')
       expect((await chat.command('/teamwork-undo a confirm')).text).toMatch(
-        /\[UNDO_CONFLICT\].*a\/out.txt changed after/,
+        /\[UNDO_CONFLICT\].*a\/out.txt \(line 1\) changed after/,
       )
       s.put('a/out.txt', 'a\n')
       expect(picture(s)).toEqual(after)

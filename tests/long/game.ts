@@ -19,6 +19,7 @@ import { finishShelving } from '../../src/engine/milestones/shelf.ts'
 import { isSettled } from '../../src/engine/milestones/status.ts'
 import { chooseWinner } from '../../src/engine/milestones/tournament.ts'
 import { undo } from '../../src/engine/milestones/undo.ts'
+import { endMove } from '../../src/engine/patches/moves.ts'
 import { proposePlan } from '../../src/engine/plan/propose.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
 import { gateOf, milestonesOf, type State } from '../../src/engine/state.ts'
@@ -30,7 +31,7 @@ import { sendMessage } from '../../src/engine/team/messages.ts'
 import { effectOf, roleOf, wordsOf } from '../../src/engine/team/roles.ts'
 import { statusText } from '../../src/engine/views/report.ts'
 import { builtInPlaybook, builtInRoles } from '../../src/runtime/playbook/load.ts'
-import { checkRun, driver, planFrom, World } from '../unit/engine/world.ts'
+import { checkRun, driver, move, planFrom, World } from '../unit/engine/world.ts'
 
 const WATCHED_EVERY = 8
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
@@ -282,7 +283,9 @@ export class Game {
 
   private undo(actor: Actor) {
     const milestone = `m${this.random.below(3)}`
-    return undo(this.state, actor, { type: 'edits-shelved', milestone, shelf: [], folder: '', leftInPlace: [] })
+    const begun = undo(this.state, actor, move('undo', milestone))
+    this.world.record(begun)
+    return endMove(this.state, milestone, [])
   }
 
   private ask(actor: ReturnType<World['actor']>): Event[] {

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { reversed } from '../../src/engine/patches/moves.ts'
 import { unifiedDiff } from '../../src/workspace/diff.ts'
 import { locateInWorkspace } from '../../src/workspace/paths.ts'
-import { applyChanges, shelve } from '../../src/workspace/shelf.ts'
+import { applyChanges } from '../../src/workspace/shelf.ts'
 import { Tree } from '../../src/workspace/tree.ts'
 import { folderWith } from './scratch.ts'
 
@@ -75,12 +76,12 @@ test('shelving and bringing back are exact for bytes, modes, links, deletions an
   symlinkSync('bin', path('link'))
   const edits = await changes()
 
-  const { shelf, leftInPlace } = await shelve(tree, 'm1', edits)
+  const leftInPlace = await applyChanges(tree, edits.map(reversed))
   expect([await changes(), leftInPlace, existsSync(path('new'))]).toEqual([[], [], false])
   expect([readFileSync(path('bin')), readlinkSync(path('link'))]).toEqual([binary, 'gone'])
   // As after a crash before the shelving was recorded.
-  expect((await shelve(tree, 'm1', [])).shelf).toEqual(shelf)
-  expect(await applyChanges(tree, shelf)).toEqual([])
+  expect(await applyChanges(tree, edits.map(reversed))).toEqual([])
+  expect(await applyChanges(tree, edits)).toEqual([])
   expect(await changes()).toEqual(edits)
 })
 
@@ -88,7 +89,8 @@ test('shelved edits never overwrite what changed meanwhile, nor travel through a
   const { tree, put, path, changes } = await snapshotOf({ a: 'old' })
   put('a', 'worker')
   put('dir/b', 'worker')
-  const { shelf } = await shelve(tree, 'm1', await changes())
+  const shelf = await changes()
+  await applyChanges(tree, shelf.map(reversed))
   const elsewhere = folderWith()
   put('a', 'user')
   symlinkSync(elsewhere.root, path('dir'))
@@ -100,7 +102,7 @@ test('a file too large to save is measured, and stays in place by name', async (
   const { tree, put, path, changes } = await snapshotOf({ big: 'small at first' })
   put('big', Buffer.alloc(33 * 1024 * 1024))
   expect(await unifiedDiff(tree.content, await changes())).toContain('too large')
-  expect((await shelve(tree, 'm1', await changes())).leftInPlace).toEqual(['big'])
+  expect(await applyChanges(tree, (await changes()).map(reversed))).toEqual(['big'])
   expect(statSync(path('big')).size).toBe(33 * 1024 * 1024)
 })
 

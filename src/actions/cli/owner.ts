@@ -5,6 +5,7 @@ import type { Event } from '../../engine/events.ts'
 import type { VerbName } from '../../engine/owner-verbs.ts'
 import type { State } from '../../engine/state.ts'
 import { clearLeftovers } from '../../runtime/copies/retire.ts'
+import { finishMoves } from '../../runtime/patches/move.ts'
 import { requireNoOtherDriver, requireSnapshot, type Rule, type Workspace } from '../../runtime/records.ts'
 import { StateFolder } from '../../store/folder.ts'
 import { lossOf } from '../../store/journal/detect-loss.ts'
@@ -27,6 +28,7 @@ export async function actAsOwner(folder: StateFolder, verb: VerbName, input: str
   const desk = new TerminalDesk(folder)
   // Ending a campaign is the way out of any loss.
   if (verb !== 'end') desk.requireWhole()
+  await desk.finishMoves()
   const message = await VERBS[verb](desk, input)
   await desk.save()
   return message
@@ -60,6 +62,14 @@ class TerminalDesk implements Desk {
     const mayBeCut = !journal.damage && journal.skippedLines.length === 0 && !this.isDriven
     const loss = mayBeCut && lossOf(journal, folder, SavedFolder.of(folder))
     if (loss) throw loss
+  }
+
+  /** Files that a kill left half moved. */
+  async finishMoves(): Promise<void> {
+    const { state, damage } = this.journal
+    if (!state?.moves.size || damage || this.isDriven || !SavedFolder.of(this.folder)) return
+    await finishMoves(this, this.workspace())
+    await this.save()
   }
 
   current(): State {

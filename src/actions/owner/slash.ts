@@ -58,7 +58,11 @@ export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent)
           try {
             if (!host.isRoot(agent))
               throw new Refusal('NOT_ALLOWED', "This is a subagent's session.", 'Run the command in the main chat.')
-            return { kind: 'success', text: await run({ ...campaigns.require(agent), input: rawInput.trim(), signal }) }
+            const { campaign } = campaigns.require(agent)
+            await campaign.finishMoves().catch((error: unknown) => host.warn(error))
+            // An order is for the files as they are now, and a resume must not be undone by older news.
+            await campaign.driver?.sweeper.sweep('touched').catch((error: unknown) => host.warn(error))
+            return { kind: 'success', text: await run({ campaign, agent, input: rawInput.trim(), signal }) }
           } catch (error) {
             return { kind: 'error', text: asRefusal(error).message }
           } finally {

@@ -4,16 +4,14 @@ import { z } from 'zod'
 import { counted, lines } from '../../base/text.ts'
 import { isReadDenied } from '../../engine/files/permissions.ts'
 import { namedMilestone } from '../../engine/milestones/naming.ts'
-import { isActive } from '../../engine/milestones/status.ts'
 import { verifiersOf } from '../../engine/milestones/verifiers.ts'
-import { gateOf, milestonesOf, type State } from '../../engine/state.ts'
+import { gateOf } from '../../engine/state.ts'
 import { offDuty, seesClaims } from '../../engine/team/actors.ts'
 import { evidenceText, NO_CAMPAIGN_TEXT, reportText } from '../../engine/views/report.ts'
-import { changedSinceAudit, editsOf, scanTree, without } from '../../runtime/measure.ts'
+import { changedSinceAudit, withoutPeers } from '../../runtime/measure.ts'
 import { worksiteOf } from '../../runtime/tasks/worksite.ts'
 import { removeFolder } from '../../workspace/scratch-places.ts'
 import { leftOutText, makeCopy } from '../../workspace/scratch.ts'
-import { Tree, type Scan } from '../../workspace/tree.ts'
 import { action, ROOTS, sceneOf, VERIFIERS } from './define.ts'
 
 export const report = action({
@@ -38,6 +36,7 @@ export const check = action({
   example: '{"action":"check","milestone":"api"}',
   async run(input, call) {
     const { campaign, member } = call
+    await campaign.driver?.sweeper.sweep('touched')
     const { state } = sceneOf(call)
     if (!state) return NO_CAMPAIGN_TEXT
     const id = input.milestone ?? member?.milestone ?? undefined
@@ -60,15 +59,6 @@ export const check = action({
   },
 })
 
-async function scanWithoutRunningWork(tree: Tree, state: State): Promise<Scan> {
-  const scan = await scanTree(tree, state)
-  const running = milestonesOf(state).filter(isActive)
-  return without(
-    scan,
-    running.flatMap((milestone) => editsOf(tree, state, milestone, scan)),
-  )
-}
-
 export const isolation = action({
   name: 'isolation',
   summary: 'Get a throwaway copy of the project, with no unaccepted edits but those that you review.',
@@ -87,9 +77,10 @@ export const isolation = action({
     const { host, ceiling } = campaign.hostContext
     await scratch.ready(host.agent(state.lead) ?? call.agent)
     const isVerifier = member?.kind === 'verifier'
+    const now = await driver.sweeper.walk()
     const scan = isVerifier
-      ? await worksiteOf(gateOf(state, member.milestone)).scanForReview(tree, state)
-      : await scanWithoutRunningWork(tree, state)
+      ? worksiteOf(gateOf(state, member.milestone)).scanForReview(tree, campaign.current(), now)
+      : withoutPeers(tree, campaign.current(), now)
     const holder = join(scratch.open(), `copy-${call.agent.id}`)
     await removeFolder(holder)
     const copy = await makeCopy(tree, scan, holder, { isDenied: (path) => isReadDenied(state, path, ceiling) })

@@ -19,6 +19,8 @@ import { authoredBy } from '../../engine/milestones/authors.ts'
 import { namedMilestone } from '../../engine/milestones/naming.ts'
 import { handBackMilestone, takeOverMilestone } from '../../engine/milestones/reassign.ts'
 import { trackOf } from '../../engine/milestones/track.ts'
+import { disownFile } from '../../engine/patches/authorship.ts'
+import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf } from '../../engine/state.ts'
 import { offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Driver } from '../../runtime/driver.ts'
@@ -26,7 +28,6 @@ import { commandNeeds, resolveFor } from '../../runtime/guard/call-effects.ts'
 import { takeLeasesAndGrants } from '../../runtime/guard/judge-call.ts'
 import { restoreFiles } from '../../runtime/guard/restore.ts'
 import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
-import { editsOf, scanTree } from '../../runtime/measure.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
 import { action, EVERYONE, VERIFIERS, type ActionCall } from './define.ts'
 
@@ -114,7 +115,7 @@ async function takeOver({ campaign, signal }: ActionCall, lead: AgentActor, id: 
 
 export const release = action({
   name: 'release',
-  summary: 'Give up a file that you have not changed.',
+  summary: 'Give up a file that you have not changed, or an unplanned change that is not yours.',
   forLead: { summary: 'Hand a milestone back to its worker.', example: '{"action":"release","milestone":"api"}' },
   callers: ['lead', 'author'],
   input: z.object({ file: file.optional(), milestone: z.string().optional() }),
@@ -130,13 +131,14 @@ export const release = action({
     const target = oneFile(call, input.file, 'release')
     const state = campaign.current()
     const own = authoredBy(state, actor, input.milestone)
+    await driver.sweeper.sweep()
+    if (campaign.commit((latest) => disownFile(latest, own, target.path)).length > 0)
+      return `${target.path} stays as it is, and is no longer part of your change.`
     if (target.zone !== 'workspace' || !(answersFor(state, own, target.key) || own.requests.has(target.key))) {
       throw new Refusal('NOT_ALLOWED', `${target.path} is not held by ${own.id}.`, 'Nothing needs releasing.')
     }
-    // Its edit would then be nobody's, and no critic would see it.
-    if (
-      editsOf(driver.tree, state, own, await scanTree(driver.tree, state, own)).some(({ path }) => path === target.path)
-    ) {
+    // Another milestone could then build on an edit that may yet be shelved.
+    if (patchOf(state, own.id).has(target.path)) {
       throw new Refusal(
         'UNRELEASED_EDITS',
         `You have changed ${target.path}.`,
@@ -234,25 +236,25 @@ export const restore = action({
   input: z.object({ file }),
   example: '{"action":"restore","file":"src/b.js"}',
   async run(input, call) {
-    const { campaign, agent } = call
+    const { campaign } = call
     const { actor, driver } = running(call)
     await driver.sweeper.sweep()
     const written = input.file.replace(/\/$/, '')
     // A breach may have left a symlink there, which must not be followed.
     const path = campaign.current().breaches.has(written) ? written : targetFor(call, written).path
-    const { changes, blocked, replacedIn, earlierIn } = await restoreFiles(campaign, driver, actor, path)
+    const { restored, blocked, replacedIn, earlierIn } = await restoreFiles(campaign, driver, actor, path)
     const kept = replacedIn !== undefined && `What was replaced is kept in ${replacedIn}.`
     const earlier = earlierIn !== undefined && `The earlier content is in ${earlierIn}.`
-    if (changes.length === 0) {
+    if (restored.length === 0) {
       throw new Refusal(
         'CONTENT_CHANGED',
         `${path} has been written again since the breach, or was too large to save.`,
         lines('Leave it as it is, and say so when you finish.', earlier),
       )
     }
-    campaign.commit(() => [{ type: 'files-restored', agent: agent.id, changes }])
+
     return lines(
-      `Restored: ${listed(changes.map((change) => change.path))}.`,
+      `Restored: ${listed(restored)}.`,
       kept,
       blocked.length > 0 && `Written again since, and left alone: ${listed(blocked)}.`,
       earlier,

@@ -3,12 +3,14 @@ import { z } from 'zod'
 import { prose } from '../../base/fields.ts'
 import { redact } from '../../base/redact.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { listed } from '../../base/text.ts'
+import { lines, listed } from '../../base/text.ts'
 import { authoredBy, submitWork } from '../../engine/milestones/authors.ts'
 import { giveVerdict, type Judgement } from '../../engine/milestones/review.ts'
+import { unplannedFiles } from '../../engine/patches/patches.ts'
 import { isCode } from '../../engine/proof/test-files.ts'
 import { gateOf, type Breach } from '../../engine/state.ts'
 import { offDuty, requireOnDuty } from '../../engine/team/actors.ts'
+import { offers, takeSurprises } from '../../runtime/submission.ts'
 import { worksiteOf } from '../../runtime/tasks/worksite.ts'
 import type { Tree } from '../../workspace/tree.ts'
 import { action, type Action, type ActionCall, type Audience } from './define.ts'
@@ -17,7 +19,9 @@ import { action, type Action, type ActionCall, type Audience } from './define.ts
 async function sweptTree({ campaign }: ActionCall, everything: boolean): Promise<Tree> {
   const { driver, haltReason } = campaign
   if (haltReason || !driver) throw haltReason ?? offDuty()
-  await driver.sweeper.sweep(everything)
+  await driver.sweeper.sweep(everything ? 'everything' : 'usual')
+  // The sweep may have found a reason to pause.
+  if (campaign.haltReason) throw campaign.haltReason
   return driver.tree
 }
 
@@ -57,11 +61,27 @@ export const submit = action({
       !ambiguous && (holder === own.id || suspects.some((suspect) => suspect.agent === agent.id))
     if (unheard.includes('[BREACH]') && [...campaign.current().breaches.values()].some(concerns))
       throw new Refusal('CONTENT_CHANGED', unheard, 'Restore it or leave it, then submit again.')
+    const surprises = call.audience === 'lead' ? [] : takeSurprises(campaign.current(), own, measured)
+    if (surprises.length > 0) {
+      offers.set(agent, summary)
+      return lines(unheard, surprisesText(surprises))
+    }
+    offers.delete(agent)
     campaign.commit((state) => submitWork(state, campaign.actorOf(agent, state), summary, measured, own.id))
     call.endTurn()
-    return `Submitted, with ${measured.changes.length} changed file(s). If anything fails, you will be told.`
+    const unplanned = unplannedFiles(campaign.current(), own, measured)
+    const beyond = unplanned.length > 0 ? ` The plan did not name ${listed(unplanned, 30)}.` : ''
+    return `Submitted, with ${measured.changes.length} changed file(s).${beyond} If anything fails, you will be told.`
   },
 })
+
+function surprisesText(paths: string[]): string {
+  const release = JSON.stringify({ action: 'release', file: paths[0] })
+  return lines(
+    `Your commands also changed ${listed(paths, 30)}, which the plan did not name. That is part of your change, and is reviewed with it.`,
+    `If it belongs there, end your turn, and the work is submitted. If not, put it back first; if a file is not your commands' doing, say so with ${release}.`,
+  )
+}
 
 /** Stands for a role's own words in the tool schema. */
 export const VERDICT_WORDS = 'One of your verdict words'

@@ -12,7 +12,8 @@ export function reasonsForOwner(state: State, plan: Plan): string[] {
   const settled = [...state.decisions.values()].filter((each) => kindOf(each).isSettledBy(state, each, plan))
   const loosened = loosenedTerms(state, plan)
   const planned = new Set(plan.milestones.map(({ id }) => id))
-  const revived = deliveriesOf(state).flatMap(({ id, status }) => (status === 'dropped' && planned.has(id) ? id : []))
+  const dropped = deliveriesOf(state).flatMap(({ id, status }) => (status === 'dropped' ? id : []))
+  const revived = [...dropped, ...state.removedAfterDrop].filter((id) => planned.has(id))
   // An agent can write a role file, and so choose how its own work is judged.
   const hasUnseenRoles = !state.approved && rolesHash(plan.roles) !== state.projectRoles
   return [

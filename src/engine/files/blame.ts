@@ -1,7 +1,6 @@
 // Whether a change that no call named is a breach, and who may have made it.
 import { pathKey } from '../../base/paths.ts'
 import type { FileChange, Suspect } from '../events.ts'
-import { isActive } from '../milestones/status.ts'
 import { isCode } from '../proof/test-files.ts'
 import { findMilestone, type State } from '../state.ts'
 import { memberBehind, type AgentActor } from '../team/actors.ts'
@@ -24,6 +23,10 @@ export interface Running {
   /** The call has returned, and left a job in the background. */
   background: boolean
   over: boolean
+  /** It has run for so long, or until so unknown a time, that anyone may have written meanwhile. */
+  isLasting: boolean
+  /** As far as can be read, it only runs tests, linters or a type checker. */
+  onlyTests: boolean
   /** It has been seen to write this file before, as a watcher or a server with a log does. */
   again: boolean
 }
@@ -46,6 +49,8 @@ export interface Blame {
   intruders: Suspect[]
   /** A permitted writer is the likely cause. Both versions are kept, and nobody is alarmed. */
   ambiguous: boolean
+  /** A person saving the file is at least as likely as any of the suspects. */
+  mayBeOwners?: boolean
 }
 
 /** Undefined if the change is explained, or does not matter. */
@@ -59,12 +64,12 @@ export function blameFor(state: State, change: Observed): Blame | undefined {
   if (isShared(state, key)) return precious && running.length > 0 ? quiet : undefined
   const permitted = running.filter(({ suspect }) => explains(state, suspect, change))
   const intruders = running.filter((each) => !permitted.includes(each))
-  const isInUse = holder !== undefined && isActive(holder)
-  const isInnocent = running.length === 0 ? !isInUse : intruders.length === 0
-  if (isInnocent || !isJudged(state, path)) return undefined
+  if (intruders.length === 0 || !isJudged(state, path)) return undefined
   const isAtStake = holder !== undefined || precious
   const isAlarming = permitted.length === 0 || (isAtStake && pointsAtIntruder(change, permitted, intruders))
-  return isAlarming ? { ...quiet, intruders: intruders.map(({ suspect }) => suspect), ambiguous: false } : quiet
+  if (!isAlarming) return quiet
+  const mayBeOwners = holder === undefined || intruders.every(({ isLasting, onlyTests }) => isLasting || onlyTests)
+  return { ...quiet, intruders: intruders.map(({ suspect }) => suspect), ambiguous: false, mayBeOwners }
 }
 
 /** Whether this suspect was allowed to make the change. */

@@ -27,13 +27,13 @@ export function reportBreaches(state: State, observed: readonly Observed[]): Eve
   })
 }
 
-function alarms(state: State, { holder, suspects, intruders }: Blame, paths: string[]): Event[] {
+function alarms(state: State, { holder, suspects, intruders, mayBeOwners = false }: Blame, paths: string[]): Event[] {
   const isContested = intruders.length < suspects.length
   const changed = isContested ? 'may have changed' : 'changed'
   const where = holder === null ? '' : `, in the files of milestone ${holder}`
   const what = `[BREACH] ${listed(paths)} ${changed} without leave${where}. ${suspectsText(suspects)} Both versions are kept.`
   const call = JSON.stringify({ action: 'restore', file: commonFolder(paths) })
-  const { toSuspect, toHolder } = restoringAdvice(holder, isContested)
+  const { toSuspect, toHolder } = restoringAdvice(mayBeOwners, isContested)
   const agents = new Set(intruders.filter(({ role }) => role !== CHECK).map(({ agent }) => agent))
   return [
     ...[...agents].map((agent) => notify(agent, `${what} ${toSuspect}: ${call}`)),
@@ -41,11 +41,10 @@ function alarms(state: State, { holder, suspects, intruders }: Blame, paths: str
   ]
 }
 
-function restoringAdvice(holder: string | null, isContested: boolean): { toSuspect: string; toHolder: string } {
+function restoringAdvice(mayBeOwners: boolean, isContested: boolean): { toSuspect: string; toHolder: string } {
   const putBack = 'Put the earlier one back'
   const ifYours = `${putBack} only if your command wrote it`
-  if (holder === null) {
-    // The owner goes on working in the files that no milestone holds.
+  if (mayBeOwners) {
     const caution = "It may be the owner's own edit."
     return { toSuspect: `${caution} ${ifYours}`, toHolder: `${caution} ${putBack} only if it is not` }
   }

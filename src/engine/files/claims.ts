@@ -68,11 +68,6 @@ export function isInCommonUse(state: State, key: string): boolean {
   return isInstalledInto && claimsOn(state, key).open.length === 0
 }
 
-/** The keys of the shared files that hold other milestones' edits beside its own. */
-export function entangledFiles({ sharedEdits }: Milestone): string[] {
-  return [...sharedEdits].flatMap(([key, alone]) => (alone ? [] : key))
-}
-
 /** Whether the actor writes for the milestone that holds this file. Permission to write a free file is not enough. */
 export function holdsFile(state: State, actor: AgentActor, path: string): boolean {
   const writer = writerOf(actor)

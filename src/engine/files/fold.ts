@@ -1,5 +1,6 @@
 // The part of the fold that tracks who holds, wrote and damaged which files.
 import { pathKey } from '../../base/paths.ts'
+import { noteRestored } from '../patches/fold.ts'
 import { milestoneOf, principalOf, type Draft, type Handlers, type MilestoneDraft } from '../state.ts'
 import { covers } from './path-set.ts'
 
@@ -32,8 +33,9 @@ export const FILE_HANDLERS = {
   'grant-used'(draft, { decision }) {
     if (draft.grants.get(decision)?.once) draft.grants.delete(decision)
   },
-  // A record for the owner, from which nothing follows.
-  'granted-write'() {},
+  'granted-write'(draft, { change }) {
+    draft.replacedByGrants.add(change.before)
+  },
   'breach-found'(draft, { changes, holder, suspects, ambiguous }) {
     for (const change of changes) {
       const key = pathKey(change.path, draft.foldCase)
@@ -46,7 +48,10 @@ export const FILE_HANDLERS = {
     }
   },
   'files-restored'(draft, { changes }) {
-    for (const { path } of changes) draft.breaches.delete(pathKey(path, draft.foldCase))
+    for (const change of changes) {
+      draft.breaches.delete(pathKey(change.path, draft.foldCase))
+      if (draft.tracksPatches) noteRestored(draft, change)
+    }
   },
   'tool-used'(draft, { outcome, path, writes = [], agent }) {
     if (outcome === 'refused') return void draft.refusals++

@@ -38,6 +38,8 @@ export function coversPath(globs: readonly string[], path: string): boolean {
 
 /** A rule is a program, then its leading operands, and any options that must be present. */
 function coversCommand(rule: string, words: string[]): boolean {
+  // Most rules name another program, and this runs for each of them on every command.
+  if (!rule.toLowerCase().startsWith(words[0]?.toLowerCase() ?? '')) return false
   const spelled = ([program = '', ...rest]: string[]): string[] => [program.toLowerCase(), ...rest]
   const operandsOf = (all: string[]): string[] => all.filter((word) => !word.startsWith('-'))
   const [wanted, given] = [spelled(rule.split(/\s+/)), spelled(words)]

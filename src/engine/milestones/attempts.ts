@@ -29,8 +29,14 @@ export function fail(state: State, gate: Gate, failure: Failure, verdict = FAILE
 }
 
 /** With `recheck`, the content has changed, and goes through its checks again. */
-export function inconclusive(state: State, gate: Gate, reason: string, recheck?: Measurement): Event[] {
-  const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, recheck }
+export function inconclusive(
+  state: State,
+  gate: Gate,
+  reason: string,
+  recheck?: Measurement,
+  changed?: string[],
+): Event[] {
+  const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, recheck, changed }
   if (gate.repeats < MAX_REPEATS) return [noted]
   const summary = `${MAX_REPEATS + 1} tries were inconclusive. ${reason}`
   if (gate.kind === 'milestone') return [noted, ...trackOf(gate).park(gate, summary)]

@@ -50,7 +50,7 @@ export function concludeChecks(state: State, ticket: Ticket, results: CheckResul
   const disturbed = moved.filter((path) => !byproducts.includes(path))
   if (disturbed.length === 0) return [ran, ...afterPassing(state, gate, results)]
   const reason = `${listed(disturbed)} changed while the checks ran. A file that a check rewrites belongs in the plan's "shared".`
-  return [ran, ...inconclusive(state, gate, reason, results.after)]
+  return [ran, ...inconclusive(state, gate, reason, results.after, disturbed)]
 }
 
 /** What follows from the first check that did not pass, if there is one. */
@@ -99,7 +99,9 @@ export function weakeningLines(findings: readonly Weakening[]): string[] {
 function hollowness(state: State, gate: Gate, { before, stubs }: CheckResults): Failure | undefined {
   if (gate.kind === 'final') return undefined
   const owesFiles = !gate.isRepair && gate.spec.files.length > 0 && gate.spec.command === undefined
-  const isEmpty = before.changes.length === 0 && gate.sharedEdits.size === 0
+  // A job that it left running, or a host that died, can make its own work look like anyone's.
+  const mayBeItsOwn = before.beside?.some(({ path }) => state.patches.unclear.has(path)) ?? false
+  const isEmpty = before.changes.length === 0 && !mayBeItsOwn
   if (!owesFiles || (!isEmpty && stubs.length === 0)) return undefined
   const cause = isEmpty ? 'No file was changed.' : `${listed(stubs)} is only a placeholder.`
   const waiver = `${gate.id}: ${cause}`

@@ -2,13 +2,14 @@
 import { endCampaign } from '../campaign/ending.ts'
 import { queueDecision, waitingDecisions } from '../decisions/queue.ts'
 import type { Event, Failure, MilestoneSpec } from '../events.ts'
+import { orphanedPatches } from '../patches/patches.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { gistOf } from './failure.ts'
 import { isAccepted, isSettled } from './status.ts'
 import { abandonedDeliveries, deliveriesOf } from './track.ts'
 
 export function closingMove(state: State): Event | undefined {
-  if (!milestonesOf(state).every(isSettled)) return undefined
+  if (!milestonesOf(state).every(isSettled) || orphanedPatches(state).length > 0) return undefined
   const { status, unrepaired } = state.final
   if (unrepaired) return repairOrAsk(state, unrepaired)
   if (status !== 'pending') return undefined
@@ -18,7 +19,7 @@ export function closingMove(state: State): Event | undefined {
 
 function repairOrAsk(state: State, failure: Failure): Event | undefined {
   if (waitingDecisions(state, 'final').length > 0) return undefined
-  const dropped = abandonedDeliveries(state).map(({ id }) => id)
+  const dropped = [...abandonedDeliveries(state).map(({ id }) => id), ...state.removedAfterDrop]
   // The failure may be the absence of what the owner dropped, which a repair would build after all.
   if (dropped.length > 0 && !failure.ordered)
     return queueDecision(state, { kind: 'final', reason: gistOf(failure), dropped })

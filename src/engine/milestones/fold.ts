@@ -1,7 +1,7 @@
 // The part of the fold that takes milestones, and the final gate, through their steps.
 import { pathKey } from '../../base/paths.ts'
-import { kindOfFile } from '../files/changes.ts'
-import { entangledFiles } from '../files/claims.ts'
+import { byproductsAmong, kindOfFile } from '../files/changes.ts'
+import { patchFromCheckpoint, patchFromShelf } from '../patches/fold.ts'
 import { addRepair, catchUpWithPlan, forgetOrigins, startAfresh } from '../plan/fold.ts'
 import {
   gateOf,
@@ -15,7 +15,7 @@ import {
 } from '../state.ts'
 import { dependentsOf } from './dependencies.ts'
 import { failureOf } from './failure.ts'
-import { isAccepted, isActive } from './status.ts'
+import { isAbandoned, isAccepted, isActive } from './status.ts'
 import { deliveriesOf, trackOf } from './track.ts'
 import {
   abandon,
@@ -27,7 +27,6 @@ import {
   withdraw,
   withdrawDecisions,
 } from './transitions.ts'
-import { checkpointOf } from './undo.ts'
 
 export const MILESTONE_HANDLERS = {
   'attempt-started'(draft, event) {
@@ -40,8 +39,8 @@ export const MILESTONE_HANDLERS = {
   'milestone-prepared'(draft, { milestone: id, origins, conflicts }) {
     const milestone = milestoneOf(draft, id)
     milestone.prepared = true
-    milestone.origins = new Map([...milestone.origins, ...origins, ...(milestone.firstOrigins ?? [])])
-    milestone.firstOrigins = undefined
+    milestone.origins = new Map([...milestone.origins, ...origins])
+    draft.tidied.delete(id)
     milestone.conflicts = conflicts
   },
   'work-submitted'(draft, { milestone: id, summary, measured }) {
@@ -94,12 +93,16 @@ export const MILESTONE_HANDLERS = {
     gate.unrepaired = failure
     moveGate(draft, gate, 'working')
   },
-  'step-inconclusive'(draft, { milestone, reason, recheck }) {
+  'step-inconclusive'(draft, { milestone, reason, recheck, changed = [] }) {
     const gate = gateOf(draft, milestone)
     const { verifier } = gate
     moveGate(draft, gate, recheck ? 'checking' : gate.status)
     gate.repeats++
     gate.interruption = reason
+    // A file that nobody wrote and that voids two tries in a row is some program's output.
+    const restless = changed.filter((path) => gate.disturbedBy?.includes(path))
+    noteByproducts(draft, byproductsAmong(draft, restless))
+    gate.disturbedBy = changed
     if (recheck) gate.measured = recheck
     // A verifier that was cut off goes on in its session; one that ignored every nudge is replaced.
     else if (verifier !== undefined && memberOf(draft, verifier).nudges === 0) gate.verifier = verifier
@@ -112,7 +115,13 @@ export const MILESTONE_HANDLERS = {
     gate.leaving = { to: 'parked', reason, replan }
   },
   'edits-shelved'(draft, event) {
-    const milestone = milestoneOf(draft, event.milestone)
+    if (!draft.tracksPatches) patchFromShelf(draft, event)
+    const milestone = draft.milestones.get(event.milestone)
+    if (!milestone || isAbandoned(milestone)) {
+      draft.tidied.set(event.milestone, event)
+      if (milestone) milestone.shelved = event
+      return
+    }
     const destination = milestone.leaving?.to
     releaseLeases(draft, milestone)
     moveGate(draft, milestone, 'parked')
@@ -185,7 +194,7 @@ function noteByproducts(draft: Draft, paths: readonly string[]): void {
 function deliver(draft: Draft, milestone: MilestoneDraft): void {
   addCheckpoint(draft, milestone)
   for (const run of milestone.runs) if (draft.waived.has(run.command)) draft.waivedRuns.set(run.command, run)
-  milestone.entangled = entangledFiles(milestone)
+  if (!draft.tracksPatches) patchFromCheckpoint(draft, milestone)
   releaseLeases(draft, milestone)
   draft.unreported = true
 }
@@ -200,10 +209,7 @@ function unaccept(draft: Draft, undone: MilestoneDraft): void {
   reopen(draft, undone)
   for (const dependent of dependentsOf(draft, undone.id)) {
     if (isActive(dependent)) withdraw(draft, dependent, { to: 'replanned' })
-    if (!isAccepted(dependent) || !trackOf(dependent).delivers) continue
-    const firstOrigins = new Map(checkpointOf(dependent).map(({ path, before }) => [path, before]))
-    reopen(draft, dependent)
-    dependent.firstOrigins = firstOrigins
+    else if (isAccepted(dependent) && trackOf(dependent).delivers) reopen(draft, dependent)
   }
   draft.checkpoints = new Map()
   // A milestone's step stops changing when it is accepted.
@@ -217,6 +223,8 @@ function unaccept(draft: Draft, undone: MilestoneDraft): void {
 function reopen(draft: Draft, milestone: MilestoneDraft): void {
   startAfresh(draft, milestone)
   milestone.shelved = undefined
-  milestone.firstOrigins = undefined
+  // What it passed, it passed beside work that is no longer there.
+  milestone.measured = undefined
+  milestone.runs = []
   forgetOrigins(milestone)
 }

@@ -5,7 +5,7 @@ import { listed } from '../../base/text.ts'
 import { finish } from '../campaign/ending.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { Event, Measurement, Verdict } from '../events.ts'
-import { drift } from '../files/changes.ts'
+import { drift, versionsIn } from '../files/changes.ts'
 import { gateOf, milestonesOf, type Gate, type Member, type State } from '../state.ts'
 import { requireOnDuty, type Actor } from '../team/actors.ts'
 import { closingCall, effectOf, FINAL_AUDITOR, roleOf, wordsOf } from '../team/roles.ts'
@@ -40,7 +40,9 @@ function openFinalAudit(state: State, measured: Measurement): Event[] {
 function criticsAudit(state: State, measured: Measurement): Verdict | undefined {
   const [only] = milestonesOf(state)
   if (!isAuditedByCritic(state) || !only?.measured) return undefined
-  return drift(state, only.measured, measured).length === 0 ? only.verdicts.at(-1) : undefined
+  const judged = versionsIn(only.measured)
+  const isAllJudged = measured.changes.every(({ path }) => judged.has(path))
+  return isAllJudged && drift(state, only.measured, measured).length === 0 ? only.verdicts.at(-1) : undefined
 }
 
 /** `measured` is the content as it is now. */
@@ -50,7 +52,8 @@ export function giveVerdict(state: State, actor: Actor, judgement: Judgement, me
   const result = verdictWord(state, member, judgement)
   const reviewed = gate.measured ?? measured
   const changed = drift(state, reviewed, measured)
-  if (changed.length > 0) return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured)
+  if (changed.length > 0)
+    return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured, changed)
   const verdict = { member: member.id, role: member.role, result, reason: judgement.reason, hash: reviewed.hash }
   return [{ type: 'verdict-given', milestone: gate.id, verdict }, ...afterVerdict(state, gate, verdict)]
 }

@@ -3,12 +3,13 @@ import { pathKey } from '../../base/paths.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { Event, EventOf } from '../events.ts'
 import { claimsOn, isShared } from '../files/claims.ts'
-import { milestoneOf, type Milestone, type State } from '../state.ts'
+import type { Milestone, State } from '../state.ts'
 import { isActive } from './status.ts'
 
 /** The owner is asked about a parked milestone only once its edits are out of the workspace. */
 export function finishShelving(state: State, shelved: EventOf<'edits-shelved'>): Event[] {
-  const { leaving, id } = milestoneOf(state, shelved.milestone)
+  const { milestone: id } = shelved
+  const leaving = state.milestones.get(id)?.leaving
   if (leaving?.to !== 'parked' || state.ended) return [shelved]
   const { reason, replan } = leaving
   return [shelved, queueDecision(state, { kind: 'parked', milestone: id, reason, replan })]

@@ -9,7 +9,8 @@ import { areRivals } from './track.ts'
 
 export function canStart(state: State, milestone: Milestone, active: readonly Milestone[]): boolean {
   if (milestone.status !== 'pending' || milestone.pausedBy || isHeld(state, milestone)) return false
-  if (!hasBaseline(state, milestone) || readinessOf(state, milestone) !== 'ready') return false
+  if (state.moves.has(milestone.id) || !hasBaseline(state, milestone) || readinessOf(state, milestone) !== 'ready')
+    return false
   return hasRoomInTerritory(state, milestone, active) && !active.some((other) => collides(milestone, other))
 }
 

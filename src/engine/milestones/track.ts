@@ -55,6 +55,8 @@ export function requireInWorkspace(milestone: Milestone, deed: WorkspaceDeed): v
 const DELIVERY: Track = {
   delivers: true,
   afterFailure(state, milestone, failure) {
+    // A command may not be safe to repeat, and cannot act on findings.
+    if (milestone.spec.command !== undefined && !milestone.takenOver) return this.park(milestone, failure.cause)
     const allowed = roundsOf(state.approved?.plan)
     if (milestone.strikes.some(({ signature }) => signature === failure.signature))
       return this.park(milestone, `It failed twice in the same way. ${failure.cause}`)

@@ -2,6 +2,7 @@
 import { grouped } from '../../base/group-by.ts'
 import { isWithin } from '../../base/paths.ts'
 import { oneLine } from '../../base/text.ts'
+import { isSource } from '../files/changes.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
 import { isDocument } from './expand-pattern.ts'
 import type { Playbook, Step, Template } from './playbook.ts'
@@ -13,8 +14,6 @@ export interface Layout {
   lint?: string
 }
 
-const SOURCE =
-  /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|cs|swift|rb|php|c|cc|cpp|h|hpp|m|ex|exs|dart|lua|sh|ps1|sql)$/i
 const NOT_SOURCE = /^(\.|(docs?|examples?|vendor|third_party|dist|build|node_modules)\/)|\.config\.\w+$|\/\./
 /** Words that an objective holds whether or not it means a file of that name. */
 const COMMON =
@@ -88,7 +87,7 @@ interface Places {
 function placesIn(files: string[], objective: string): Places {
   const isFile = new Set(files)
   const spelled = (place: string): string => (isFile.has(place) ? place : `${place}/**`)
-  const code = files.filter((path) => SOURCE.test(path) && !NOT_SOURCE.test(path))
+  const code = files.filter((path) => isSource(path) && !NOT_SOURCE.test(path))
   const source = code.filter((path) => !isTestMaterial(path))
   const named = namedIn(objective, source)
   const roots = named.length > 0 ? named : [...entriesOf(source).keys()]

@@ -37,11 +37,13 @@ export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automa
   for (const milestone of outdated) {
     const isRemoved = trackOf(milestone).delivers && !specs.has(milestone.id)
     if (isRemoved) draft.removed.set(milestone.id, milestone.spec.deliverable)
+    if (isRemoved && milestone.status === 'dropped') draft.removedAfterDrop.add(milestone.id)
     if (isActive(milestone)) withdraw(draft, milestone, { to: 'replanned' })
     else revise(draft, milestone, specs.get(milestone.id))
   }
   for (const spec of plan.milestones) {
     draft.removed.delete(spec.id)
+    draft.removedAfterDrop.delete(spec.id)
     if (!draft.milestones.has(spec.id)) addMilestone(draft, spec)
   }
   cutStaleDependencies(draft, specs)

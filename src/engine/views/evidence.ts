@@ -4,8 +4,10 @@ import { counted, exactly, listed, oneLine, present, type Part } from '../../bas
 import { hasOwnPause } from '../campaign/pausing.ts'
 import type { CheckRun, Verdict } from '../events.ts'
 import { isCheckedNow, UNCHECKED } from '../milestones/assurance.ts'
-import { isAccepted, isActive } from '../milestones/status.ts'
+import { isAbandoned, isAccepted, isActive } from '../milestones/status.ts'
+import { patchOf } from '../patches/patches.ts'
 import type { Gate, Milestone, State } from '../state.ts'
+import { shelfLines } from './patches.ts'
 
 export interface Statement {
   label: 'measured' | 'observed' | 'claim' | 'derived'
@@ -35,7 +37,7 @@ export function milestoneStatements(state: State, milestone: Milestone, recoveri
     ...fact(cited !== undefined && `${counted(cited, 'citation')} verified`),
     ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
     ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
-    ...fileStatements(milestone),
+    ...fileStatements(state, milestone),
   ]
 }
 
@@ -52,12 +54,15 @@ function notesOn(state: State, milestone: Milestone, recovering: boolean): strin
   ]).join('; ')
 }
 
-function fileStatements({ shelved, prepared, takenOver, requests }: Milestone): Statement[] {
-  const onShelf = prepared ? [] : (shelved?.shelf ?? []).map(({ path }) => path)
-  const leftInPlace = shelved?.leftInPlace ?? []
+function fileStatements(state: State, milestone: Milestone): Statement[] {
+  const { id, status, shelved, prepared, takenOver, requests } = milestone
+  const isAtRest = status === 'pending' || isAbandoned(milestone)
+  const unaccepted = isAtRest ? [...patchOf(state, id).keys()] : []
   return [
-    ...fact(onShelf.length > 0 && `shelved in ${shelved?.folder}: ${listed(onShelf)}`),
-    ...fact(leftInPlace.length > 0 && `not shelved, left in place: ${listed(leftInPlace)}`),
+    ...(shelved && !isAccepted(milestone) ? shelfLines(shelved, !prepared) : []).flatMap(fact),
+    ...fact(
+      unaccepted.length > 0 && `its edits are still in the workspace, and are not accepted: ${listed(unaccepted)}`,
+    ),
     ...seen(takenOver && 'taken over by the lead'),
     ...seen(requests.size > 0 && `waiting for: ${listed(requests.values())}`),
   ]

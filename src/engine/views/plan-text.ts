@@ -99,7 +99,7 @@ function authorText(plan: Plan, spec: MilestoneSpec): string {
 
 function judgesText(plan: Plan, spec: MilestoneSpec): string {
   const verifiers = plannedVerifiers(plan, spec)
-  if (verifiers.length === 0) return 'nobody reviews it, since it writes no file'
+  if (verifiers.length === 0) return 'nobody reviews it, unless it changes a file'
   return `judged by: ${verifiers.join(', ')}${spec.command === undefined ? '' : ', if it changes a file'}`
 }
 

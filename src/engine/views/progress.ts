@@ -1,5 +1,5 @@
 // How far the campaign has got, and why it is not moving, in a line or two.
-import { counted, present } from '../../base/text.ts'
+import { counted, figure, listed, present } from '../../base/text.ts'
 import { pastWarning } from '../budget/tokens.ts'
 import { stoppedByFailure } from '../campaign/pausing.ts'
 import { phaseOf } from '../campaign/phases.ts'
@@ -62,11 +62,16 @@ function workWarnings(state: State): string[] {
   ])
 }
 
-function journalWarnings(state: State, { skippedLines, cutShort }: Health): string[] {
+function journalWarnings(state: State, { driven, skippedLines, cutShort }: Health): string[] {
   const numbers = skippedLines.slice(0, 10).join(', ')
   return present([
     skippedLines.length > 0 && `events.jsonl has torn or hand-written lines, which do not count: ${numbers}.`,
     cutShort && 'events.jsonl has lost its last lines. Run dsh-teamwork doctor to bring them back before you resume.',
+    state.savedBytes !== undefined &&
+      `The saved content takes ${figure(Math.round(state.savedBytes / 2 ** 20))} MB in ${state.saved}. List large data files in .gitignore to keep them out of it.`,
+    !driven &&
+      state.moves.size > 0 &&
+      `The files of ${listed(state.moves.keys())} were being moved when that was cut off. Opening this folder in DSH, or dsh-teamwork resume, finishes it.`,
     state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',
   ])
 }

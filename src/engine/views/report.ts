@@ -11,6 +11,7 @@ import { milestonesOf, type Advice, type Milestone, type State } from '../state.
 import { gateStatements, milestoneStatements, saying, type Statement } from './evidence.ts'
 import { spentLine } from './limits.ts'
 import { hasFindings } from './notes.ts'
+import { workspaceLines } from './patches.ts'
 import { isRecovering, progressLine, warningsOf, type Health } from './progress.ts'
 
 export const NO_CAMPAIGN_TEXT = 'No campaign in this folder. Start one in DSH with /teamwork <objective>.'
@@ -127,6 +128,7 @@ function closingStatements(state: State): Statement[] {
     ...observed(hasFindings(state) && `The findings are merged in ${STATE_FOLDER}/findings.md.`),
     ...testStatements(state),
     ...breachLines(state).flatMap(measured),
+    ...workspaceLines(state).flatMap(measured),
     ...observed(state.removed.size > 0 && `Taken out of the plan unfinished: ${listed(state.removed.keys())}`),
     ...observed(state.leadWrites.size > 0 && `Written by the lead: ${listed(state.leadWrites)}`),
     ...letters.flatMap(saying('claim')),

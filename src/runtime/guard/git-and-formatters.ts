@@ -5,6 +5,7 @@ import { lines, listed, oneLine } from '../../base/text.ts'
 import { claimsOn, isShared } from '../../engine/files/claims.ts'
 import { splitGlob } from '../../engine/files/globs.ts'
 import type { Permit, WriteTarget } from '../../engine/files/judge-write.ts'
+import { holdsOthersChanges } from '../../engine/patches/patches.ts'
 import { milestoneOf, type State } from '../../engine/state.ts'
 import { writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import { rewritesFiles, type TreeEffect } from '../../shell/effects.ts'
@@ -72,12 +73,9 @@ function isUsersStash(campaign: Campaign, effect: TreeEffect): boolean {
 
 /** Whether a file that the caller may write also holds what someone else has put there since the approval. */
 function holdsOthersEdits({ driver }: Campaign, state: State, actor: AgentActor, path: string, key: string): boolean {
-  const holder = writerOf(actor).milestone
-  const author = holder === null ? claimsOn(state, key).open[0] : milestoneOf(state, holder)
-  const found = author?.origins.get(path)
-  if (!driver) return false
-  if (found !== undefined && found !== (driver.tree.snapshot.files.get(path) ?? null)) return true
-  return driver.sweeper.isSharedBeyond(path, holder) || state.breaches.get(key)?.suspects.length === 0
+  driver?.sweeper.lookAt([path])
+  const takenOver = actor.kind === 'lead' ? claimsOn(state, key).open.find((each) => each.takenOver) : undefined
+  return holdsOthersChanges(state, takenOver ? { kind: 'author', milestone: takenOver.id } : writerOf(actor), path)
 }
 
 /** One file that an effect would reach. */

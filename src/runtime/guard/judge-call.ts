@@ -11,6 +11,7 @@ import { memberBehind, offDuty, writerOf, type AgentActor } from '../../engine/t
 import type { Agent } from '../../host/types.ts'
 import type { RepositoryChange } from '../../shell/effects.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
+import { knownVersion } from '../authorship/observe.ts'
 import type { Campaign } from '../campaign.ts'
 import { commandNeed, type CallEffects } from './call-effects.ts'
 import { judgeTreeEffect } from './git-and-formatters.ts'
@@ -157,7 +158,7 @@ export function takeLeasesAndGrants(
         type: lease ? 'file-leased' : 'shared-file-edited',
         milestone,
         path,
-        origin: campaign.driver.sweeper.lastExplained(path),
+        origin: knownVersion(campaign.driver.tree, campaign.current(), path),
       },
     ]
   })

@@ -5,9 +5,10 @@ import { digest } from '../../base/digest.ts'
 import { redactOutput } from '../../base/redact.ts'
 import { oneLine } from '../../base/text.ts'
 import type { Event, EventOf } from '../../engine/events.ts'
+import { suspectOf } from '../../engine/files/blame.ts'
 import { isShared } from '../../engine/files/claims.ts'
 import type { WriteTarget } from '../../engine/files/judge-write.ts'
-import { memberBehind, writerOf } from '../../engine/team/actors.ts'
+import { memberBehind, type AgentActor } from '../../engine/team/actors.ts'
 import { contentWritten, exitCodeOf, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../../host/types.ts'
 import type { Campaign } from '../campaign.ts'
@@ -37,41 +38,31 @@ export interface TrackedCall {
 const workspacePaths = (verdict: CallVerdict | undefined): string[] =>
   verdict?.writes.flatMap(({ target }) => (target.zone === 'workspace' ? target.path : [])) ?? []
 
-/** Takes a permitted call's leases and grants, and excuses its writes until it is over. */
-export function admitCall(tracked: TrackedCall, verdict: CallVerdict): void {
+/** Takes a permitted call's leases and grants. What its files hold when it is over is its work. */
+export function admitCall(tracked: TrackedCall, verdict: CallVerdict, tool: string): void {
   const { campaign, agent } = tracked
   const { driver, state } = campaign
   if (!driver || !state?.approved || state.ended) return
-  const done = driver.sweeper.excuse(workspacePaths(verdict))
   const shared = verdict.writes.flatMap(({ target, permit }) =>
     target.zone === 'workspace' && (permit.share !== undefined || isShared(state, target.key)) ? target.path : [],
-  )
-  const own = shared.length > 0 ? writerOf(campaign.actorOf(agent, state)).milestone : null
-  // The calls ahead write after this one's starting point is saved, so it must not pass as the file's only editor.
-  const ahead = shared.flatMap((path) =>
-    driver.sharedFiles
-      .inLineFor(path)
-      .filter((milestone) => milestone !== own && state.milestones.has(milestone))
-      .map((milestone): Event => ({ type: 'shared-file-edited', milestone, path, origin: driver.tree.capture(path) })),
   )
   const contentOf = ({ zone, path }: WriteTarget): string | null =>
     zone === 'workspace' ? driver.tree.capture(path) : driver.tree.content.capture(path)
   const granted = verdict.writes.flatMap(({ target, permit: { grant } }) =>
     grant === undefined ? [] : { target, grant, before: contentOf(target) },
   )
-  const leaveLine = shared.length > 0 ? driver.sharedFiles.join(agent.id, own, shared) : undefined
-  for (const path of shared) driver.sweeper.noteSharers(path, [own])
+  const paths = workspacePaths(verdict)
+  const writer = suspectOf(campaign.actorOf(agent, state), tool)
+  const endWriting = paths.length > 0 ? driver.sweeper.writes(writer, paths, shared) : undefined
   tracked.finish = () => {
-    leaveLine?.()
-    done()
-    return granted.map(({ target, grant, before }) => ({
+    endWriting?.()
+    return granted.map(({ target, grant, before }): Event => ({
       type: 'granted-write',
       decision: grant,
       change: { path: target.path, before, after: contentOf(target) },
     }))
   }
   takeLeasesAndGrants(campaign, agent, verdict)
-  if (ahead.length > 0) campaign.note(() => ahead)
 }
 
 /** The hash of what a call left behind: the file's new content, or the command's output. */
@@ -93,13 +84,15 @@ export function recordCall(
   call: ToolCall,
   result: ToolResult,
 ): void {
-  const closing = finish?.() ?? []
   const { state, damage } = campaign.journal
+  const closing = finish?.() ?? []
   if (!campaign.driver || !state || state.ended || damage) return
   const actor = campaign.actorOf(agent, state)
   const refusal = REFUSAL_CODE.exec(result.error?.message ?? '')?.[1]
-  const isRoutine = actor.kind === 'bystander' || !callKind || callKind.kind === 'read'
-  if (refusal === undefined && isRoutine) return
+  if (refusal === undefined && isRoutine(actor, callKind)) {
+    if (closing.length > 0) campaign.note(() => closing)
+    return
+  }
   const written = refusal === undefined ? workspacePaths(verdict) : []
   const { path, command, writes } = subjectOf(callKind, written)
   const event: Event = {
@@ -118,6 +111,9 @@ export function recordCall(
   }
   campaign.note(() => [event, ...closing])
 }
+
+const isRoutine = (actor: AgentActor, callKind: CallKind | undefined): boolean =>
+  actor.kind === 'bystander' || !callKind || callKind.kind === 'read'
 
 function outcomeOf({ isError }: ToolResult, refusal: string | undefined): ToolUsed['outcome'] {
   if (refusal !== undefined) return 'refused'

@@ -1,22 +1,21 @@
 // Puts breached files back as they were. Nothing is lost: what it replaces, or cannot put back, is set aside.
-import { copyFileSync, mkdirSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { Refusal } from '../../base/refusal.ts'
 import type { FileChange } from '../../engine/events.ts'
 import { restorable } from '../../engine/files/breaches.ts'
 import { holdsFile } from '../../engine/files/claims.ts'
+import { reversed } from '../../engine/patches/moves.ts'
+import type { Breach } from '../../engine/state.ts'
 import type { AgentActor } from '../../engine/team/actors.ts'
-import { isSaved } from '../../workspace/content.ts'
-import { applyChanges } from '../../workspace/shelf.ts'
-import type { Tree } from '../../workspace/tree.ts'
-import type { Campaign } from '../campaign.ts'
-import type { Driver } from '../driver.ts'
+import { merge } from '../../workspace/merge.ts'
+import { applyChanges, asideFolder, keepCopy } from '../../workspace/shelf.ts'
+import { Tree } from '../../workspace/tree.ts'
+import { Campaign } from '../campaign.ts'
+import { Driver } from '../driver.ts'
 import { rulingOn, targetOf } from './targets.ts'
 
 export interface Restoration {
-  /** For the caller to record. */
-  changes: FileChange[]
-  /** Written again since the breach, and left alone. */
+  restored: string[]
+  /** Written again since the breach, in the same place, and left alone. */
   blocked: string[]
   /** The folder that holds what was replaced. */
   replacedIn: string | undefined
@@ -25,26 +24,34 @@ export interface Restoration {
 }
 
 /** Restores the breaches at or below `place`. */
-export async function restoreFiles(
+export function restoreFiles(
   campaign: Campaign,
   { tree, sweeper }: Driver,
   actor: AgentActor,
   place: string,
 ): Promise<Restoration> {
-  const breaches = restorable(campaign.current(), actor, place).filter(({ before }) => isSaved(before))
-  // What has been put there since may be the owner's, unless the caller holds the file.
-  const undoing = breaches.map(({ path, before, after }) => ({
-    path,
-    before: mayOverwrite(campaign, actor, path) ? tree.capture(path) : after,
-    after: before,
-  }))
-  const replaced = undoing.filter(({ path, before }) => before !== null && before === tree.capture(path))
-  const replacedIn = replaced.length > 0 ? setAside(tree, 'replaced', replaced, 'before') : undefined
-  const paths = undoing.map(({ path }) => path)
-  const blocked = await sweeper.excusing(paths, () => applyChanges(tree, undoing))
-  const left = undoing.filter(({ path, after }) => blocked.includes(path) && after !== null)
-  const earlierIn = left.length > 0 ? setAside(tree, 'earlier', left, 'after') : undefined
-  return { changes: undoing.filter(({ path }) => !blocked.includes(path)), blocked, replacedIn, earlierIn }
+  const breaches = restorable(campaign.current(), actor, place).filter(({ before }) => tree.content.has(before))
+  const paths = breaches.map(({ path }) => path)
+  return sweeper.moving(paths, async () => {
+    const planned = breaches.flatMap((breach) => restorationOf(campaign, tree, actor, breach))
+    const replacedIn = setAside(tree, 'replaced', planned)
+    const stuck = await applyChanges(tree, planned)
+    const changes = planned.filter(({ path }) => !stuck.includes(path))
+    if (changes.length > 0) campaign.commit(() => [{ type: 'files-restored', agent: actor.id, changes }])
+    const restored = changes.map(({ path }) => path)
+    const left = breaches.filter(({ path }) => !restored.includes(path))
+    return { restored, blocked: left.map(({ path }) => path), replacedIn, earlierIn: setAside(tree, 'earlier', left) }
+  })
+}
+
+/** Later edits stay. Only the file's holder may write over those that are in the way, and never over the owner's. */
+function restorationOf(campaign: Campaign, tree: Tree, actor: AgentActor, breach: Breach): FileChange[] {
+  const { path } = breach
+  const now = tree.capture(path)
+  const merged = now === breach.after ? { version: breach.before } : merge(tree.content, now, reversed(breach))
+  if ('version' in merged) return [{ path, before: now, after: merged.version }]
+  const isOwners = campaign.current().patches.outside.has(path)
+  return !isOwners && mayOverwrite(campaign, actor, path) ? [{ path, before: now, after: breach.before }] : []
 }
 
 function mayOverwrite(campaign: Campaign, actor: AgentActor, path: string): boolean {
@@ -52,13 +59,11 @@ function mayOverwrite(campaign: Campaign, actor: AgentActor, path: string): bool
   return !(rulingOn(campaign, actor, targetOf(campaign, `${campaign.root}/${path}`)) instanceof Refusal)
 }
 
-/** Copies files to where a person can pick them up, and returns that folder. One too large to save is copied as it is. */
-function setAside(tree: Tree, name: string, files: FileChange[], side: 'before' | 'after'): string {
-  const folder = join(tree.savedFolder, 'restores', `${Date.now()}-${name}`)
-  for (const { path, [side]: version } of files) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true })
-    if (isSaved(version)) tree.content.put(join(folder, path), version)
-    else copyFileSync(join(tree.root, path), join(folder, path))
-  }
+/** Keeps what each file held before its change, and returns where, if there was anything. */
+function setAside(tree: Tree, name: string, changes: readonly FileChange[]): string | undefined {
+  const present = changes.filter(({ before }) => before !== null)
+  if (present.length === 0) return undefined
+  const folder = asideFolder(tree, name)
+  for (const { path, before } of present) keepCopy(tree, folder, path, before)
   return folder
 }

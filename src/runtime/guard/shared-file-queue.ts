@@ -3,7 +3,6 @@
 /** A permitted call's hold on the shared files that it names. */
 interface Turn {
   agent: string
-  milestone: string | null
   paths: string[]
   over: Promise<void>
 }
@@ -13,19 +12,14 @@ export class SharedFileQueue {
   private readonly turns = new Set<Turn>()
 
   /** Puts a call in line for the shared files that it names. Call the result when the call is over. */
-  join(agent: string, milestone: string | null, paths: string[]): () => void {
+  join(agent: string, paths: string[]): () => void {
     const { promise: over, resolve } = Promise.withResolvers<void>()
-    const turn: Turn = { agent, milestone, paths, over }
+    const turn: Turn = { agent, paths, over }
     this.turns.add(turn)
     return () => {
       this.turns.delete(turn)
       resolve()
     }
-  }
-
-  /** The milestones whose calls are writing a shared file now, or are in line for it. */
-  inLineFor(path: string): string[] {
-    return [...this.turns].flatMap(({ milestone, paths }) => (paths.includes(path) ? (milestone ?? []) : []))
   }
 
   /** Waits for the calls that are ahead of this agent's oldest one, so that no two can wait for each other. */

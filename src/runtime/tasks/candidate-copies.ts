@@ -1,22 +1,21 @@
 // A tournament's outside work: the candidates' copies, what they changed there, and bringing the winner home.
 import { dirname } from 'node:path'
 import { digest } from '../../base/digest.ts'
-import { pathKey } from '../../base/paths.ts'
-import { listed } from '../../base/text.ts'
-import type { Event, FileChange, Measurement, Version } from '../../engine/events.ts'
-import { isShared } from '../../engine/files/claims.ts'
+import type { Conflict, Event, FileChange, Measurement, Version } from '../../engine/events.ts'
 import { fail, type Ticket } from '../../engine/milestones/attempts.ts'
 import { concludeChecks } from '../../engine/milestones/checks.ts'
 import { chooseWinner, survivorsOf } from '../../engine/milestones/tournament.ts'
+import { conflictsText, reversed } from '../../engine/patches/moves.ts'
+import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf, type Milestone, type State } from '../../engine/state.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
 import { inScratchCopy, makeCopy } from '../../workspace/scratch.ts'
-import { applyChanges } from '../../workspace/shelf.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import { counts } from '../copies/keeper.ts'
 import { readCopy, recordOf, treeAt } from '../copies/record.ts'
 import { keptFolderOf, retireCopies } from '../copies/retire.ts'
-import { changesFrom, contentHash, measure, peerEdits, scanTree, without } from '../measure.ts'
+import { changesFrom, contentHash, measurementOf, without, withoutPeers } from '../measure.ts'
+import { mergesIn, moveFiles } from '../patches/move.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
 import { inspect } from './inspect-change.ts'
 import { runCheck } from './run-command.ts'
@@ -24,16 +23,9 @@ import { prepareMilestone } from './shelve.ts'
 
 const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
 
-const withChanges = (scan: Scan, changes: readonly FileChange[]): Scan =>
-  without(
-    scan,
-    changes.map(({ path, before, after }) => ({ path, before: after, after: before })),
-  )
-
 /** The workspace without anyone's unaccepted edits, and with this candidate's change. */
-export async function candidateScan(tree: Tree, state: State, candidate: Milestone): Promise<Scan> {
-  const now = await scanTree(tree, state)
-  return withChanges(without(now, peerEdits(tree, state, candidate, now)), candidate.measured?.changes ?? [])
+export function candidateScan(tree: Tree, state: State, now: Scan, candidate: Milestone): Scan {
+  return without(withoutPeers(tree, state, now), (candidate.measured?.changes ?? []).map(reversed))
 }
 
 /** Makes the copy, or puts back what has been cleared from it. */
@@ -41,8 +33,8 @@ export async function ensureCopy(context: TaskContext, candidate: Milestone): Pr
   const { tree, state, record, scratch, copies, lead } = context
   await scratch.ready(lead)
   if (candidate.prepared) return copies.mend(candidate.id)
-  const now = await scanTree(tree, state())
-  const scan = without(now, peerEdits(tree, state(), candidate, now))
+  const now = await context.sweeper.walk()
+  const scan = withoutPeers(tree, state(), now)
   await copies.create(candidate.id, scan)
   const origins = changesFrom(tree, new Map(), scan).map(({ path, after }): [string, Version] => [path, after])
   record(() => [{ type: 'milestone-prepared', milestone: candidate.id, origins, conflicts: [] }])
@@ -85,7 +77,8 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
   await ensureCopy(context, candidate)
   const { measured: after, ignored } = await changesInCopy(tree, state(), candidate)
   const before = candidate.measured ?? after
-  const scan = await candidateScan(tree, state(), candidate)
+  const now = await context.sweeper.walk()
+  const scan = candidateScan(tree, state(), now, candidate)
   const { check: command } = candidate.spec
   const content = contentHash(tree, state(), scan)
   const result =
@@ -95,7 +88,7 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
           runCheck(context, { command, content, copy }),
         )
   if (result?.run.outcome === 'interrupted') await outwaitShutdown(context)
-  const { weakenings, stubs } = await inspect(context, candidate, [scan], before)
+  const { weakenings, stubs } = await inspect(context, candidate, [before.changes], before)
   const output = (result && folders.at(-1)?.readEvidence(result.run.evidence)) ?? ''
   const score = Number([...output.matchAll(SCORE)].at(-1)?.[1])
   const lines = (await unifiedDiff(tree.content, before.changes)).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0
@@ -107,29 +100,31 @@ export async function checkCandidate(context: TaskContext, ticket: Ticket, candi
 
 /** The winner's change becomes the prize's submission, whole or not at all, and is checked and judged again there. */
 export async function applyWinner(context: TaskContext, ticket: Ticket<string>): Promise<void> {
-  const { tree, sweeper, state, record } = context
+  const { tree, sweeper, records, state, record, signal } = context
   const prize = milestoneOf(state(), ticket.milestone)
   if (!prize.prepared) await prepareMilestone(context, prize.id)
   await retireCopies(tree, state(), prize)
   const [winner] = survivorsOf(state(), prize)
-  const changes = winner?.measured?.changes ?? []
-  const moved = changes.filter(({ path, before, after }) => ![before, after].includes(tree.capture(path)))
-  const shared =
-    moved.length > 0 ? [] : changes.filter(({ path }) => isShared(state(), pathKey(path, state().foldCase)))
-  record(() =>
-    shared.map(({ path, before }): Event => ({
-      type: 'shared-file-edited',
-      milestone: prize.id,
-      path,
-      origin: before,
-    })),
+  await sweeper.walk()
+  // A kill may have cut this off after the files were moved.
+  const changes = winner?.measured?.changes.filter(({ path }) => !patchOf(state(), prize.id).has(path)) ?? []
+  const conflicts: Conflict[] = []
+  const stuck = await moveFiles(
+    records,
+    context,
+    changes.map(({ path }) => path),
+    async () => {
+      const merges = await mergesIn(tree, state(), changes)
+      signal.throwIfAborted()
+      conflicts.push(...merges.conflicts)
+      return () =>
+        conflicts.length > 0 ? [] : [{ type: 'move-begun', purpose: 'apply', milestone: prize.id, ...merges }]
+    },
   )
-  const paths = changes.map(({ path }) => path)
-  const blocked =
-    moved.length > 0 ? moved.map(({ path }) => path) : await sweeper.excusing(paths, () => applyChanges(tree, changes))
-  const measured = await measure(tree, state(), prize)
-  const cause = `The change of ${winner?.id} won, but ${listed(blocked)} has changed since its copy was made.`
-  const detail = `Its files are in ${keptFolderOf(state(), winner?.id ?? '')}. Merge them with what is there now.`
+  const blocked = [...conflicts, ...stuck.map((path) => ({ path, lines: [] }))]
+  const measured = measurementOf(tree, state(), prize)
+  const cause = `The change of ${winner?.id} won, but ${conflictsText(blocked)} has changed since its copy was made.`
+  const detail = `Its files are in ${keptFolderOf(state(), winner?.id ?? '', tree.root)}. Merge them with what is there now.`
   record((latest) => {
     const milestone = milestoneOf(latest, prize.id)
     if (milestone.step !== ticket.step) return []

@@ -1,37 +1,41 @@
 // The checks of a gate, and the baseline that they are compared with.
 import { yieldToHost } from '../../base/yielding.ts'
-import type { CheckRun } from '../../engine/events.ts'
+import type { CheckRun, FileChange } from '../../engine/events.ts'
+import { CHECK } from '../../engine/files/blame.ts'
 import { byproductsAmong } from '../../engine/files/changes.ts'
 import { checksOf } from '../../engine/milestones/assurance.ts'
 import type { Ticket } from '../../engine/milestones/attempts.ts'
 import { concludeChecks, type RunResult } from '../../engine/milestones/checks.ts'
 import { concludeCommand } from '../../engine/milestones/command.ts'
+import { COMMAND } from '../../engine/patches/authorship.ts'
+import { askAboutMissing } from '../../engine/patches/missing.ts'
 import { isTestMaterial } from '../../engine/proof/test-files.ts'
 import { gateOf, milestoneOf, type Gate } from '../../engine/state.ts'
 import { inScratchCopy } from '../../workspace/scratch.ts'
 import type { Scan } from '../../workspace/tree.ts'
-import { contentHash, measurementOf, peerEdits, recentScan, scanTree, unacceptedChanges, without } from '../measure.ts'
+import { contentHash, measurementOf, withoutPeers } from '../measure.ts'
+import { missingWorkIn, peerEdits, unreviewedChanges } from '../patches/view.ts'
 import { verifyCitations } from './citations.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
 import { inspect } from './inspect-change.ts'
 import { runCheck, type Trial } from './run-command.ts'
-import { prepareMilestone } from './shelve.ts'
+import { prepareMilestone, reinstate } from './shelve.ts'
 
 // A check that hangs until the work exists must not hold all of the work back for an hour.
 const BASELINE_SECONDS = 600
 
-function inWorkspace(context: TaskContext, milestone: string | null, trial: Trial): Promise<RunResult> {
-  const suspect = { agent: context.lead.id, role: 'check', milestone, tool: 'check' } as const
-  return context.sweeper.around(suspect, false, () => runCheck(context, trial))
+function inWorkspace(context: TaskContext, milestone: string | null, trial: Trial, tool = CHECK): Promise<RunResult> {
+  const suspect = { agent: context.lead.id, role: CHECK, milestone, tool }
+  return context.sweeper.around({ suspect, onlyTests: tool === CHECK }, () => runCheck(context, trial))
 }
 
 export async function runBaseline(context: TaskContext, commands: string[]): Promise<void> {
-  const { tree, state, memory } = context
+  const { tree, sweeper, state, memory } = context
   await yieldToHost()
   // A later plan's checks are tried in a copy, as workers may be at it already.
   const isFirst = state().baseline === undefined
-  const now = isFirst ? undefined : await scanTree(tree, state())
-  const untouched = now && without(now, unacceptedChanges(tree, state(), now))
+  const now = isFirst ? undefined : await sweeper.walk()
+  const untouched = now && withoutPeers(tree, state(), now)
   const content = contentHash(tree, state(), untouched ?? tree.snapshot)
   const runs: CheckRun[] = []
   const queue = commands.entries()
@@ -49,74 +53,97 @@ export async function runBaseline(context: TaskContext, commands: string[]): Pro
     }
   }
   await Promise.all(Array.from({ length: Math.min(commands.length, state().budget.parallel) }, drain))
-  const moved = commands.length === 0 || !isFirst ? [] : unacceptedChanges(tree, state(), await scanTree(tree, state()))
-  context.record((latest) => [
-    {
-      type: 'baseline-ran',
-      runs,
-      byproducts: byproductsAmong(
-        latest,
-        moved.map(({ path }) => path),
-      ),
-    },
-  ])
+  const ranInWorkspace = isFirst && commands.length > 0
+  if (ranInWorkspace) await sweeper.walk()
+  context.record((latest) => {
+    const leftBehind = ranInWorkspace ? [...latest.patches.unclear.keys()] : []
+    return [{ type: 'baseline-ran', runs, byproducts: byproductsAmong(latest, leftBehind) }]
+  })
 }
 
 export async function runMilestoneCommand(context: TaskContext, ticket: Ticket<string>): Promise<void> {
-  const { tree, state } = context
+  const { tree, sweeper, state } = context
   const milestone = milestoneOf(state(), ticket.milestone)
   if (!milestone.prepared) await prepareMilestone(context, milestone.id)
-  const trial = {
-    command: milestone.spec.command ?? '',
-    content: contentHash(tree, state(), await scanTree(tree, state())),
-  }
-  const result = await inWorkspace(context, milestone.id, trial)
+  const scan = await sweeper.walk()
+  const trial = { command: milestone.spec.command ?? '', content: contentHash(tree, state(), scan) }
+  const result = await inWorkspace(context, milestone.id, trial, COMMAND)
   if (result.run.outcome === 'interrupted') await outwaitShutdown(context)
-  const measured = measurementOf(tree, state(), milestone, await scanTree(tree, state()), '')
-  context.record((latest) => concludeCommand(latest, ticket, result, measured))
+  await sweeper.walk()
+  context.record((latest) => concludeCommand(latest, ticket, result, measurementOf(tree, latest, milestone, '')))
+}
+
+/** Accepted work that is no longer in the workspace must be ruled on before the whole is judged. */
+export async function runFinalChecks(context: TaskContext, ticket: Ticket): Promise<void> {
+  const { tree, sweeper, state } = context
+  await sweeper.walk()
+  await reinstate(context)
+  const missing = missingWorkIn(tree, state())
+  if (missing.length > 0) return context.record((latest) => askAboutMissing(latest, ticket, missing))
+  return runChecks(context, ticket)
 }
 
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
-  const { tree, state, memory } = context
+  const { tree, sweeper, state, memory } = context
   const gate = gateOf(state(), ticket.milestone)
-
-  const recent = gate.kind === 'final' ? undefined : await recentScan(tree, state())
-  const isAsSubmitted = recent && measurementOf(tree, state(), gate, recent).hash === gate.measured?.hash
-  const atStart = isAsSubmitted ? recent : await scanTree(tree, state())
-  const before = (gate.kind === 'milestone' && gate.measured) || measurementOf(tree, state(), gate, atStart)
-  const besidePeers = peerEdits(tree, state(), gate, atStart).length > 0
+  const atStart = await sweeper.recentWalk()
+  const before = (gate.kind === 'milestone' && gate.measured) || measurementOf(tree, state(), gate)
+  const unreviewed = unreviewedChanges(tree, state(), gate)
+  const seen = {
+    scan: atStart,
+    alone: withoutPeers(tree, state(), atStart, gate),
+    peers: peerEdits(tree, state(), gate),
+  }
   const content = contentHash(tree, state(), atStart)
 
   const runs: RunResult[] = []
   for (const command of checksOf(state(), gate)) {
     const trial = { command, content }
     const result = await memory.once(state(), trial, () => inWorkspace(context, gate.id, trial))
-    runs.push(
-      result.run.outcome === 'failed'
-        ? await withoutPeers(context, gate, result, atStart, besidePeers)
-        : await withPeersTestsBack(context, gate, result, atStart),
-    )
+    runs.push(await discountingPeers(context, gate, result, seen))
     if (runs.at(-1)?.run.outcome !== 'interrupted') continue
     await outwaitShutdown(context)
     break
   }
-  const atEnd = runs.every(({ run }) => run.reused) ? atStart : await scanTree(tree, state())
-  const after = measurementOf(tree, state(), gate, atEnd)
-  const { planted, ...found } = await inspect(context, gate, [atStart, atEnd], after)
+  const atEnd = runs.every(({ run }) => run.reused) ? atStart : await sweeper.walk()
+  const after = measurementOf(tree, state(), gate)
+  const { planted, ...found } = await inspect(
+    context,
+    gate,
+    [unreviewed, unreviewedChanges(tree, state(), gate)],
+    after,
+  )
   // The hash does not cover installed programs, so a run with a planted one must not be taken for a later, honest one.
   if (planted) for (const { run } of runs) memory.forget({ command: run.command, content })
   const citations = verifyCitations(context, gate, after, atEnd)
   context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, citations, ...found }))
 }
 
+/** The tree when a gate's checks began, with and without other milestones' unaccepted edits, and those edits. */
+interface Surroundings {
+  scan: Scan
+  alone: Scan
+  peers: FileChange[]
+}
+
+function discountingPeers(
+  context: TaskContext,
+  gate: Gate,
+  result: RunResult,
+  seen: Surroundings,
+): Promise<RunResult> | RunResult {
+  if (gate.kind === 'final' || result.run.outcome === 'interrupted') return result
+  return result.run.outcome === 'failed'
+    ? retriedAlone(context, gate, result, seen)
+    : withPeersTestsBack(context, result, seen)
+}
+
 /** A pass beside a peer's unaccepted edits to existing tests does not count if it needs those edits. */
-async function withPeersTestsBack(context: TaskContext, gate: Gate, result: RunResult, scan: Scan): Promise<RunResult> {
-  const { tree, state } = context
-  const edits = result.run.outcome === 'passed' ? peerEdits(tree, state(), gate, scan) : []
-  if (!edits.some(({ path, before }) => before !== null && isTestMaterial(path))) return result
-  const alone = await inCopy(context, result.run.command, without(scan, edits))
-  if (alone.run.outcome !== 'failed') return result
-  return (await inCopy(context, result.run.command, scan)).run.outcome === 'passed' ? alone : result
+async function withPeersTestsBack(context: TaskContext, passed: RunResult, seen: Surroundings): Promise<RunResult> {
+  if (!seen.peers.some(({ path, before }) => before !== null && isTestMaterial(path))) return passed
+  const alone = await inCopy(context, passed.run.command, seen.alone)
+  if (alone.run.outcome !== 'failed') return passed
+  return (await inCopy(context, passed.run.command, seen.scan)).run.outcome === 'passed' ? alone : passed
 }
 
 function inCopy(context: TaskContext, command: string, scan: Scan): Promise<RunResult> {
@@ -125,26 +152,24 @@ function inCopy(context: TaskContext, command: string, scan: Scan): Promise<RunR
 }
 
 /** A failure beside other milestones' unaccepted edits counts only if it also happens without them. */
-async function withoutPeers(
+async function retriedAlone(
   context: TaskContext,
   gate: Gate,
   failed: RunResult,
-  seen: Scan,
-  besidePeers: boolean,
+  seen: Surroundings,
 ): Promise<RunResult> {
-  const { tree, state, memory } = context
-  if (gate.kind === 'final') return failed
-  const scan = await scanTree(tree, state())
-  const edits = peerEdits(tree, state(), gate, scan)
-  if (edits.length === 0 && !besidePeers) return failed
+  const { tree, sweeper, state, memory } = context
+  const scan = await sweeper.walk()
+  if (seen.peers.length + peerEdits(tree, state(), gate).length === 0) return failed
   const { command } = failed.run
-  const isolated = await inCopy(context, command, without(scan, edits))
+  const isolated = await inCopy(context, command, withoutPeers(tree, state(), scan, gate))
   if (isolated.run.outcome === 'passed') {
     // If a copy passes even with the peers' edits as they were, then the copy made the difference and proves nothing.
-    const control = await inCopy(context, command, { ...seen, ignored: scan.ignored })
+    const control = await inCopy(context, command, { ...seen.scan, ignored: scan.ignored })
     if (control.run.outcome !== 'passed') return isolated
     // The peers may have mended their files by now, so the real tree gets one more run.
-    const again = { command, content: contentHash(tree, state(), await scanTree(tree, state())) }
+    const now = await sweeper.walk()
+    const again = { command, content: contentHash(tree, state(), now) }
     memory.forget(again)
     return memory.once(state(), again, () => inWorkspace(context, gate.id, again))
   }

@@ -6,10 +6,11 @@ import type { Host } from '../../host/host.ts'
 import type { Agent } from '../../host/types.ts'
 import type { StateFolder } from '../../store/folder.ts'
 import type { Tree } from '../../workspace/tree.ts'
+import type { Sweeper } from '../authorship/sweeper.ts'
 import type { CopyKeeper } from '../copies/keeper.ts'
 import type { ScratchSpace } from '../copies/scratch-space.ts'
+import type { Records } from '../records.ts'
 import type { CheckMemory } from './check-cache.ts'
-import type { Sweeper } from '../guard/breach-detector.ts'
 
 const INTERRUPTION_DELAY_MS = 500
 
@@ -21,6 +22,8 @@ export interface TaskContext {
   ceiling: Permissions | undefined
   tree: Tree
   sweeper: Sweeper
+  /** For a move of files, which must be recorded to its end even if the task is aborted. */
+  records: Pick<Records, 'current' | 'commit'>
   memory: CheckMemory
   scratch: ScratchSpace
   copies: CopyKeeper

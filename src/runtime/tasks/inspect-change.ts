@@ -17,8 +17,7 @@ import { milestonesOf, type Gate } from '../../engine/state.ts'
 import { analyze } from '../../shell/analyze.ts'
 import { textOf } from '../../workspace/diff.ts'
 import { plantedProgram } from '../../workspace/installed.ts'
-import type { Scan, Tree } from '../../workspace/tree.ts'
-import { peerEdits, unacceptedChanges } from '../measure.ts'
+import type { Tree } from '../../workspace/tree.ts'
 import type { TaskContext } from './context.ts'
 
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/
@@ -31,19 +30,23 @@ export interface Findings {
   planted: boolean
 }
 
-/** `scans` are from before and after the checks, as a check can put back the test that it ran without. */
-export async function inspect(context: TaskContext, gate: Gate, scans: Scan[], own: Measurement): Promise<Findings> {
+/** `readings` of the change are from before and after the checks, as a check can put back the test that it ran without. */
+export async function inspect(
+  context: TaskContext,
+  gate: Gate,
+  readings: (readonly FileChange[])[],
+  own: Measurement,
+): Promise<Findings> {
   const { tree, state } = context
   const seen = new Map<string, Weakening[]>()
   let reach = reachOf(context, [])
-  for (const scan of scans) {
-    const peers = new Set(peerEdits(tree, state(), gate, scan).map(({ path }) => path))
-    const counts = (path: string): boolean => !isByproduct(state(), path) || tree.snapshot.files.has(path)
-    const changes = unacceptedChanges(tree, state(), scan).filter(({ path }) => !peers.has(path) && counts(path))
+  for (const reading of readings) {
+    const changes = reading.filter(({ path }) => !isByproduct(state(), path) || tree.snapshot.files.has(path))
     const key = JSON.stringify(changes)
     if (seen.has(key)) continue
     reach = reachOf(context, changes)
-    const isExecutable = (path: string): boolean => /^(link|[1357]\d\d):/.test(scan.files.get(path) ?? '')
+    const versions = new Map(changes.map(({ path, after }) => [path, after]))
+    const isExecutable = (path: string): boolean => /^(link|[1357]\d\d):/.test(versions.get(path) ?? '')
     seen.set(key, findWeakenings(await textsOf(tree, changes), reach, isExecutable))
   }
   const planted = [...reach.programs].flatMap((name) => plantedProgram(tree.root, name, tree.snapshotTime) ?? [])

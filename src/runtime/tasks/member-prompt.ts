@@ -41,7 +41,7 @@ export async function briefFor(context: TaskContext, member: Member): Promise<st
     roleBrief(state, member),
     methodOf(state, member),
     gate.kind === 'final' ? campaignBrief(state) : paragraphs(milestoneBrief(state, gate), baselineNote(state, gate)),
-    await worksiteOf(gate).directions(context, member),
+    worksiteOf(gate).directions(context, member),
     member.kind === 'author'
       ? workerBrief(state, milestoneOf(state, member.milestone), context.tree.root)
       : paragraphs(auditBrief(state, gate), await reviewBrief(context, gate, member)),

@@ -1,39 +1,60 @@
-// Takes a milestone's unaccepted edits out of the workspace, and brings them back when it starts again.
+// A milestone's patch on its way to the shelf, and back from it.
+import { grouped } from '../../base/group-by.ts'
 import { pathKey } from '../../base/paths.ts'
-import type { FileChange, Version } from '../../engine/events.ts'
-import { finishShelving, leasesToRenew } from '../../engine/milestones/shelf.ts'
+import type { FileChange } from '../../engine/events.ts'
+import { claimsOn, isShared } from '../../engine/files/claims.ts'
+import { leasesToRenew } from '../../engine/milestones/shelf.ts'
+import { isActive } from '../../engine/milestones/status.ts'
+import { toReinstate } from '../../engine/patches/missing.ts'
+import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf } from '../../engine/state.ts'
-import { applyChanges, shelve } from '../../workspace/shelf.ts'
-import { editsOf, scanTree, shareOf, unacceptedChanges } from '../measure.ts'
+import { mergesOut, moveFiles, moveIn, shelvingOf } from '../patches/move.ts'
 import type { TaskContext } from './context.ts'
 
-const pathsOf = (changes: readonly FileChange[]): string[] => changes.map(({ path }) => path)
-
-export async function shelveEdits({ tree, sweeper, state, record }: TaskContext, id: string): Promise<void> {
-  const milestone = milestoneOf(state(), id)
-  const edits = editsOf(tree, state(), milestone, await scanTree(tree, state(), milestone))
-  // A retry that never began has not taken its edits off the shelf.
-  const untouched = milestone.prepared ? undefined : milestone.shelved
-  const shelved =
-    untouched ?? (await sweeper.excusing(pathsOf(edits), () => shelve(tree, `${id}-${milestone.attemptStep}`, edits)))
-  const entangled = [...milestone.sharedEdits].flatMap(([key, alone]) => (alone ? [] : key))
-  const leftInPlace = [...shelved.leftInPlace, ...entangled]
-  record((latest) => finishShelving(latest, { ...shelved, leftInPlace, type: 'edits-shelved', milestone: id }))
+export async function shelveEdits(context: TaskContext, id: string): Promise<void> {
+  const { tree, sweeper, records, state, signal } = context
+  await sweeper.walk()
+  await moveFiles(records, context, [...patchOf(state(), id).keys()], async () => {
+    const move = await shelvingOf(tree, state(), 'shelve', id, await mergesOut(tree, state(), id))
+    signal.throwIfAborted()
+    return () => [move]
+  })
 }
 
-/** Before a milestone's first write: notes what others left in its files, and brings back its shelved edits. */
-export async function prepareMilestone({ tree, sweeper, state, record }: TaskContext, id: string): Promise<void> {
+/** Before a milestone's first write: brings back its shelved edits, but for those in another running milestone's files. */
+export async function prepareMilestone(context: TaskContext, id: string): Promise<void> {
+  const { sweeper, records, state, record } = context
+  await sweeper.sweep('touched')
   record((latest) => leasesToRenew(latest, milestoneOf(latest, id)))
-  const milestone = milestoneOf(state(), id)
-  const found = shareOf(state(), milestone, unacceptedChanges(tree, state(), await scanTree(tree, state(), milestone)))
-  const origins = new Map<string, Version>(found.map(({ path, after }) => [path, after]))
-  const shelf = milestone.shelved?.shelf ?? []
-  const shared = shelf.filter(({ path }) => milestone.sharedEdits.has(pathKey(path, state().foldCase)))
-  const returning = [...new Set([...shareOf(state(), milestone, shelf), ...shared])]
-  const blocked = new Set(await sweeper.excusing(pathsOf(returning), () => applyChanges(tree, returning)))
-  const returned = new Set(returning.filter(({ path }) => !blocked.has(path)))
-  for (const path of blocked) origins.set(path, tree.capture(path))
-  for (const { path, before } of returned) origins.set(path, before)
-  const conflicts = shelf.filter((edit) => !returned.has(edit)).map(({ path }) => path)
-  record(() => [{ type: 'milestone-prepared', milestone: id, origins: [...origins], conflicts }])
+  const isTaken = ({ path }: FileChange): boolean => {
+    const key = pathKey(path, state().foldCase)
+    return !isShared(state(), key) && claimsOn(state(), key).open.some((each) => each.id !== id && isActive(each))
+  }
+  const { prepared, shelved } = milestoneOf(state(), id)
+  // The sweep may have finished a return that a kill cut off.
+  if (prepared) return
+  if (!shelved?.shelf.length)
+    return record(() => [{ type: 'milestone-prepared', milestone: id, origins: [], conflicts: [] }])
+  const taken = shelved.shelf.filter(isTaken).map(({ path }) => ({ path, lines: [] }))
+  await moveIn(
+    records,
+    context,
+    'return',
+    id,
+    shelved.shelf.filter((edit) => !isTaken(edit)),
+    taken,
+  )
+}
+
+/** Puts back the accepted work that was taken out and that the owner wants. */
+export async function reinstate(context: TaskContext): Promise<void> {
+  const { tree, records, state } = context
+  for (const [id, files] of grouped(toReinstate(state()), ({ milestone }) => milestone)) {
+    const changes = files.flatMap(({ path }): readonly FileChange[] => {
+      const steps = patchOf(state(), id).get(path) ?? []
+      // A file that is gone has nothing to merge into.
+      return tree.capture(path) === null ? [{ path, before: null, after: steps.at(-1)?.after ?? null }] : steps
+    })
+    await moveIn(records, context, 'reinstate', id, changes)
+  }
 }

@@ -1,20 +1,21 @@
 // What verifiers are told about the work that they judge.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathKey } from '../../base/paths.ts'
-import { clipped, fenced, lines, listed, oneLine, paragraphs, quoted } from '../../base/text.ts'
+import { clipped, fenced, lines, listed, oneLine, paragraphs, quoted, type Part } from '../../base/text.ts'
 import type { FileChange } from '../../engine/events.ts'
-import { answersFor } from '../../engine/files/claims.ts'
+import { isIncidental } from '../../engine/files/changes.ts'
 import { isReadDenied } from '../../engine/files/permissions.ts'
 import { isCheckedNow, UNCHECKED } from '../../engine/milestones/assurance.ts'
-import { isAbandoned, isActive } from '../../engine/milestones/status.ts'
+import { isAbandoned } from '../../engine/milestones/status.ts'
 import { deliveriesOf } from '../../engine/milestones/track.ts'
+import { isUnderJudgement } from '../../engine/patches/patches.ts'
 import { milestonesOf, type Gate, type Member, type Milestone, type State } from '../../engine/state.ts'
 import { effectOf, findRole } from '../../engine/team/roles.ts'
 import { runLine } from '../../engine/views/evidence.ts'
+import { workspaceLines } from '../../engine/views/patches.ts'
 import { breachLines } from '../../engine/views/report.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
-import { recentScan, unacceptedChanges } from '../measure.ts'
+import { apartFromPeers, changesOf } from '../patches/view.ts'
 import type { TaskContext } from './context.ts'
 
 const INLINE_DIFF_CHARACTERS = 24_000
@@ -48,13 +49,13 @@ export function campaignBrief(state: State): string {
         'Taken out of the plan unfinished',
         lines(...[...state.removed].map(([id, what]) => `${id}: ${oneLine(what, 300)}`)),
       ),
-    lines(...breachLines(state)),
+    lines(...breachLines(state), ...workspaceLines(state)),
     state.leadWrites.size > 0 && `Written by the lead, and reviewed by nobody: ${listed(state.leadWrites, 50)}`,
   )
 }
 
 export async function reviewBrief(context: TaskContext, gate: Gate, member: Member): Promise<string> {
-  const changes = gate.measured?.changes ?? []
+  const changes = apartFromPeers(context.tree, context.state(), gate, gate.measured?.changes ?? [])
   // Verifiers of the same content judge apart; only what an earlier attempt was failed for is passed on.
   const earlier = gate.verdicts.findLast(
     ({ role, result }) => effectOf(findRole(context.state(), role), result) !== 'pass',
@@ -73,23 +74,18 @@ export async function reviewBrief(context: TaskContext, gate: Gate, member: Memb
     ),
     textOnly && quoted('Submitted text', gate.summary),
     changes.length > 0 ? await diffBrief(context, changes, member) : !textOnly && 'No file was changed.',
+    await unclearBrief(context, gate),
   )
 }
 
-export async function besideThePlan({ tree, state }: TaskContext, milestone: Milestone): Promise<string> {
-  const changes = unacceptedChanges(tree, state(), await recentScan(tree, state()))
-  const active = milestonesOf(state()).filter(isActive)
-  const unclaimed = changes
-    .map(({ path }) => path)
-    .filter((path) => !active.some((each) => answersFor(state(), each, pathKey(path, state().foldCase))))
-  const changed = new Set(changes.map(({ path }) => path))
-  const untouched = milestone.spec.files.filter((file) => /^[^*?{[]+\.\w+$/.test(file) && !changed.has(file))
-  return lines(
-    untouched.length > 0 && `Named in the plan, but not changed: ${listed(untouched, 30)}`,
-    milestone.leases.size > 0 && `Leased beyond the plan: ${listed(milestone.leases, 50)}`,
-    unclaimed.length > 0 &&
-      `Also changed, in no running milestone's files (by a shell command, the lead or a person): ${listed(unclaimed, 30)}`,
+/** It may be the author's after all, and then nobody else would review it. */
+async function unclearBrief({ tree, state, ceiling }: TaskContext, gate: Gate): Promise<Part> {
+  const changes = changesOf(tree, state(), [state().patches.unclear]).filter(
+    ({ path }) => !isIncidental(state(), path) && (gate.kind === 'final' || isUnderJudgement(state(), gate.id, path)),
   )
+  if (changes.length === 0) return undefined
+  const diff = await unifiedDiff(tree.content, changes, (path) => isReadDenied(state(), path, ceiling))
+  return `Changed too, by the author or by the owner:\n${fenced(clipped(diff, INLINE_DIFF_CHARACTERS / 2))}`
 }
 
 async function diffBrief(

@@ -5,27 +5,27 @@ import type { Measurement } from '../../engine/events.ts'
 import type { Ticket } from '../../engine/milestones/attempts.ts'
 import { trackOf } from '../../engine/milestones/track.ts'
 import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
+import { besideThePlan, ownersEditsIn } from '../../engine/views/patches.ts'
 import { leftOutText } from '../../workspace/scratch.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import { recordOf } from '../copies/record.ts'
 import { retireCopies } from '../copies/retire.ts'
-import { measure, peerEdits, scanTree, without } from '../measure.ts'
+import { measurementOf, withoutPeers } from '../measure.ts'
 import { candidateScan, changesInCopy, checkCandidate, ensureCopy } from './candidate-copies.ts'
-import { runChecks } from './checks.ts'
+import { runChecks, runFinalChecks } from './checks.ts'
 import type { TaskContext } from './context.ts'
 import { prepareMilestone } from './shelve.ts'
-import { besideThePlan } from './verifier-prompt.ts'
 
 export interface Worksite {
   /** Makes it ready for a member to work or judge in. */
   prepare(context: TaskContext): Promise<void>
-  /** The gate's change as it is on disk now. `strays` have changed there too, and do not count. */
+  /** The gate's change as of the last sweep. `strays` have changed there too, and do not count. */
   measure(tree: Tree, state: State, summary?: string): Promise<{ measured: Measurement; strays: string[] }>
   /** The project with this gate's change, and without other milestones' unaccepted edits. */
-  scanForReview(tree: Tree, state: State): Promise<Scan>
+  scanForReview(tree: Tree, state: State, now: Scan): Scan
   runChecks(context: TaskContext, ticket: Ticket): Promise<void>
   /** What a member must be told about it. */
-  directions(context: TaskContext, member: Member): Promise<Part>
+  directions(context: TaskContext, member: Member): Part
 }
 
 export function worksiteOf(gate: Gate): Worksite {
@@ -39,14 +39,13 @@ function inWorkspace(gate: Gate): Worksite {
       await prepareMilestone(context, gate.id)
       await retireCopies(context.tree, context.state(), gate)
     },
-    measure: async (tree, state, summary) => ({ measured: await measure(tree, state, gate, summary), strays: [] }),
-    async scanForReview(tree, state) {
-      const scan = await scanTree(tree, state)
-      return without(scan, peerEdits(tree, state, gate, scan))
+    measure: async (tree, state, summary) => ({ measured: measurementOf(tree, state, gate, summary), strays: [] }),
+    scanForReview: (tree, state, now) => withoutPeers(tree, state, now, gate),
+    runChecks: gate.kind === 'final' ? runFinalChecks : runChecks,
+    directions({ state }, { kind }) {
+      if (gate.kind === 'final') return undefined
+      return kind === 'verifier' ? besideThePlan(state(), gate) : ownersEditsIn(state(), gate)
     },
-    runChecks,
-    directions: async (context, { kind }) =>
-      kind === 'verifier' && gate.kind === 'milestone' && besideThePlan(context, gate),
   }
 }
 
@@ -55,9 +54,9 @@ function inCopy(candidate: Milestone): Worksite {
     prepare: (context) => ensureCopy(context, candidate),
     measure: async (tree, state) =>
       candidate.prepared ? changesInCopy(tree, state, candidate) : { measured: { hash: '', changes: [] }, strays: [] },
-    scanForReview: (tree, state) => candidateScan(tree, state, candidate),
+    scanForReview: (tree, state, now) => candidateScan(tree, state, now, candidate),
     runChecks: (context, ticket) => checkCandidate(context, ticket, candidate),
-    directions: async (context, member) => candidateBrief(context, candidate, member),
+    directions: (context, member) => candidateBrief(context, candidate, member),
   }
 }
 

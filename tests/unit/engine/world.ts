@@ -10,6 +10,8 @@ import { submitWork } from '../../../src/engine/milestones/authors.ts'
 import { concludeChecks, type CheckResults } from '../../../src/engine/milestones/checks.ts'
 import { giveVerdict } from '../../../src/engine/milestones/review.ts'
 import { finishShelving } from '../../../src/engine/milestones/shelf.ts'
+import { undo } from '../../../src/engine/milestones/undo.ts'
+import { endMove, type Move } from '../../../src/engine/patches/moves.ts'
 import { trackOf } from '../../../src/engine/milestones/track.ts'
 import { proposePlan } from '../../../src/engine/plan/propose.ts'
 import { readPlan } from '../../../src/engine/plan/read.ts'
@@ -54,6 +56,16 @@ export const runResult = (command: string, outcome: CheckRun['outcome'], output 
 export const change = (paths: string[], content = 'v1'): Measurement => ({
   hash: `${paths} ${content}`,
   changes: paths.map((path) => ({ path, before: null, after: content })),
+})
+
+export const move = (purpose: Move['purpose'], id: string, more = {}): Move => ({
+  type: 'move-begun',
+  purpose,
+  milestone: id,
+  changes: [],
+  conflicts: [],
+  folder: '/shelf',
+  ...more,
 })
 
 /** Each move returns the world, after the scheduler has made its own. The final gate's id is null. */
@@ -203,6 +215,11 @@ export class World {
       ...more,
     } as const
     return this.do(({ state }) => finishShelving(state, shelved))
+  }
+
+  /** The owner's undo, up to the end of its move. It moves no file. */
+  undo(id: string) {
+    return this.do(({ state }) => undo(state, OWNER, move('undo', id))).do(({ state }) => endMove(state, id, []))
   }
 
   park(id: string, reason = 'It is stuck.') {

@@ -4,6 +4,8 @@ import { endCampaign, finish } from '../../campaign/ending.ts'
 import { fail } from '../../milestones/attempts.ts'
 import { failureOf } from '../../milestones/failure.ts'
 import { moveGate } from '../../milestones/transitions.ts'
+import { missingText } from '../../patches/missing.ts'
+import { fileKey } from '../../patches/patches.ts'
 import type { State } from '../../state.ts'
 import { always, never, noChange, noEvents, type Kinds } from '../kind.ts'
 
@@ -13,7 +15,32 @@ function auditorsReason({ final }: State): string | undefined {
   return last?.hash === final.measured?.hash ? last?.reason : undefined
 }
 
-export const CLOSING_KINDS: Kinds<'sign-off' | 'final'> = {
+export const CLOSING_KINDS: Kinds<'missing' | 'sign-off' | 'final'> = {
+  missing: {
+    blocks: 'gate',
+    rejectionIsFinal: false,
+    isSettledBy: always,
+    outlivesPlan: never,
+    approve: noEvents,
+    reject: noEvents,
+    fold(draft, { files }, { approved }) {
+      for (const file of files)
+        draft.missingWork.set(fileKey(file), { ...file, ruling: approved ? 'allowed' : 'put-back' })
+      moveGate(draft, draft.final, 'checking')
+    },
+    label: () => 'missing work',
+    line: (_state, { files }) =>
+      `Accepted work is no longer in the workspace: ${missingText(files)}. A stash, a reset or an edit of yours may have taken it out. Approve to go on with the files as they are, reject to have it put back.`,
+    card: (_state, { files }) => ({
+      title: { en: 'Accepted work was taken out', zh: '已验收的改动被移除' },
+      effect: {
+        en: 'A yes goes on with the files as they are; a no has the work put back.',
+        zh: '批准则按文件现状继续；拒绝则恢复这些改动。',
+      },
+      reason: missingText(files),
+    }),
+  },
+
   'sign-off': {
     blocks: 'gate',
     rejectionIsFinal: false,

@@ -21,6 +21,10 @@ const BOOKKEEPING = new Set([
   'grant-used',
   'roles-loaded',
   'presets-chosen',
+  'patches-begun',
+  'move-begun',
+  'move-ended',
+  'saved-measured',
 ])
 
 const TOPICS: [RegExp, Topic][] = [
@@ -122,6 +126,23 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Unplace
       topic: ambiguous ? 'files' : 'refusals',
       tone: ambiguous ? undefined : 'bad',
       milestone: holder ?? undefined,
+      subject: pathsOf(changes),
+    },
+  ],
+  'files-changed'({ by, changes }, base) {
+    // An agent's own changes are in the ledger as its calls.
+    if (by.kind !== 'outside' && by.kind !== 'unclear') return []
+    const what = by.kind === 'outside' ? 'outside-edit' : 'change-unattributed'
+    return [{ ...base, what, basis: 'measured', subject: pathsOf(changes) }]
+  },
+  'changes-put-back': ({ suspect: { role, milestone }, changes }, base) => [
+    {
+      ...base,
+      basis: 'measured',
+      topic: 'files',
+      tone: 'warn',
+      role,
+      milestone: milestone ?? undefined,
       subject: pathsOf(changes),
     },
   ],

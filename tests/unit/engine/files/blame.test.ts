@@ -34,7 +34,7 @@ describe('with one kind of suspect', () => {
     ['the lead changes accepted work', 'done/out', [lead], {}, 'alarm'],
     ['another chat changes accepted work', 'done/out', [chat], {}, 'nothing'],
     ["another chat changes a worker's file", 'a/x', [chat], {}, 'alarm'],
-    ['a person changes a file in use', 'a/x', [], {}, 'alarm'],
+    ['a person changes a file in use', 'a/x', [], {}, 'nothing'],
     ['a person changes one that is only reserved', 'later/x', [], {}, 'nothing'],
     ['a person changes a free one', 'free/x', [], PRECIOUS, 'nothing'],
     ['a command changes a lockfile', 'yarn.lock', [critic], {}, 'nothing'],
@@ -92,6 +92,7 @@ describe('with its holder and another at work, a file is reported only if the ot
     expect(blameFor(busy().state, observed('a/x', [a, b], AUTHORED))).toEqual({
       ...blame,
       intruders: [b.suspect],
+      mayBeOwners: false,
       ambiguous: false,
     })
     expect(blameFor(busy().state, observed('a/x', [a, b]))).toEqual({ ...blame, intruders: [], ambiguous: true })

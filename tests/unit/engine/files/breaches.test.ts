@@ -27,7 +27,9 @@ rules('a breach', {
   },
   'of several files is one report, with one call for their folder': {
     given: busy,
-    when: reports(observed('b/lib/x/1', []), observed('b/lib/x/2', []), observed('b/lib/y', []), observed('a/x', [])),
+    when: reports(
+      ...['b/lib/x/1', 'b/lib/x/2', 'b/lib/y', 'a/x'].map((path) => observed(path, [call('check', 'judged')])),
+    ),
     then: { records: ['breach-found', told('milestone b', /"file":"b\/lib"/), 'breach-found', { to: 'milestone a' }] },
   },
   "of files that nobody holds may be the owner's edit, and goes to the lead": {

@@ -15,7 +15,7 @@ import {
   tournament,
 } from './givens.ts'
 
-const { answersFor, claimsOn, entangledFiles, holdsFile, isGitRecord, isInBoundary } = claims
+const { answersFor, claimsOn, holdsFile, isGitRecord, isInBoundary } = claims
 const { isInCommonUse, isOffLimits, isShared, mayAuthor } = claims
 
 test.each([
@@ -105,11 +105,7 @@ rules('sharing and holding', {
     when: inCommonUse,
     then: { returns: false },
   },
-  'a shared file is entangled once another has edited it since': {
-    given: () => editedShared(editedShared(installed(), 'a', 'yarn.lock'), 'b', 'yarn.lock'),
-    when: (world) => ['a', 'b'].map((id) => entangledFiles(world.milestone(id))),
-    then: { returns: [['yarn.lock'], []] },
-  },
+
   'a worker and its helper hold its files': {
     given: busy,
     when: holders,

@@ -61,6 +61,8 @@ export const call = (role: string, id: string | null = null, more = {}) => ({
   background: false,
   over: false,
   again: false,
+  isLasting: false,
+  onlyTests: false,
   ...more,
 })
 

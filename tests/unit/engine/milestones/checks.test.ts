@@ -164,9 +164,13 @@ rules('a change that delivers nothing', {
     when: finds(),
     then: passes,
   },
-  'passes if the work is in a shared file': {
-    given: () =>
-      empty(working().play([{ type: 'shared-file-edited', milestone: 'a', path: 'yarn.lock', origin: null }])),
+  'passes if its files changed and nobody can say by whom': {
+    given: () => {
+      const { changes } = change(['a/x'])
+      return working()
+        .play([{ type: 'files-changed', by: { kind: 'unclear' }, changes }])
+        .submit('a', { hash: '', changes: [], beside: changes })
+    },
     when: finds(),
     then: passes,
   },

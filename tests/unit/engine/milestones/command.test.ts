@@ -69,3 +69,11 @@ rules('after its command, a milestone', {
     then: { statuses: { gen: 'accepted' } },
   },
 })
+
+rules('a command whose check fails', {
+  'is not run again unasked': {
+    given: () => command({ check: 'test gen' }).do(commandEnds('passed', ['gen/out'])),
+    when: (world) => world.failCheck('gen'),
+    then: { state: { milestones: { gen: { attempts: 1, leaving: { to: 'parked' } } } } },
+  },
+})

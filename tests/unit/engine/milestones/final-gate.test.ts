@@ -1,6 +1,8 @@
+import { reasonsForOwner } from '../../../../src/engine/decisions/auto-approval.ts'
 import { closingMove } from '../../../../src/engine/milestones/final-gate.ts'
 import { rules } from '../rules.ts'
-import { milestone, running, type World } from '../world.ts'
+import { milestone, planFrom, running, type World } from '../world.ts'
+import { drop } from './givens.ts'
 
 const move = ({ state }: World) => [closingMove(state) ?? []].flat()
 const audited = (terms = {}) => running(['a'], terms).accept('a').check(null)
@@ -102,5 +104,20 @@ rules('once the owner has dropped work', {
     given: () => withDropped({ sign_off: true }).check(null).judge(null),
     when: (world) => world.answer('sign-off', false, { why: 'Rename it' }),
     then: { decisions: [], statuses: { 'repair-1': 'working' } },
+  },
+})
+
+const leftOutAfterDrop = () => drop(running(['core', 'a']), 'core').approve({ milestones: [milestone('a')] })
+
+rules('dropped work that a revision then leaves out', {
+  'is not repaired unasked': {
+    given: () => leftOutAfterDrop().accept('a').check(null),
+    when: (world) => world.judge(null, 'NOT ACHIEVED', 'The core is missing.'),
+    then: { decisions: [{ kind: 'final', dropped: ['core'] }] },
+  },
+  'comes back only with the owner': {
+    given: leftOutAfterDrop,
+    when: ({ state }) => reasonsForOwner(state, planFrom({ milestones: [milestone('a'), milestone('core')] }, state)),
+    then: { returns: ['it brings back core, which the owner dropped'] },
   },
 })

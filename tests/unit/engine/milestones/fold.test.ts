@@ -25,12 +25,6 @@ const prepared = (id: string, origins: Record<string, Version>, conflicts: strin
   conflicts,
 })
 const leased: Event = { type: 'file-leased', milestone: 'a', path: 'free.js', origin: 'v0' }
-const edited = (milestone: string): Event => ({
-  type: 'shared-file-edited',
-  milestone,
-  path: 'yarn.lock',
-  origin: null,
-})
 const cutOff = recorded({ type: 'step-inconclusive', milestone: 'a', reason: 'Cut off.' })
 const noInterruption = { repeats: 0, interruption: undefined }
 
@@ -90,18 +84,11 @@ rules('a verifier', {
   },
 })
 
-const reopenedDependent = () => undoing(chain().accept('a').accept('b'), 'a').answer('parked', true).accept('a')
-
 rules('preparing a milestone', {
   'notes what its files held, and what could not come back from the shelf': {
     given: () => working().play([leased]),
     when: recorded(prepared('a', { 'a/x': 'v1' }, ['a/y'])),
     then: ofA({ prepared: true, origins: { 'free.js': 'v0', 'a/x': 'v1' }, conflicts: ['a/y'] }),
-  },
-  'that was reopened with its edits in place keeps those as its own': {
-    given: reopenedDependent,
-    when: recorded(prepared('b', { 'b/out': 'v1' })),
-    then: { state: { milestones: { b: { origins: { 'b/out': null }, firstOrigins: undefined } } } },
   },
   'is due again once it is shelved, which frees its leases': {
     given: () => startParking(working().play([prepared('a', { 'a/x': 'v1' }), leased]), 'a'),
@@ -132,11 +119,6 @@ rules('acceptance', {
     given: () => running([checked('a'), 'b']).play([leased]),
     when: accepts,
     then: { state: { checkpoints: { 'a/out': 'v1' }, leases: {}, unreported: true, waivedRuns: {} } },
-  },
-  "notes the shared files that hold others' edits too": {
-    given: () => running(['a', 'b']).play([edited('a'), edited('b')]),
-    when: accepts,
-    then: ofA({ entangled: ['yarn.lock'] }),
   },
   'makes the run of a waived check the one that later runs are held to': {
     given: () =>

@@ -7,7 +7,6 @@ import { concludeCommand } from '../../../../src/engine/milestones/command.ts'
 import { takeOverMilestone } from '../../../../src/engine/milestones/reassign.ts'
 import { chooseWinner } from '../../../../src/engine/milestones/tournament.ts'
 import { trackOf } from '../../../../src/engine/milestones/track.ts'
-import { undo } from '../../../../src/engine/milestones/undo.ts'
 import { OWNER } from '../../../../src/engine/team/actors.ts'
 import { change, milestone, running, runResult, type World } from '../world.ts'
 
@@ -57,7 +56,7 @@ export const paused = (by: EventOf<'campaign-paused'>['by']): Event => ({
 export const shelved = (id: string, more = {}) =>
   ({ type: 'edits-shelved', milestone: id, shelf: [], folder: '/shelf', leftInPlace: [], ...more }) as const
 
-export const undoing = (world: World, id: string) => world.do(({ state }) => undo(state, OWNER, shelved(id)))
+export const undoing = (world: World, id: string) => world.undo(id)
 
 export function interrupted(world: World, id: GateId, times = 1) {
   for (let tries = 0; tries < times; tries++) world.do(({ state }) => inconclusive(state, world.gate(id), 'Cut off.'))

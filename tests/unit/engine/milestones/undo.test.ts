@@ -1,25 +1,11 @@
-import { expect, test } from 'vitest'
-import { checkpointOf, planUndo, undo } from '../../../../src/engine/milestones/undo.ts'
-import type { Milestone } from '../../../../src/engine/state.ts'
+import { planUndo, undo } from '../../../../src/engine/milestones/undo.ts'
 import { OWNER } from '../../../../src/engine/team/actors.ts'
 import { rules } from '../rules.ts'
-import { change, milestone, running, type World } from '../world.ts'
-import {
-  abort,
-  after,
-  complete,
-  atFinalAudit,
-  atFinalChecks,
-  chain,
-  shelved,
-  survive,
-  undoing,
-  won,
-  working,
-} from './givens.ts'
+import { change, milestone, move, running, type World } from '../world.ts'
+import { abort, after, atFinalAudit, atFinalChecks, chain, complete, survive, undoing, won, working } from './givens.ts'
 
 const plans = (name: string) => (world: World) => planUndo(world.state, OWNER, name)
-const undoes = (id: string) => (world: World) => undo(world.state, OWNER, shelved(id))
+const undoes = (id: string) => (world: World) => world.undo(id)
 
 /** On `a` are built `b`, which is accepted, `c`, which runs, and `d`, which waits. */
 const builtOn = () =>
@@ -30,22 +16,12 @@ const builtOn = () =>
 const contestOn = () =>
   survive(running(['a', milestone('p', { routes: ['Loop', 'Recurse'], blocked_by: ['a'] })]).accept('a'), 'p.1')
 
-test.each([
-  ['the accepted tree, where it found nothing else', [], [{ path: 'x', before: 'v0', after: 'v2' }]],
-  ['what it found', [['x', 'v1']], [{ path: 'x', before: 'v1', after: 'v2' }]],
-  ['no file, where it found none', [['x', null]], [{ path: 'x', before: null, after: 'v2' }]],
-  ['nothing, where it left a file as it found it', [['x', 'v2']], []],
-] as const)('a checkpoint goes back to %s', (_what, origins, edits) => {
-  const measured = { changes: [{ path: 'x', before: 'v0', after: 'v2' }] }
-  expect(checkpointOf({ origins: new Map<string, unknown>(origins), measured } as unknown as Milestone)).toEqual(edits)
-})
-
 rules('the preview of an undo', {
-  'names the edits, and the begun work that is built on them': {
+  'names the begun work that is built on it': {
     given: builtOn,
     when: plans('A'),
     then: {
-      matches: { milestone: { id: 'a' }, edits: change(['a/out']).changes, reopened: [{ id: 'b' }, { id: 'c' }] },
+      matches: { milestone: { id: 'a' }, reopened: [{ id: 'b' }, { id: 'c' }] },
     },
   },
   'names no candidates': { given: contestOn, when: plans('a'), then: { matches: { reopened: [] } } },
@@ -75,6 +51,15 @@ rules('an undo', {
       decisions: [{ kind: 'parked', milestone: 'a', reason: 'The owner undid it.' }],
     },
   },
+  'takes the acceptance back before the first file moves, and asks nothing until the last has': {
+    given: complete,
+    when: ({ state }) => undo(state, OWNER, move('undo', 'a')),
+    then: {
+      records: ['milestone-undone', 'move-begun'],
+      decisions: [],
+      state: { ended: undefined, moves: { a: { purpose: 'undo' } } },
+    },
+  },
   'reopens a campaign that has ended': {
     given: complete,
     when: undoes('a'),
@@ -83,7 +68,7 @@ rules('an undo', {
   'asks nothing once the campaign is aborted': {
     given: () => abort(atFinalAudit()),
     when: undoes('a'),
-    then: { records: ['milestone-undone', 'edits-shelved'], state: { ended: { ending: 'aborted' } } },
+    then: { decisions: [], state: { ended: { ending: 'aborted' } } },
   },
   'reopens accepted dependents with their edits in place, and shelves running ones': {
     given: builtOn,
@@ -92,9 +77,9 @@ rules('an undo', {
       statuses: { b: 'pending', c: 'working', d: 'pending', apart: 'accepted' },
       state: {
         milestones: {
-          b: { firstOrigins: { 'b/out': null }, leaving: undefined },
+          b: { leaving: undefined, measured: undefined, runs: [] },
           c: { leaving: { to: 'replanned' } },
-          d: { leaving: undefined, firstOrigins: undefined },
+          d: { leaving: undefined },
         },
         checkpoints: { 'a/out': undefined, 'b/out': undefined, 'apart/out': 'v1' },
       },

@@ -1,7 +1,5 @@
 // Plans and campaigns that the tests of this folder share.
 import type { MilestoneSpec } from '../../../../src/engine/events.ts'
-import { undo } from '../../../../src/engine/milestones/undo.ts'
-import { OWNER } from '../../../../src/engine/team/actors.ts'
 import { change, milestone, planFrom, running, World } from '../world.ts'
 
 /** A milestone as the engine holds it. */
@@ -21,8 +19,7 @@ export const revise =
     world.approve({ milestones: milestones.map((each) => (typeof each === 'string' ? spec(each) : each)), ...terms })
 
 export function undone(world: World, id: string) {
-  const shelved = { type: 'edits-shelved', milestone: id, shelf: [], folder: '/shelf', leftInPlace: [] } as const
-  return world.do(({ state }) => undo(state, OWNER, shelved))
+  return world.undo(id)
 }
 
 export const CONTEST = spec('a', { routes: ['A trie', 'A table'] })
