@@ -142,7 +142,7 @@ test("what a critic's script leaves changed is put back and kept, and the next v
   })
   expect([(await s.headless()).code, s.file('a/out.txt'), s.events('step-inconclusive')]).toEqual([0, 'a\n', []])
   expect(textsUnder(s.events('changes-put-back')[0].folder)).toEqual(['mutant'])
-  expect(s.requestsOf('challenger')[0]!.brief).toContain('The critic of a changed a/out.txt. That was put back')
+  expect(s.requestsOf('auditor')[0]!.brief).toContain('The critic of a changed a/out.txt. That was put back')
 })
 
 test("before the approval, what an adviser's script overwrites is put back and reported", async () => {
