@@ -122,7 +122,8 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
       if (!isUnnamed) return writes ? sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
       const actor = campaign.actorOf(agent)
       const commands = effects.needs.flatMap(({ words }) => (words ? [words] : []))
-      const opaque = { suspect: suspectOf(actor, call.name), background, onlyTests: onlyRunsTests(commands) }
+      const onlyTests = onlyRunsTests(commands, tree.root)
+      const opaque = { suspect: suspectOf(actor, call.name), background, onlyTests }
       if (campaign.state.approved) return sweeper.around(opaque, next)
       return memberBehind(actor) ? aroundAdviser(campaign, tree, opaque, next) : next()
     }),

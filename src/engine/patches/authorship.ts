@@ -11,6 +11,7 @@ import { heldByLead } from '../milestones/authors.ts'
 import { isActive } from '../milestones/status.ts'
 import { trackOf } from '../milestones/track.ts'
 import { isDocument } from '../plan/expand-pattern.ts'
+import { isTestMaterial } from '../proof/test-files.ts'
 import { findMilestone, milestoneOf, milestonesOf, type Milestone, type State } from '../state.ts'
 import { notify, notifyAuthor } from '../team/inbox.ts'
 import { findRole } from '../team/roles.ts'
@@ -61,14 +62,26 @@ export function creditFor(state: State, change: Observed): Credit {
 
 /** Checks and test runs are when a person is likeliest to save a file, and they seldom write what a person writes. */
 function creditOfCall(state: State, { suspect, onlyTests }: Running, change: Observed): Credit {
-  const credit = creditOf(state, suspect, change.path)
-  const isInItsPatch = suspect.milestone !== null && patchOf(state, suspect.milestone).has(change.path)
+  const { path } = change
+  const credit = creditOf(state, suspect, path)
+  const isInItsPatch = suspect.milestone !== null && patchOf(state, suspect.milestone).has(path)
   if (suspect.role === CHECK && suspect.tool !== COMMAND)
     return isInItsPatch && change.isReformatted() ? credit : UNCLEAR
-  if (!onlyTests || isInItsPatch) return credit
-  if (credit.kind === 'reader')
-    return isReviewing(state, suspect, change.path) && change.before !== null ? credit : UNCLEAR
-  return isSource(change.path) || isDocument(change.path) ? UNCLEAR : credit
+  if (!onlyTests) return credit
+  if (credit.kind === 'reader') return UNCLEAR
+  if (!isInItsPatch) return isHandWritten(change) ? UNCLEAR : credit
+  // Runners record snapshots inside tests, and rewrite what they made before.
+  const isRunners = isTestMaterial(path) || !state.written.has(pathKey(path, state.foldCase))
+  return isRunners || change.isReformatted() ? credit : UNCLEAR
+}
+
+const HAND_WRITTEN = /\.(s?css|less|html?|ya?ml|toml|ini|cfg|proto|graphql|tf)$|(^|\/)(Makefile|Dockerfile)$/i
+/** A runner's reports have these forms too, but are new files. */
+const SETTINGS = /\.(jsonc?|xml)$|(^|\/)\.gitignore$/i
+
+function isHandWritten({ path, before }: FileChange): boolean {
+  if (isSource(path) || isDocument(path)) return true
+  return !isTestMaterial(path) && (HAND_WRITTEN.test(path) || (before !== null && SETTINGS.test(path)))
 }
 
 function isReviewing(state: State, { role, milestone }: Suspect, path: string): boolean {

@@ -69,23 +69,18 @@ describe('a change that no call named', () => {
     ['and to a document', 'a/README.md', [testing('worker', 'a')], {}, 'unclear'],
     ['unless it is in the patch already', 'a/mine.js', [testing('worker', 'a')], {}, 'a'],
     ["to a snapshot during a test run is the runner's", 'a/x.snap', [testing('worker', 'a')], {}, 'a'],
+    ['to a style sheet then is unclear', 'a/x.css', [testing('worker', 'a')], {}, 'unclear'],
+    ['and to settings', 'a/x.json', [testing('worker', 'a')], {}, 'unclear'],
+    ["but a new report is the runner's", 'a/x.json', [testing('worker', 'a')], { before: null }, 'a'],
     [
-      "to the work during its critic's test run is put back",
+      "to the work during its critic's test run is unclear",
       'judged/out.js',
       [testing('critic', 'judged')],
       {},
-      'reader',
+      'unclear',
     ],
-    ['to another file then is unclear', 'free/x.json', [testing('critic', 'judged')], {}, 'unclear'],
-    [
-      "to any patch during the auditor's test run is put back",
-      'a/mine.js',
-      [testing('success-auditor', null)],
-      {},
-      'reader',
-    ],
-    ['but not a new file', 'a/mine.js', [testing('success-auditor', null)], { before: null }, 'unclear'],
-    ["nor during an adviser's", 'a/mine.js', [testing('explorer', null)], {}, 'unclear'],
+    ["and during the auditor's", 'a/mine.js', [testing('success-auditor', null)], {}, 'unclear'],
+    ["and during an adviser's", 'a/mine.js', [testing('explorer', null)], {}, 'unclear'],
   ])('%s', (_rule, path, calls, more, expected) => {
     expect(nameOf(creditFor(atWork().state, observed(path, calls, more)))).toBe(expected)
   })
