@@ -11,7 +11,7 @@ import { heldByLead } from '../milestones/authors.ts'
 import { isActive } from '../milestones/status.ts'
 import { trackOf } from '../milestones/track.ts'
 import { isDocument } from '../plan/expand-pattern.ts'
-import { isTestMaterial } from '../proof/test-files.ts'
+import { isCode, isTestMaterial } from '../proof/test-files.ts'
 import { findMilestone, milestoneOf, milestonesOf, type Milestone, type State } from '../state.ts'
 import { notify, notifyAuthor } from '../team/inbox.ts'
 import { findRole } from '../team/roles.ts'
@@ -65,6 +65,8 @@ function creditOfCall(state: State, { suspect, onlyTests }: Running, change: Obs
   const { path } = change
   const credit = creditOf(state, suspect, path)
   const isInItsPatch = suspect.milestone !== null && patchOf(state, suspect.milestone).has(path)
+  // No agent has worked yet, so the change cannot be one's way round a check.
+  if (suspect.role === CHECK && suspect.milestone === null && !state.baseline && isCode(path)) return OUTSIDE
   if (suspect.role === CHECK && suspect.tool !== COMMAND)
     return isInItsPatch && change.isReformatted() ? credit : UNCLEAR
   if (!onlyTests) return credit
