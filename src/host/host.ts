@@ -186,9 +186,23 @@ export class Host {
 
   /** Jobs are listed per owner: by its agent or, on newer hosts, its id. The wrong one just finds none. */
   hasRunningJob(agentId: string): boolean {
+    return this.jobsOf(agentId).some(({ status }) => status === 'running' || status === 'stopping')
+  }
+
+  /** Of an agent's jobs that have ended since this time: when the last did, and whether one had to be stopped. */
+  endOfJobs(agentId: string, since: number): { at: number; wasStopped: boolean } {
+    const jobs = this.jobsOf(agentId).filter(({ finishedAt = Infinity }) => finishedAt >= since)
+    const times = jobs.map(({ finishedAt = Date.now() }) => finishedAt)
+    return {
+      at: jobs.length > 0 ? Math.max(...times) : Date.now(),
+      wasStopped: jobs.some(({ status }) => status === 'killed'),
+    }
+  }
+
+  private jobsOf(agentId: string) {
     const agent = this.agent(agentId)
     const jobs = agent ? [agent, agentId].flatMap((owner) => this.ctx.get('jobs')?.list(owner) ?? []) : []
-    return jobs.some(({ kind, status }) => kind !== 'subagent' && (status === 'running' || status === 'stopping'))
+    return jobs.filter(({ kind }) => kind !== 'subagent')
   }
 
   /** A background job, such as a server, can run for ever; waiting for one shows in the session instead. */

@@ -173,7 +173,7 @@ export interface Services {
   }
   dshHomePath(...segments: string[]): string
   headlessStartup: object
-  jobs: { list(owner: Agent | string): { kind: string; status: string }[] }
+  jobs: { list(owner: Agent | string): { kind: string; status: string; finishedAt?: number }[] }
   loader: { await(): Promise<void> }
   sandboxPolicy: { resolve(request: { session: Session }): object }
   sessionPersistence: object

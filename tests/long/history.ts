@@ -115,7 +115,7 @@ export class History {
         world.do(() => events)
         return events
       },
-      hostContext: { host: { hasRunningJob: () => false, warn() {} } },
+      hostContext: { host: { hasRunningJob: () => false, endOfJobs: () => ({ at: Date.now() }), warn() {} } },
     }
     host.record = host.records.note = host.records.commit
     host.sweeper = new Sweeper(host.records, tree, new SharedFileQueue())

@@ -18,7 +18,7 @@ export interface OpaqueCall {
   ended?: number
   /** The call has returned, and left a job in the background. */
   background?: boolean
-  /** Its host died, so nobody knows when it ended. */
+  /** It did not end by itself: its host died, or it was stopped as a server or a watcher is. */
   cutOff?: boolean
   /** The files have been looked at since it ended. */
   swept?: boolean

@@ -229,7 +229,12 @@ export class Sweeper {
 
   private endFinishedJobs(): void {
     const { host } = this.campaign.hostContext
-    for (const job of this.log.jobs) if (!host.hasRunningJob(job.suspect.agent)) job.ended = Date.now()
+    for (const job of this.log.jobs) {
+      if (host.hasRunningJob(job.suspect.agent)) continue
+      const { at, wasStopped } = host.endOfJobs(job.suspect.agent, job.started)
+      job.ended = at
+      job.cutOff = wasStopped
+    }
   }
 
   private differing(scan: Scan): string[] {
