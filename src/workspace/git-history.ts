@@ -21,6 +21,8 @@ export interface GitNews {
   branch?: string
   /** A stash or a reset may have discarded uncommitted changes. */
   discarded?: 'stash' | 'reset'
+  /** Beside one of those: what commits have saved, and no reset has taken back. */
+  committed: Set<string>
 }
 
 const position = z.object({ head: z.string(), stash: z.string() })
@@ -81,23 +83,35 @@ export class GitHistory {
     if (!last) return undefined
 
     const known = entries.findIndex((_entry, index) => markOf(entries, index) === last.head)
-    const news: GitNews = { merged: new Set(), switched: new Set() }
-    for (let index = (known === -1 ? entries.length : known) - 1; index >= 0; index--)
-      await this.read(news, entries[index] ?? '', entries[index + 1])
+    const news: GitNews = { merged: new Set(), switched: new Set(), committed: new Set() }
+    const fresh = entries.slice(0, known === -1 ? undefined : known)
+    if (fresh.some((entry) => entry.includes('\0reset:'))) news.discarded = 'reset'
     if (stash !== '' && stash !== last.stash) news.discarded = 'stash'
+    for (let index = fresh.length - 1; index >= 0; index--)
+      await this.read(news, entries[index] ?? '', entries[index + 1])
     return news
   }
 
   private async read(news: GitNews, entry: string, previous: string | undefined): Promise<void> {
     const [commit = '', , action = ''] = entry.split('\0')
     const [, branch] = /^checkout: moving from \S+ to (\S+)/.exec(action) ?? []
-    if (action.startsWith('reset:')) news.discarded = 'reset'
-    if (previous === undefined || (branch === undefined && !BRINGS_COMMITS.test(action))) return
-    news.branch = branch ?? news.branch
-    const range = [previous.split('\0')[0] ?? '', commit]
-    const names = await gitLater(this.root, ['diff', '-z', '--name-only', '--no-renames', '--relative', ...range, '--'])
-    for (const path of (names ?? '').split('\0').filter(Boolean))
-      news[branch === undefined ? 'merged' : 'switched'].add(path)
+    if (previous === undefined) return
+    const changed = (): Promise<string[]> => this.changedBetween(previous.split('\0')[0] ?? '', commit)
+    if (branch !== undefined) {
+      news.branch = branch
+      for (const path of await changed()) news.switched.add(path)
+    } else if (BRINGS_COMMITS.test(action)) {
+      for (const path of await changed()) news.merged.add(path)
+    } else if (action.startsWith('reset:')) {
+      if (news.committed.size > 0) for (const path of await changed()) news.committed.delete(path)
+    } else if (news.discarded && action.startsWith('commit')) {
+      for (const path of await changed()) news.committed.add(path)
+    }
+  }
+
+  private async changedBetween(from: string, to: string): Promise<string[]> {
+    const names = await gitLater(this.root, ['diff', '-z', '--name-only', '--no-renames', '--relative', from, to, '--'])
+    return (names ?? '').split('\0').filter(Boolean)
   }
 
   /** Newest first: the commit, the time and the action of each entry. */

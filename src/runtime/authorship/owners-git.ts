@@ -40,7 +40,7 @@ export class OwnersGit {
     const { outside, unclear } = state.patches
     const changed = [...this.found.keys()].filter((path) => outside.has(path) || unclear.has(path))
     const switched = changed.filter((path) => moves.news.switched.has(path))
-    const discarded = changed.filter((path) => moves.wasDiscarded(path) && isCampaignsFile(state, path))
+    const discarded = changed.filter((path) => moves.wasDiscarded(path) && isCampaignsFile(state, moves.news, path))
     if (switched.length + discarded.length === 0) return undefined
     this.found.clear()
     const deed = switched.length > 0 ? `A git switch to ${moves.news.branch}` : `A git ${moves.news.discarded}`
@@ -60,7 +60,7 @@ export class GitMoves {
 
   /** A stash or a reset leaves the files that it reached as they are in the last commit. */
   wasDiscarded(path: string): boolean {
-    return this.news.discarded !== undefined && !this.dirty.has(path)
+    return this.news.discarded !== undefined && !this.dirty.has(path) && !this.news.committed.has(path)
   }
 
   /** Agents are refused a merge or a switch, but a script of theirs may well stash or reset. */
@@ -70,6 +70,8 @@ export class GitMoves {
   }
 }
 
-function isCampaignsFile(state: State, path: string): boolean {
-  return isUnderJudgement(state, null, path) || claimsOn(state, pathKey(path, state.foldCase)).open.some(isActive)
+/** One that holds none of its work, and that a pull has changed, was not the stash's doing. */
+function isCampaignsFile(state: State, { merged }: GitNews, path: string): boolean {
+  if (isUnderJudgement(state, null, path)) return true
+  return !merged.has(path) && claimsOn(state, pathKey(path, state.foldCase)).open.some(isActive)
 }
