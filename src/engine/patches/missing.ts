@@ -1,5 +1,6 @@
 // Accepted work that an outside edit has taken out of the workspace. The campaign cannot complete past it unasked.
 import { grouped } from '../../base/group-by.ts'
+import { pathKey } from '../../base/paths.ts'
 import { listed } from '../../base/text.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { Event, PatchedFile } from '../events.ts'
@@ -10,16 +11,19 @@ import { deliveriesOf } from '../milestones/track.ts'
 import type { Patch, State } from '../state.ts'
 import { fileKey, patchOf } from './patches.ts'
 
-/** The files of accepted patches that the owner, or somebody unknown, has changed since. */
+/** The files of accepted patches that the owner, somebody unknown or a call without leave has changed since. */
 export function editedSinceAcceptance(state: State): PatchedFile[] {
   const { outside, unclear } = state.patches
   const lastOrder = (patch: Patch, path: string): number => patch.get(path)?.at(-1)?.order ?? 0
+  const isBreached = (path: string): boolean => state.breaches.get(pathKey(path, state.foldCase))?.ambiguous === false
   return deliveriesOf(state)
     .filter(isAccepted)
     .flatMap(({ id }) => {
       const patch = patchOf(state, id)
+      const isEdited = (path: string): boolean =>
+        Math.max(lastOrder(outside, path), lastOrder(unclear, path)) > lastOrder(patch, path)
       return [...patch.keys()]
-        .filter((path) => Math.max(lastOrder(outside, path), lastOrder(unclear, path)) > lastOrder(patch, path))
+        .filter((path) => isEdited(path) || isBreached(path))
         .filter((path) => !isByproduct(state, path))
         .map((path) => ({ milestone: id, path }))
     })

@@ -63,10 +63,11 @@ export class GitMoves {
     return this.news.discarded !== undefined && !this.dirty.has(path) && !this.news.committed.has(path)
   }
 
-  /** Agents are refused a merge or a switch, but a script of theirs may well stash or reset. */
+  /** Agents are refused a merge or a switch, and name the files that they stash. A script of theirs may well reset. */
   made({ change: { path }, calls }: Finding): boolean {
     if (this.news.merged.has(path) || this.news.switched.has(path)) return true
-    return this.wasDiscarded(path) && calls.every((call) => call.onlyTests || isLasting(call))
+    if (!this.wasDiscarded(path)) return false
+    return this.news.discarded === 'stash' || calls.every((call) => call.onlyTests || isLasting(call))
   }
 }
 
