@@ -21,7 +21,7 @@ export interface GitNews {
   branch?: string
   /** A stash or a reset may have discarded uncommitted changes. */
   discarded?: 'stash' | 'reset'
-  /** Beside one of those: what commits have saved, and no reset has taken back. */
+  /** Saved by a commit that no reset has taken back. */
   committed: Set<string>
 }
 
@@ -84,17 +84,16 @@ export class GitHistory {
 
     const known = entries.findIndex((_entry, index) => markOf(entries, index) === last.head)
     const news: GitNews = { merged: new Set(), switched: new Set(), committed: new Set() }
-    const fresh = entries.slice(0, known === -1 ? undefined : known)
-    if (fresh.some((entry) => entry.includes('\0reset:'))) news.discarded = 'reset'
-    if (stash !== '' && stash !== last.stash) news.discarded = 'stash'
-    for (let index = fresh.length - 1; index >= 0; index--)
+    for (let index = (known === -1 ? entries.length : known) - 1; index >= 0; index--)
       await this.read(news, entries[index] ?? '', entries[index + 1])
+    if (stash !== '' && stash !== last.stash) news.discarded = 'stash'
     return news
   }
 
   private async read(news: GitNews, entry: string, previous: string | undefined): Promise<void> {
     const [commit = '', , action = ''] = entry.split('\0')
     const [, branch] = /^checkout: moving from \S+ to (\S+)/.exec(action) ?? []
+    if (action.startsWith('reset:')) news.discarded = 'reset'
     if (previous === undefined) return
     const changed = (): Promise<string[]> => this.changedBetween(previous.split('\0')[0] ?? '', commit)
     if (branch !== undefined) {
@@ -104,7 +103,7 @@ export class GitHistory {
       for (const path of await changed()) news.merged.add(path)
     } else if (action.startsWith('reset:')) {
       if (news.committed.size > 0) for (const path of await changed()) news.committed.delete(path)
-    } else if (news.discarded && action.startsWith('commit')) {
+    } else if (action.startsWith('commit')) {
       for (const path of await changed()) news.committed.add(path)
     }
   }

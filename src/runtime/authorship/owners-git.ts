@@ -41,6 +41,8 @@ export class OwnersGit {
     const changed = [...this.found.keys()].filter((path) => outside.has(path) || unclear.has(path))
     const switched = changed.filter((path) => moves.news.switched.has(path))
     const discarded = changed.filter((path) => moves.wasDiscarded(path) && isCampaignsFile(state, moves.news, path))
+    // Those are explained, and must not be put down to a reset that follows.
+    for (const path of [...moves.news.merged, ...moves.news.committed]) this.found.delete(path)
     if (switched.length + discarded.length === 0) return undefined
     this.found.clear()
     const deed = switched.length > 0 ? `A git switch to ${moves.news.branch}` : `A git ${moves.news.discarded}`
