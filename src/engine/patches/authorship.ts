@@ -71,19 +71,19 @@ function creditOfCall(state: State, { suspect, onlyTests }: Running, change: Obs
     return isInItsPatch && change.isReformatted() ? credit : UNCLEAR
   if (!onlyTests) return credit
   if (credit.kind === 'reader') return UNCLEAR
-  if (!isInItsPatch) return isHandWritten(change) ? UNCLEAR : credit
-  // Runners record snapshots inside tests, and rewrite what they made before.
-  const isRunners = isTestMaterial(path) || !state.written.has(pathKey(path, state.foldCase))
-  return isRunners || change.isReformatted() ? credit : UNCLEAR
+  // Runners record snapshots inside tests, and linters lay work out anew.
+  if (isInItsPatch && (isTestMaterial(path) || change.isReformatted())) return credit
+  const mayBeOutput = isInItsPatch ? !state.written.has(pathKey(path, state.foldCase)) : change.before === null
+  return isHandWritten(path, mayBeOutput) ? UNCLEAR : credit
 }
 
 const HAND_WRITTEN = /\.(s?css|less|html?|ya?ml|toml|ini|cfg|proto|graphql|tf)$|(^|\/)(Makefile|Dockerfile)$/i
-/** A runner's reports have these forms too, but are new files. */
+/** A runner's reports have these forms too. */
 const SETTINGS = /\.(jsonc?|xml)$|(^|\/)\.gitignore$/i
 
-function isHandWritten({ path, before }: FileChange): boolean {
+function isHandWritten(path: string, mayBeOutput: boolean): boolean {
   if (isSource(path) || isDocument(path)) return true
-  return !isTestMaterial(path) && (HAND_WRITTEN.test(path) || (before !== null && SETTINGS.test(path)))
+  return !isTestMaterial(path) && (HAND_WRITTEN.test(path) || (!mayBeOutput && SETTINGS.test(path)))
 }
 
 function isReviewing(state: State, { role, milestone }: Suspect, path: string): boolean {
