@@ -24,11 +24,11 @@ const FILES = {
 const holder = (more = {}) => milestone('a', { files: ['src/**'], check: 'true', ...more })
 const edit = bash('sed -i s/one/worker/ src/a.js')
 
-async function meanwhile(s: Awaited<ReturnType<typeof stage>>, act: () => void) {
+async function meanwhile(s: Awaited<ReturnType<typeof stage>>, act: () => unknown) {
   commitAll(s.workspace)
   const running = s.start()
   await until(() => existsSync(s.path('.began')))
-  act()
+  await act()
   await sleep(50)
   s.put('.acted', '')
   return running.exited
@@ -103,6 +103,27 @@ test.each([
   )
   await meanwhile(s, () => git(s.workspace, ...command.split(' '), '-q'))
   expect(s.cli('report').stdout).toContain(said)
+})
+
+test("a stash that the owner pops during a worker's script is in no patch", async () => {
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [holder()] }),
+      async *worker() {
+        s.put('.slow', '')
+        s.put('src/b.js', 'mine\n')
+        yield [edit, bash('npm run build')]
+      },
+    },
+    FILES,
+  )
+  await meanwhile(s, async () => {
+    git(s.workspace, 'stash', '-q')
+    await until(() => s.events('campaign-paused')[0])
+    git(s.workspace, 'stash', 'pop', '-q')
+  })
+  const ofWorker = s.events('files-changed').filter(({ by }) => by.kind !== 'outside')
+  expect(ofWorker.flatMap(({ changes }) => changes.map(({ path }) => path))).toEqual(['src/a.js'])
 })
 
 test('a stash that is popped, or a reset that only unstages, pauses nothing', async () => {

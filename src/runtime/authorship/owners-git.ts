@@ -1,6 +1,7 @@
 // What the owner's own git commands mean for the campaign: their changes are the owner's, and some of them pause it.
 import { pathKey } from '../../base/paths.ts'
 import { listed } from '../../base/text.ts'
+import type { Version } from '../../engine/events.ts'
 import { claimsOn } from '../../engine/files/claims.ts'
 import { isActive } from '../../engine/milestones/status.ts'
 import { isUnderJudgement } from '../../engine/patches/patches.ts'
@@ -18,6 +19,8 @@ export class OwnersGit {
   private readonly root: string
   /** When each file was last found changed by no call that named it. */
   private readonly found = new Map<string, number>()
+  /** What files held when the owner stashed them. */
+  private readonly stashed = new Map<string, Version>()
 
   constructor(root: string, markPath: string) {
     this.root = root
@@ -28,6 +31,15 @@ export class OwnersGit {
   async look(): Promise<GitMoves | undefined> {
     const news = await this.history.news()
     return news && new GitMoves(news, new Set(news.discarded ? await dirtyFiles(this.root) : []))
+  }
+
+  /** Whether git made this change for the owner. A pop leaves nothing in a reflog, so it is known by its content. */
+  made(finding: Finding, moves: GitMoves | undefined): boolean {
+    const { path, before, after } = finding.change
+    if (this.stashed.get(path) === after) return this.stashed.delete(path)
+    if (!moves?.made(finding)) return false
+    if (moves.news.discarded === 'stash') this.stashed.set(path, before)
+    return true
   }
 
   /** Why the campaign must pause, if git has changed the files that it stands on. */

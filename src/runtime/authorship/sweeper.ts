@@ -253,7 +253,7 @@ export class Sweeper {
   private credit(findings: Finding[], moves: GitMoves | undefined): void {
     const { campaign } = this
     if (campaign.current().ended) return
-    creditFindings(campaign, this.tree, findings, (finding) => moves?.made(finding) === true)
+    creditFindings(campaign, this.tree, findings, (finding) => this.git.made(finding, moves))
     for (const { change } of findings) this.lookout.always.add(change.path)
     const reason = this.git.reasonToPause(campaign.current(), moves, findings)
     if (reason !== undefined)
