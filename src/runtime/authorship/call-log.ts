@@ -1,6 +1,6 @@
 // The calls that may have changed files, and when they ran. It is kept on the disk too, since a host that is killed
 // leaves changes that only this can tell from the owner's.
-import { closeSync, existsSync, ftruncateSync, openSync, readFileSync, writeSync } from 'node:fs'
+import { closeSync, existsSync, ftruncateSync, futimesSync, openSync, readFileSync, statSync, writeSync } from 'node:fs'
 import { z } from 'zod'
 import type { Frozen } from '../../base/frozen.ts'
 import { parseJson } from '../../base/validation.ts'
@@ -8,6 +8,10 @@ import { suspect, type Suspect, type Version } from '../../engine/events.ts'
 
 /** A job that lasts longer is a server or a watcher. */
 const BRIEF_JOB_MS = 60_000
+/** While a call runs, the log's time of change says that its host is alive. */
+const PULSE_MS = 10_000
+/** A command can outlive its host. */
+const ORPHAN_MS = 60_000
 
 /** A call that could not be read in advance. */
 export interface OpaqueCall {
@@ -48,6 +52,7 @@ export class CallLog {
   private calls: OpaqueCall[] = []
   private descriptor: number | undefined
   private count = 0
+  private readonly pulse = setInterval(() => this.beat(), PULSE_MS).unref()
 
   constructor(path: string) {
     for (const line of existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []) {
@@ -56,7 +61,7 @@ export class CallLog {
     }
     for (const call of this.calls.filter(({ ended }) => ended === undefined)) {
       call.cutOff = true
-      call.ended = Date.now()
+      call.ended = Math.min(Date.now(), statSync(path).mtimeMs + ORPHAN_MS)
     }
     this.descriptor = openSync(path, 'a', 0o600)
     writeSync(this.descriptor, '\n')
@@ -107,8 +112,18 @@ export class CallLog {
   }
 
   close(): void {
+    clearInterval(this.pulse)
     if (this.descriptor !== undefined) closeSync(this.descriptor)
     this.descriptor = undefined
+  }
+
+  private beat(): void {
+    if (this.descriptor === undefined || this.calls.every(({ ended }) => ended !== undefined)) return
+    try {
+      futimesSync(this.descriptor, new Date(), new Date())
+    } catch {
+      // Some file systems refuse it, and a timer has nobody to tell.
+    }
   }
 
   private append(entry: Entry): void {
