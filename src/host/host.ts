@@ -199,7 +199,7 @@ export class Host {
     }
   }
 
-  private jobsOf(agentId: string) {
+  private jobsOf(agentId: string): { status: string; finishedAt?: number }[] {
     const agent = this.agent(agentId)
     const jobs = agent ? [agent, agentId].flatMap((owner) => this.ctx.get('jobs')?.list(owner) ?? []) : []
     return jobs.filter(({ kind }) => kind !== 'subagent')
