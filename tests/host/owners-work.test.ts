@@ -82,6 +82,23 @@ describe("the owner's edits among a milestone's files", () => {
       expect(text).toMatch(/Changed outside the campaign.*src\/b\.js/)
   })
 
+  test('in the lines of work that parks move nothing, and the lines are named', async () => {
+    const s = await stage(
+      {
+        lead: () => planning({ rounds: 1, milestones: [holder({ check: 'false' })] }),
+        async *worker() {
+          yield bash('sed -i s/a3/worker/ src/a.js; echo new > src/new.js')
+          s.put('src/a.js', 'a1\na2\nworker, and mine\na4\n')
+          yield GIVE_UP
+        },
+      },
+      FILES,
+    )
+    await s.headless()
+    expect(['src/a.js', 'src/new.js'].map(s.file)).toEqual(['a1\na2\nworker, and mine\na4\n', 'new\n'])
+    expect(s.cli('report').stdout).toContain('left in place: src/a.js, src/new.js. It conflicts in src/a.js (line 3)')
+  })
+
   test('in the lines that an undo would take out move nothing, and the lines are named', async () => {
     const s = await stage(
       {

@@ -206,13 +206,13 @@ export class History {
   private noteTakenOut(id: string) {
     const { status, shelved } = this.world.milestone(id)
     expect(status).toBe('parked')
+    for (const { path } of shelved!.conflicts!) {
+      expect(this.writers.get(path)!.size, `only ${id} wrote ${path}`).toBeGreaterThan(1)
+      this.counts.conflicts++
+    }
     const [inForce, shelf] = [this.inForce.get(id)!, new Map<string, Edits>()]
     for (const [path, edits] of inForce) {
-      if (shelved!.leftInPlace.includes(path)) {
-        expect(this.writers.get(path)!.size, `only ${id} wrote ${path}`).toBeGreaterThan(1)
-        this.counts.conflicts++
-        continue
-      }
+      if (shelved!.leftInPlace.includes(path)) continue
       const lines = this.expected.get(path)!
       // A line of its own that the owner has deleted is not on the shelf.
       shelf.set(path, { added: edits.added.intersection(lines), removed: edits.removed })

@@ -3,16 +3,14 @@ import { Refusal } from '../../base/refusal.ts'
 import { lines, listed, type Part } from '../../base/text.ts'
 import { isSameName } from '../../base/words.ts'
 import { waitingDecisions } from '../../engine/decisions/queue.ts'
-import { isIncidental } from '../../engine/files/changes.ts'
 import { isAccepted, isActive } from '../../engine/milestones/status.ts'
 import { deliveriesOf } from '../../engine/milestones/track.ts'
 import { planUndo, undo, type Undoing } from '../../engine/milestones/undo.ts'
-import { conflictsText, leftoverInstall } from '../../engine/patches/moves.ts'
+import { conflictsText, holdsPatchBack, leftoverInstall } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf, type Milestone } from '../../engine/state.ts'
 import { OWNER } from '../../engine/team/actors.ts'
-import { mergesOut, moveFiles, shelvingOf, type Merges } from '../../runtime/patches/move.ts'
-import { isSaved } from '../../workspace/content.ts'
+import { mergesOut, moveFiles, shelvingOf, wasSaved, type Merges } from '../../runtime/patches/move.ts'
 import { misuse, nameAndRest, type Desk } from './desk.ts'
 
 const LISTED = 100
@@ -77,8 +75,7 @@ async function checkedUndo(desk: Desk, id: string): Promise<CheckedUndo> {
   const state = desk.current()
   const undoing = planUndo(state, OWNER, id)
   const merges = await mergesOut(desk.workspace().tree, state, id)
-  // A log or a database that its tests wrote is written again by every later run, and must not stand in the way.
-  const conflicts = merges.conflicts.filter(({ path }) => !isIncidental(state, path))
+  const conflicts = merges.conflicts.filter((conflict) => holdsPatchBack(state, conflict))
   if (conflicts.length === 0) return { ...undoing, ...merges }
   const { problem, nextStep } = obstacleOf(desk, undoing.milestone, pathsOf(conflicts))
   const cause = `${id} cannot be undone, and nothing has changed: ${conflictsText(conflicts)} ${problem}.`
@@ -87,8 +84,7 @@ async function checkedUndo(desk: Desk, id: string): Promise<CheckedUndo> {
 
 function obstacleOf(desk: Desk, { id, step }: Milestone, paths: string[]): { problem: string; nextStep: string } {
   const state = desk.current()
-  const steps = paths.flatMap((path) => patchOf(state, id).get(path) ?? [])
-  if (steps.some(({ before, after }) => !isSaved(before) || !isSaved(after)))
+  if (paths.some((path) => !wasSaved(state, id, path)))
     return { problem: 'was too large to save', nextStep: 'Reverse this milestone by hand.' }
   const problem = 'changed after it was accepted'
   const [later] = deliveriesOf(state)

@@ -2,7 +2,7 @@
 import type { EventOf, FileChange, Maker } from '../events.ts'
 import { known, type Draft, type Handlers, type Milestone, type PatchDraft } from '../state.ts'
 import { toReinstate } from './missing.ts'
-import { takesOut } from './moves.ts'
+import { isHeldBack, takesOut } from './moves.ts'
 import { LARGE_SAVED_BYTES } from './needed.ts'
 import { fileKey } from './patches.ts'
 
@@ -46,6 +46,7 @@ export const PATCH_HANDLERS = {
     draft.moves.delete(milestone)
     for (const { path, after } of moved) draft.versions.set(path, after)
     if (takesOut(move)) {
+      if (isHeldBack(move)) return
       for (const path of patch.keys()) if (!left.has(path)) patch.delete(path)
     } else if (move.purpose === 'reinstate') {
       for (const file of toReinstate(draft)) if (file.milestone === milestone) draft.missingWork.delete(fileKey(file))

@@ -3,12 +3,23 @@
 import { listed } from '../../base/text.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { Conflict, Event, EventOf, FileChange } from '../events.ts'
+import { isIncidental } from '../files/changes.ts'
 import { finishShelving } from '../milestones/shelf.ts'
 import type { State } from '../state.ts'
+import { patchOf } from './patches.ts'
 
 export type Move = EventOf<'move-begun'>
 
 export const takesOut = ({ purpose }: Move): boolean => purpose === 'shelve' || purpose === 'undo'
+
+/** A conflict has kept all of its files where they are. */
+export const isHeldBack = ({ changes, conflicts }: Move): boolean => changes.length === 0 && conflicts.length > 0
+
+const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|[^/]+\.lock)$/
+
+/** Every later install or test run writes a lockfile, a log or a database again, so a conflict there holds nothing back. */
+export const holdsPatchBack = (state: State, { path }: Conflict): boolean =>
+  !LOCKFILE.test(path) && !isIncidental(state, path)
 
 /** `stuck` could not be written after all. A move that somebody else has ended needs nothing more. */
 export function endMove(state: State, id: string, stuck: string[]): Event[] {
@@ -40,7 +51,7 @@ function shelvedBy(state: State, move: Move, stuck: Set<string>): EventOf<'edits
     milestone: id,
     shelf: [...(earlier?.shelf ?? []), ...moved],
     folder: moved.length === 0 && earlier ? earlier.folder : folder,
-    leftInPlace: [...conflicts.map(({ path }) => path), ...stuck],
+    leftInPlace: isHeldBack(move) ? [...patchOf(state, id).keys()] : [...conflicts.map(({ path }) => path), ...stuck],
     conflicts,
   }
 }

@@ -46,9 +46,11 @@ export function besideThePlan(state: State, milestone: Milestone): string {
 /** Where a person finds what such a file held before. */
 export const UNCLEAR_FOLDER = 'restores/unclear'
 
-/** What checks leave behind is nobody's either, and is no news. */
+/** The new files that checks leave behind are nobody's either, and are no news. */
 export const unclearFiles = (state: State): string[] =>
-  [...state.patches.unclear.keys()].filter((path) => !isByproduct(state, path))
+  [...state.patches.unclear].flatMap(([path, [first]]) =>
+    first?.before === null && isByproduct(state, path) ? [] : path,
+  )
 
 export function unclearLine(state: State): Part {
   const paths = unclearFiles(state)
@@ -67,12 +69,11 @@ export function putBackLine({ suspect, changes, folder, stuck }: EventOf<'change
 /** `onShelf` is false once its edits have come back. */
 export function shelfLines(shelved: EventOf<'edits-shelved'>, onShelf: boolean): Part[] {
   const { shelf, folder, leftInPlace, conflicts = [] } = shelved
-  const named = leftInPlace.map((path) => conflicts.find((each) => each.path === path) ?? { path, lines: [] })
-  const why = conflicts.length > 0 ? ', since others have changed the same place' : ''
+  const why = conflicts.length > 0 ? `. It conflicts in ${conflictsText(conflicts)}` : ''
   return [
     onShelf && shelf.length > 0 && `shelved in ${folder}: ${listed(new Set(shelf.map(({ path }) => path)))}`,
     onShelf && leftoverInstall(shelved),
-    named.length > 0 && `not shelved, left in place${why}: ${conflictsText(named)}`,
+    leftInPlace.length > 0 && `not shelved, left in place: ${listed(leftInPlace)}${why}`,
   ]
 }
 

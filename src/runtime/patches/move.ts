@@ -1,4 +1,4 @@
-// Takes a patch out of the workspace, or puts one in, by three-way merge. A file that conflicts is not touched.
+// Takes a patch out of the workspace, or puts one in, by three-way merge.
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../base/digest.ts'
@@ -10,6 +10,7 @@ import { isInCommonUse } from '../../engine/files/claims.ts'
 import { endMove, type Move } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import type { State } from '../../engine/state.ts'
+import { isSaved } from '../../workspace/content.ts'
 import { merge, type Merge } from '../../workspace/merge.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
 import { applyChanges, keepCopy } from '../../workspace/shelf.ts'
@@ -49,6 +50,10 @@ export function mergesOut(tree: Tree, state: State, milestone: string): Promise<
   const paths = [...patchOf(state, milestone).keys()]
   return mergesFor(tree, paths, (path, now) => takenOut(tree, state, milestone, path, now))
 }
+
+/** False if the patch has a version of this file that was too large to save. */
+export const wasSaved = (state: State, milestone: string, path: string): boolean =>
+  (patchOf(state, milestone).get(path) ?? []).every(({ before, after }) => isSaved(before) && isSaved(after))
 
 export function mergesIn(tree: Tree, state: State, changes: readonly FileChange[]): Promise<Merges> {
   const byFile = grouped(changes, ({ path }) => path)

@@ -6,16 +6,20 @@ import { claimsOn, isShared } from '../../engine/files/claims.ts'
 import { leasesToRenew } from '../../engine/milestones/shelf.ts'
 import { isActive } from '../../engine/milestones/status.ts'
 import { toReinstate } from '../../engine/patches/missing.ts'
+import { holdsPatchBack } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf } from '../../engine/state.ts'
-import { mergesOut, moveFiles, moveIn, shelvingOf } from '../patches/move.ts'
+import { mergesOut, moveFiles, moveIn, shelvingOf, wasSaved } from '../patches/move.ts'
 import type { TaskContext } from './context.ts'
 
 export async function shelveEdits(context: TaskContext, id: string): Promise<void> {
   const { tree, sweeper, records, state, signal } = context
   await sweeper.walk()
   await moveFiles(records, context, [...patchOf(state(), id).keys()], async () => {
-    const move = await shelvingOf(tree, state(), 'shelve', id, await mergesOut(tree, state(), id))
+    const { changes, conflicts } = await mergesOut(tree, state(), id)
+    // A file that was too large to save can never move, and must not keep the rest in the workspace for ever.
+    const isStuck = conflicts.some((each) => holdsPatchBack(state(), each) && wasSaved(state(), id, each.path))
+    const move = await shelvingOf(tree, state(), 'shelve', id, { changes: isStuck ? [] : changes, conflicts })
     signal.throwIfAborted()
     return () => [move]
   })

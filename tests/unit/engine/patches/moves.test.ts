@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { conflictsText, endMove, leftoverInstall } from '../../../../src/engine/patches/moves.ts'
+import { conflictsText, endMove, holdsPatchBack, leftoverInstall } from '../../../../src/engine/patches/moves.ts'
 import { next } from '../../../../src/engine/scheduler.ts'
 import { chain, startParking } from '../milestones/givens.ts'
 import { rules } from '../rules.ts'
@@ -39,6 +39,14 @@ rules('the end of a move', {
         patches: { milestones: { a: { x: undefined, y: [{ after: 'v1' }], z: [{ after: 'v1' }] } } },
         versions: { x: 'v0', y: 'v1' },
       },
+    },
+  },
+  'leaves the whole patch where a conflict held it back': {
+    given: () => shelving({ conflicts: [{ path: 'z', lines: [[1, 1]] }] }),
+    when: ends(),
+    then: {
+      records: ['move-ended', { shelf: [], leftInPlace: PATHS }, 'decision-queued'],
+      state: { patches: { milestones: { a: { x: [{ after: 'v1' }] } } } },
     },
   },
   'keeps the shelf of a retry that never began': {
@@ -87,6 +95,16 @@ rules('the patch of work that is given up', {
       state: { milestones: { b: { shelved: { leftInPlace: ['b/out'] } } } },
     },
   },
+})
+
+test.each([
+  ['src/a.js', true],
+  ['a/notes.md', true],
+  ['package-lock.json', false],
+  ['crates/Cargo.lock', false],
+  ['dev.db', false],
+])('a conflict in %s holds the patch back: %s', (path, expected) => {
+  expect(holdsPatchBack(written().state, { path, lines: [] })).toBe(expected)
 })
 
 test.each([

@@ -6,7 +6,13 @@ import {
   unacceptedPatches,
   unplannedFiles,
 } from '../../../../src/engine/patches/patches.ts'
-import { besideThePlan, ownersEditsIn, shelfLines, workspaceLines } from '../../../../src/engine/views/patches.ts'
+import {
+  besideThePlan,
+  ownersEditsIn,
+  shelfLines,
+  unclearFiles,
+  workspaceLines,
+} from '../../../../src/engine/views/patches.ts'
 import { breached, busy, suspect } from '../files/givens.ts'
 import { shelved, startParking } from '../milestones/givens.ts'
 import { change, milestone, move, running } from '../world.ts'
@@ -96,6 +102,16 @@ test('with nothing beside the plan, nothing is said', () => {
   ])
 })
 
+test('a file that changed during a check is named, unless it is new', () => {
+  const world = edited(
+    tracking(running(['a'])),
+    ['unclear', 'a/data.json', 'v0', 'v1'],
+    ['unclear', 'out.xml', null, 'v1'],
+  )
+  world.record([{ type: 'baseline-ran', runs: [], byproducts: ['a/data.json', 'out.xml'] }])
+  expect(unclearFiles(world.state)).toEqual(['a/data.json'])
+})
+
 test('the report says what could not be put back', () => {
   const { state } = running(['a']).record([putBack(null, ['a/x'])])
   expect(workspaceLines(state)).toContain(
@@ -106,7 +122,7 @@ test('the report says what could not be put back', () => {
 test('a shelf is named while it holds the edits, and what stayed is always named', () => {
   const conflicts = [{ path: 'y', lines: [[2, 3]] }]
   const event = shelved('a', { shelf: [step('package.json', 'v0', 'v1')], leftInPlace: ['y', 'z'], conflicts })
-  const stayed = 'not shelved, left in place, since others have changed the same place: y (lines 2-3), z'
+  const stayed = 'not shelved, left in place: y, z. It conflicts in y (lines 2-3)'
   expect(shelfLines(event, true)).toEqual([
     'shelved in /shelf: package.json',
     expect.stringContaining('still installed'),
