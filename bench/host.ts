@@ -55,7 +55,7 @@ async function hookFigures(worker: Puppet, take: () => Promise<Samples>): Promis
     { name: '  99th percentile', value: quantile(writes, 0.99), unit: 'µs', target: 1_000 },
     { name: '  as a share of two bare Node starts', value: (100 * median(writes)) / floor, unit: '%', target: 0.5 },
     {
-      name: '  crediting it afterwards, median',
+      name: '  recording it afterwards, median',
       value: median(written.map(({ laterMicros }) => laterMicros)),
       unit: 'µs',
     },

@@ -1,6 +1,6 @@
 // Hears from the system which paths have been touched. It is only a hint, which lets a change be looked at before the
 // next one hides it; whatever it misses, the next walk of the tree finds.
-import { watch, type FSWatcher } from 'node:fs'
+import { utimes, watch, type FSWatcher } from 'node:fs'
 import { join } from 'node:path'
 import { isWithin } from '../base/paths.ts'
 
@@ -39,6 +39,11 @@ export class FolderWatch {
     this.touched = new Set()
     this.heardSinceTake = 0
     return touched
+  }
+
+  /** Touches an entry of the top folder that is the caller's own, to learn whether news arrives at all. */
+  probe(name: string): void {
+    utimes(join(this.root, name), new Date(), new Date(), () => undefined)
   }
 
   /** Has a path looked at again. */

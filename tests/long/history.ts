@@ -170,7 +170,7 @@ export class History {
     const finish = host.sweeper.writes(suspect, paths)
     await write()
     if (random.chance(0.1)) return this.restart(false)
-    finish()
+    finish([])
     await setImmediate()
   }
 

@@ -1,6 +1,6 @@
 // Which files a sweep looks at: those where a change would do harm, always, and any other that the system says was touched.
 import { isSettledStamp } from '../../base/file-stamp.ts'
-import { ancestorsOf, pathKey } from '../../base/paths.ts'
+import { ancestorsOf, pathKey, STATE_FOLDER } from '../../base/paths.ts'
 import { eachPaced } from '../../base/yielding.ts'
 import { covers } from '../../engine/files/path-set.ts'
 import { isSettled } from '../../engine/milestones/status.ts'
@@ -32,6 +32,7 @@ export class Lookout {
       (path) => covers(state.declared, pathKey(path, state.foldCase)) && this.always.add(path),
     )
     await this.list(state, [''])
+    this.watch.probe(STATE_FOLDER)
   }
 
   /** The guarded files that have been touched, with all in a folder that has come, gone or moved. */
@@ -39,9 +40,11 @@ export class Lookout {
     const { tree, watch } = this
     const files: string[] = []
     const folders: string[] = []
+    const replaced = new Set<string>()
     await eachPaced(watch.take(), (path) => {
       const isFolder = lstatIfPresent(`${tree.root}/${path}`)?.isDirectory() === true
-      if (watch.drop(path) || isFolder) folders.push(path)
+      if (watch.drop(path)) replaced.add(path)
+      if (replaced.has(path) || isFolder) folders.push(path)
       if (this.always.has(path) || tree.snapshot.files.has(path) || state.versions.has(path)) files.push(path)
       else if (!isFolder && lstatIfPresent(`${tree.root}/${path}`) && tree.guards(path, state.declared))
         files.push(path)
@@ -51,8 +54,8 @@ export class Lookout {
       state,
       folders.map((folder) => pathKey(folder, state.foldCase)),
     )
-    const moved = new Set(folders)
-    const wasInOne = (path: string): boolean => ancestorsOf(path).some((folder) => moved.has(folder))
+    if (replaced.size === 0) return [...files, ...listed]
+    const wasInOne = (path: string): boolean => ancestorsOf(path).some((folder) => replaced.has(folder))
     const earlier: string[] = []
     for (const paths of [tree.snapshot.files.keys(), state.versions.keys()])
       await eachPaced(paths, (path) => wasInOne(path) && earlier.push(path))

@@ -10,6 +10,9 @@ import { changeIn, knownVersion } from './observe.ts'
 /** As `sed -i`, `perl -i` and atomic writers name them. */
 const DRAFT_NAME = /(^|\/)(sed\w{6}|\w{8}|\.[^/]*)$|\.te?mp(\.[\w-]+)?$/
 
+/** Ends a call. `trail` is recorded in one line with its changes. */
+export type EndWriting = (trail: Event[]) => void
+
 export class NamedWrites {
   /** Those that have not been credited yet. */
   readonly open = new Set<Writing>()
@@ -53,25 +56,25 @@ export class NamedWrites {
     }
   }
 
-  /** Call the result when the call is over. Its files are read a moment later, while the host waits for its disk. */
-  begin(writer: Suspect, paths: string[], onCredited: () => void): () => void {
+  /** Its files are read a moment after it ends, while the host waits for its disk. */
+  begin(writer: Suspect, paths: string[], onCredited: () => void): EndWriting {
     const state = this.campaign.current()
     const writing: Writing = { writer, files: paths.map((path) => [path, knownVersion(this.tree, state, path)]) }
     this.log.noteWriting(writing)
     this.open.add(writing)
     const release = this.hold(paths)
-    const finish = (): void => {
+    const finish = (trail: Event[]): void => {
       this.open.delete(writing)
       release()
       try {
-        this.credit(writing)
+        this.credit(writing, trail)
       } catch (error) {
         this.campaign.hostContext.host.warn(error)
       }
       onCredited()
     }
-    return () => {
-      if (this.due.push(finish) === 1) setImmediate(() => this.settle())
+    return (trail) => {
+      if (this.due.push(() => finish(trail)) === 1) setImmediate(() => this.settle())
     }
   }
 
@@ -84,11 +87,11 @@ export class NamedWrites {
   recover(): void {
     for (const [path, { suspect, before }] of this.log.interrupted) {
       const isUncredited = knownVersion(this.tree, this.campaign.current(), path) === before
-      if (isUncredited) this.credit({ writer: suspect, files: [[path, before]] })
+      if (isUncredited) this.credit({ writer: suspect, files: [[path, before]] }, [])
     }
   }
 
-  private credit({ writer, files }: Writing): void {
+  private credit({ writer, files }: Writing, trail: Event[]): void {
     const { campaign, tree, log } = this
     const { state } = campaign
     if (!state || state.ended) return
@@ -97,12 +100,10 @@ export class NamedWrites {
     if (changed.size < files.length)
       log.noteWriting({ writer: null, files: files.filter(([path]) => !changed.has(path)) })
     for (const job of log.jobs) for (const path of changed) job.wrote.delete(path)
-    if (changes.length === 0) return
-    campaign.note((latest) =>
-      changes.map((change): Event => {
-        const credit = creditOf(latest, writer, change.path)
-        return { type: 'files-changed', by: credit.kind === 'reader' ? UNCLEAR : credit, changes: [change] }
-      }),
-    )
+    const credits = changes.map((change): Event => {
+      const credit = creditOf(state, writer, change.path)
+      return { type: 'files-changed', by: credit.kind === 'reader' ? UNCLEAR : credit, changes: [change] }
+    })
+    campaign.note(() => [...trail, ...credits])
   }
 }

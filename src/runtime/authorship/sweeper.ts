@@ -17,7 +17,7 @@ import type { LiveRecords } from '../records.ts'
 import { CallLog, isYoungJob, type OpaqueCall } from './call-log.ts'
 import { creditFindings } from './credit.ts'
 import { Lookout } from './lookout.ts'
-import { NamedWrites } from './named-writes.ts'
+import { NamedWrites, type EndWriting } from './named-writes.ts'
 import { changeIn, findingOf, knownVersion, observed, type Finding } from './observe.ts'
 import { GitMoves, OwnersGit } from './owners-git.ts'
 
@@ -73,7 +73,7 @@ export class Sweeper {
   }
 
   /** Call it before a call writes these files, and the result when it is over. Writers of `shared` ones take turns. */
-  writes(writer: Suspect, paths: string[], shared: string[] = []): () => void {
+  writes(writer: Suspect, paths: string[], shared: string[] = []): EndWriting {
     const { tree, named } = this
     const state = this.campaign.current()
     if (shared.length > 0 || paths.some((path) => named.isHeld(path))) named.settle()
@@ -86,6 +86,11 @@ export class Sweeper {
       leaveLine?.()
       this.keepInView(paths)
     })
+  }
+
+  /** Records the calls that are over, so that whatever is recorded next comes after them. */
+  settle(): void {
+    this.named.settle()
   }
 
   /** Runs the engine's own writing of these files, which records for itself what it did. */

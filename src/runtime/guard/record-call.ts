@@ -8,6 +8,7 @@ import type { Event, EventOf } from '../../engine/events.ts'
 import { suspectOf } from '../../engine/files/blame.ts'
 import { isShared } from '../../engine/files/claims.ts'
 import type { WriteTarget } from '../../engine/files/judge-write.ts'
+import type { State } from '../../engine/state.ts'
 import { memberBehind, type AgentActor } from '../../engine/team/actors.ts'
 import { contentWritten, exitCodeOf, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../../host/types.ts'
@@ -31,8 +32,8 @@ export interface TrackedCall {
   /** The journal's head and the time when the verdict was given. */
   basis?: { head: string | null; at: number }
   fingerprint?: string
-  /** Set once the call is let through; returns what remains to be recorded when it is over. */
-  finish?: () => Event[]
+  /** Set once the call is let through, and called with its trail when it is over. */
+  finish?: (trail: Event[]) => void
 }
 
 const workspacePaths = (verdict: CallVerdict | undefined): string[] =>
@@ -54,13 +55,14 @@ export function admitCall(tracked: TrackedCall, verdict: CallVerdict, tool: stri
   const paths = workspacePaths(verdict)
   const writer = suspectOf(campaign.actorOf(agent, state), tool)
   const endWriting = paths.length > 0 ? driver.sweeper.writes(writer, paths, shared) : undefined
-  tracked.finish = () => {
-    endWriting?.()
-    return granted.map(({ target, grant, before }): Event => ({
+  tracked.finish = (trail) => {
+    const grants = granted.map(({ target, grant, before }): Event => ({
       type: 'granted-write',
       decision: grant,
       change: { path: target.path, before, after: contentOf(target) },
     }))
+    if (endWriting) endWriting([...trail, ...grants])
+    else recordNow(campaign, [...trail, ...grants])
   }
   takeLeasesAndGrants(campaign, agent, verdict)
 }
@@ -78,21 +80,33 @@ export function fingerprintOf(
   return path === undefined ? undefined : digest(contentWritten(call) ?? readFileSync(join(campaign.root, path)))
 }
 
-/** Adds a call to the trail. Reading, and a bystander's own business, stay out of it unless refused. */
-export function recordCall(
-  { campaign, agent, callKind, verdict, fingerprint, finish }: TrackedCall,
+export function recordCall(tracked: TrackedCall, call: ToolCall, result: ToolResult): void {
+  const trail = trailOf(tracked, call, result)
+  if (tracked.finish) tracked.finish(trail)
+  else recordNow(tracked.campaign, trail)
+}
+
+function recordNow(campaign: Campaign, events: Event[]): void {
+  if (events.length === 0 || !openState(campaign)) return
+  campaign.driver?.sweeper.settle()
+  campaign.note(() => events)
+}
+
+function openState({ driver, journal: { state, damage } }: Campaign): State | undefined {
+  return driver && !damage && !state?.ended ? state : undefined
+}
+
+/** Reading, and a bystander's own business, stay out of the trail unless refused. */
+function trailOf(
+  { campaign, agent, callKind, verdict, fingerprint }: TrackedCall,
   call: ToolCall,
   result: ToolResult,
-): void {
-  const { state, damage } = campaign.journal
-  const closing = finish?.() ?? []
-  if (!campaign.driver || !state || state.ended || damage) return
+): Event[] {
+  const state = openState(campaign)
+  if (!state) return []
   const actor = campaign.actorOf(agent, state)
   const refusal = REFUSAL_CODE.exec(result.error?.message ?? '')?.[1]
-  if (refusal === undefined && isRoutine(actor, callKind)) {
-    if (closing.length > 0) campaign.note(() => closing)
-    return
-  }
+  if (refusal === undefined && isRoutine(actor, callKind)) return []
   const written = refusal === undefined ? workspacePaths(verdict) : []
   const { path, command, writes } = subjectOf(callKind, written)
   const event: Event = {
@@ -109,7 +123,7 @@ export function recordCall(
     refusal,
     fingerprint,
   }
-  campaign.note(() => [event, ...closing])
+  return [event]
 }
 
 const isRoutine = (actor: AgentActor, callKind: CallKind | undefined): boolean =>
