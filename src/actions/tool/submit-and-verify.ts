@@ -10,16 +10,17 @@ import { unplannedFiles } from '../../engine/patches/patches.ts'
 import { isCode } from '../../engine/proof/test-files.ts'
 import { gateOf, type Breach } from '../../engine/state.ts'
 import { offDuty, requireOnDuty } from '../../engine/team/actors.ts'
+import type { Reach } from '../../runtime/authorship/sweeper.ts'
 import { offers, takeSurprises } from '../../runtime/submission.ts'
 import { worksiteOf } from '../../runtime/tasks/worksite.ts'
 import type { Tree } from '../../workspace/tree.ts'
 import { action, type Action, type ActionCall, type Audience } from './define.ts'
 
 /** The driver's tree, once what others' commands did to it is on record. */
-async function sweptTree({ campaign }: ActionCall, everything: boolean): Promise<Tree> {
+async function sweptTree({ campaign }: ActionCall, reach: Reach): Promise<Tree> {
   const { driver, haltReason } = campaign
   if (haltReason || !driver) throw haltReason ?? offDuty()
-  await driver.sweeper.sweep(everything ? 'everything' : 'usual')
+  await driver.sweeper.sweep(reach)
   // The sweep may have found a reason to pause.
   if (campaign.haltReason) throw campaign.haltReason
   return driver.tree
@@ -40,7 +41,7 @@ export const submit = action({
     const { campaign, agent } = call
     const summary = redact(input.summary ?? '')
     const own = authoredBy(campaign.current(), campaign.actorOf(agent), input.milestone)
-    const tree = await sweptTree(call, true)
+    const tree = await sweptTree(call, 'everything')
     await campaign.driver?.copies.requireWhole(campaign.actorOf(agent))
     const found = await worksiteOf(own).measure(tree, campaign.current(), summary)
     const { measured } = found
@@ -114,7 +115,7 @@ function verdictAction(name: string, caller: Audience, subject: string, result: 
       const judgement = judgementOf(input)
       const member = requireOnDuty(campaign.current(), campaign.actorOf(agent), 'verifier')
       const gate = gateOf(campaign.current(), member.milestone)
-      const { measured } = await worksiteOf(gate).measure(await sweptTree(call, false), campaign.current())
+      const { measured } = await worksiteOf(gate).measure(await sweptTree(call, 'sure'), campaign.current())
       const [event] = campaign.commit((state) =>
         giveVerdict(state, campaign.actorOf(agent, state), judgement, measured),
       )

@@ -24,8 +24,11 @@ import { GitMoves, OwnersGit } from './owners-git.ts'
 const GIT_SETTLE_MS = 150
 const RECENT_WALK_MS = 300
 
-/** Only what the system says was touched; also the files where a change would do harm; or every guarded file. */
-export type Reach = 'touched' | 'usual' | 'everything'
+/**
+ * Each takes in what the system says was touched. Where that may miss something, `usual` adds the files where a change
+ * would do harm, and `sure` walks the tree. Otherwise `sure` adds those files, as no news comes of a mapped write.
+ */
+export type Reach = 'touched' | 'usual' | 'sure' | 'everything'
 
 export interface Opaque {
   suspect: Suspect
@@ -182,9 +185,9 @@ export class Sweeper {
     return result
   }
 
-  private async run(state: State, asked: Reach): Promise<Scan | undefined> {
-    const reach = this.isOpen ? asked : 'everything'
-    if (!this.isOpen) await this.open(state)
+  private async run(state: State, reach: Reach): Promise<Scan | undefined> {
+    const wasOpen = this.isOpen
+    if (!wasOpen) await this.open(state)
     // The system's news arrives between two turns of the event loop.
     await yieldToHost().then(yieldToHost)
     const began = Date.now()
@@ -192,11 +195,13 @@ export class Sweeper {
     this.endFinishedJobs()
     const over = this.log.all.filter(({ ended }) => ended !== undefined)
     const moves = await this.git.look()
-    const mayHaveMissed = !this.lookout.watch.hearsAll && (reach === 'usual' || this.log.recent.length > 0)
-    const isThorough = mayHaveMissed && reach !== 'everything'
+    const { hearsAll } = this.lookout.watch
+    const mustWalk = !wasOpen || moves !== undefined || reach === 'everything' || (reach === 'sure' && !hearsAll)
+    const mayHaveMissed = !hearsAll && (reach === 'usual' || this.log.recent.length > 0)
+    const isThorough = !mustWalk && (mayHaveMissed || reach === 'sure')
     const touched = new Set(await this.lookout.touched(state))
     if (isThorough) await this.lookout.relist(state)
-    const scan = reach === 'everything' || moves ? await scanTree(this.tree, state) : undefined
+    const scan = mustWalk ? await scanTree(this.tree, state) : undefined
     const paths = new Set([
       ...touched,
       ...(isThorough ? this.lookout.always : []),
@@ -205,7 +210,7 @@ export class Sweeper {
     const findings: Finding[] = []
     await eachPaced(paths, (path) => findings.push(...[this.look(path, touched.has(path)) ?? []].flat()))
     this.credit(
-      findings.filter((finding) => scan !== undefined || !this.canWait(finding)),
+      findings.filter((finding) => mustWalk || reach === 'sure' || !this.canWait(finding)),
       moves,
     )
 

@@ -13,7 +13,7 @@ import { isTestMaterial } from '../../engine/proof/test-files.ts'
 import { gateOf, milestoneOf, type Gate } from '../../engine/state.ts'
 import { inScratchCopy } from '../../workspace/scratch.ts'
 import type { Scan } from '../../workspace/tree.ts'
-import { contentHash, measurementOf, withoutPeers } from '../measure.ts'
+import { contentHash, measurementOf, without, withoutPeers } from '../measure.ts'
 import { missingWorkIn, peerEdits, unreviewedChanges } from '../patches/view.ts'
 import { verifyCitations } from './citations.ts'
 import { outwaitShutdown, type TaskContext } from './context.ts'
@@ -89,11 +89,7 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
   const atStart = await sweeper.recentWalk()
   const before = (gate.kind === 'milestone' && gate.measured) || measurementOf(tree, state(), gate)
   const unreviewed = unreviewedChanges(tree, state(), gate)
-  const seen = {
-    scan: atStart,
-    alone: withoutPeers(tree, state(), atStart, gate),
-    peers: peerEdits(tree, state(), gate),
-  }
+  const seen = { scan: atStart, peers: peerEdits(tree, state(), gate) }
   const content = contentHash(tree, state(), atStart)
 
   const runs: RunResult[] = []
@@ -105,7 +101,7 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
     await outwaitShutdown(context)
     break
   }
-  const atEnd = runs.every(({ run }) => run.reused) ? atStart : await sweeper.walk()
+  await sweeper.sweep(gate.kind === 'final' ? 'everything' : 'sure')
   const after = measurementOf(tree, state(), gate)
   const { planted, ...found } = await inspect(
     context,
@@ -115,14 +111,14 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
   )
   // The hash does not cover installed programs, so a run with a planted one must not be taken for a later, honest one.
   if (planted) for (const { run } of runs) memory.forget({ command: run.command, content })
-  const citations = verifyCitations(context, gate, after, atEnd)
+  const citations = verifyCitations(context, gate, after, atStart)
   context.record((latest) => concludeChecks(latest, ticket, { runs, before, after, citations, ...found }))
 }
 
-/** The tree when a gate's checks began, with and without other milestones' unaccepted edits, and those edits. */
+/** The tree when a gate's checks began, and other milestones' unaccepted edits in it. */
 interface Surroundings {
   scan: Scan
-  alone: Scan
+
   peers: FileChange[]
 }
 
@@ -141,7 +137,7 @@ function discountingPeers(
 /** A pass beside a peer's unaccepted edits to existing tests does not count if it needs those edits. */
 async function withPeersTestsBack(context: TaskContext, passed: RunResult, seen: Surroundings): Promise<RunResult> {
   if (!seen.peers.some(({ path, before }) => before !== null && isTestMaterial(path))) return passed
-  const alone = await inCopy(context, passed.run.command, seen.alone)
+  const alone = await inCopy(context, passed.run.command, without(seen.scan, seen.peers))
   if (alone.run.outcome !== 'failed') return passed
   return (await inCopy(context, passed.run.command, seen.scan)).run.outcome === 'passed' ? alone : passed
 }
