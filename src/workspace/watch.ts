@@ -30,7 +30,12 @@ export class FolderWatch {
 
   /** Nothing can have been missed. Other systems are late with their news, and some network folders give none. */
   get hearsAll(): boolean {
-    return process.platform === 'linux' && this.isWhole && this.hasHeard && this.heardSinceTake < FLOOD
+    return process.platform === 'linux' && this.isWhole && this.hasHeard && !this.isFlooded
+  }
+
+  /** So much has been heard since the last `take` that some of it may have been dropped. */
+  get isFlooded(): boolean {
+    return this.heardSinceTake >= FLOOD
   }
 
   /** The paths touched since the last call. */

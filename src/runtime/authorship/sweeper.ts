@@ -195,8 +195,9 @@ export class Sweeper {
     this.endFinishedJobs()
     const over = this.log.all.filter(({ ended }) => ended !== undefined)
     const moves = await this.git.look()
-    const { hearsAll } = this.lookout.watch
-    const mustWalk = !wasOpen || moves !== undefined || reach === 'everything' || (reach === 'sure' && !hearsAll)
+    const { hearsAll, isFlooded } = this.lookout.watch
+    const hasLostTrack = !wasOpen || isFlooded || moves !== undefined
+    const mustWalk = hasLostTrack || reach === 'everything' || (reach === 'sure' && !hearsAll)
     const mayHaveMissed = !hearsAll && (reach === 'usual' || this.log.recent.length > 0)
     const isThorough = !mustWalk && (mayHaveMissed || reach === 'sure')
     const touched = new Set(await this.lookout.touched(state))
