@@ -2,7 +2,7 @@
 import type { EventOf, FileChange, Maker } from '../events.ts'
 import { known, type Draft, type Handlers, type Milestone, type PatchDraft } from '../state.ts'
 import { toReinstate } from './missing.ts'
-import { isHeldBack, takesOut } from './moves.ts'
+import { isHeldBack, takesOut, unmovedBy } from './moves.ts'
 import { LARGE_SAVED_BYTES } from './needed.ts'
 import { fileKey } from './patches.ts'
 
@@ -41,7 +41,7 @@ export const PATCH_HANDLERS = {
   'move-ended'(draft, { milestone, stuck }) {
     const move = known(draft.moves, milestone, 'move')
     const patch = patchFor(draft, { kind: 'milestone', milestone })
-    const left = new Set([...stuck, ...move.conflicts.map(({ path }) => path)])
+    const left = new Set(unmovedBy(move, stuck))
     const moved = move.changes.filter(({ path }) => !left.has(path))
     draft.moves.delete(milestone)
     for (const { path, after } of moved) draft.versions.set(path, after)

@@ -15,6 +15,12 @@ export const takesOut = ({ purpose }: Move): boolean => purpose === 'shelve' || 
 /** A conflict has kept all of its files where they are. */
 export const isHeldBack = ({ changes, conflicts }: Move): boolean => changes.length === 0 && conflicts.length > 0
 
+/** The files that conflicted, and those that could not be written. */
+export const unmovedBy = ({ conflicts }: Move, stuck: Iterable<string>): string[] => [
+  ...conflicts.map(({ path }) => path),
+  ...stuck,
+]
+
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|[^/]+\.lock)$/
 
 /** Every later install or test run writes a lockfile, a log or a database again, so a conflict there holds nothing back. */
@@ -27,9 +33,9 @@ export function endMove(state: State, id: string, stuck: string[]): Event[] {
   if (!move) return []
   const ended: Event = { type: 'move-ended', milestone: id, stuck }
   // In one commit with the end of the move, or a kill between the two would bring the shelf back twice.
-  const left = [...move.conflicts.map(({ path }) => path), ...stuck]
+
   if (move.purpose === 'return' && state.milestones.has(id))
-    return [ended, { type: 'milestone-prepared', milestone: id, origins: [], conflicts: left }]
+    return [ended, { type: 'milestone-prepared', milestone: id, origins: [], conflicts: unmovedBy(move, stuck) }]
   if (!takesOut(move)) return [ended]
   const shelved = shelvedBy(state, move, new Set(stuck))
   if (move.purpose === 'shelve') return [ended, ...finishShelving(state, shelved)]
@@ -51,7 +57,7 @@ function shelvedBy(state: State, move: Move, stuck: Set<string>): EventOf<'edits
     milestone: id,
     shelf: [...(earlier?.shelf ?? []), ...moved],
     folder: moved.length === 0 && earlier ? earlier.folder : folder,
-    leftInPlace: isHeldBack(move) ? [...patchOf(state, id).keys()] : [...conflicts.map(({ path }) => path), ...stuck],
+    leftInPlace: isHeldBack(move) ? [...patchOf(state, id).keys()] : unmovedBy(move, stuck),
     conflicts,
   }
 }

@@ -7,7 +7,7 @@ import { pathKey } from '../../base/paths.ts'
 import { eachPaced } from '../../base/yielding.ts'
 import type { Conflict, FileChange, Version } from '../../engine/events.ts'
 import { isInCommonUse } from '../../engine/files/claims.ts'
-import { endMove, type Move } from '../../engine/patches/moves.ts'
+import { endMove, type Move, unmovedBy } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import type { State } from '../../engine/state.ts'
 import { isSaved } from '../../workspace/content.ts'
@@ -101,7 +101,7 @@ export function moveFiles(
     const rule = await plan()
     tree.content.flush()
     const move = records.commit(rule).find((event) => event.type === 'move-begun')
-    return move ? [...move.conflicts.map(({ path }) => path), ...(await finishMove(records, tree, move))] : []
+    return move ? unmovedBy(move, await finishMove(records, tree, move)) : []
   }
   return sweeper ? sweeper.moving(paths, work) : work()
 }

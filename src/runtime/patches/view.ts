@@ -12,9 +12,11 @@ import { blend, disagreement, isTakenOut, merge, type Merge } from '../../worksp
 import { Tree } from '../../workspace/tree.ts'
 import { knownVersion } from '../authorship/observe.ts'
 
+const oldestFirst = (steps: readonly Step[]): Step[] => steps.toSorted((a, b) => a.order - b.order)
+
 /** The steps of these patches in each file, oldest first. */
 function stepsByFile(patches: readonly Patch[]): Map<string, Step[]> {
-  const steps = patches.flatMap((patch) => [...patch.values()].flat()).toSorted((a, b) => a.order - b.order)
+  const steps = oldestFirst(patches.flatMap((patch) => [...patch.values()].flat()))
   return grouped(steps, ({ path }) => path)
 }
 
@@ -41,16 +43,10 @@ export function takenOut(tree: Tree, state: State, milestone: string, path: stri
   const later = [...state.patches.milestones]
     .flatMap(([id, patch]) => (id === milestone ? [] : (patch.get(path) ?? [])))
     .filter(({ order }) => order > (own[0]?.order ?? Infinity))
-    .toSorted((a, b) => a.order - b.order)
   if (later.length === 0 || !('version' in result)) return result
   // Where a later patch has deleted its lines, taking that one out would bring them back.
-  const oneByOne = withoutSteps(tree, state, later, result.version)
-  const together = withoutSteps(
-    tree,
-    state,
-    [...own, ...later].toSorted((a, b) => a.order - b.order),
-    now,
-  )
+  const oneByOne = withoutSteps(tree, state, oldestFirst(later), result.version)
+  const together = withoutSteps(tree, state, oldestFirst([...own, ...later]), now)
   if (!('version' in together)) return result
   const conflicts =
     'version' in oneByOne ? disagreement(tree.content, oneByOne.version, together.version) : oneByOne.conflicts
@@ -97,7 +93,7 @@ export function apartFromPeers(tree: Tree, state: State, gate: Gate, changes: re
     if (!steps || gate.kind === 'final') return change
     const own = patchOf(state, gate.id).get(change.path) ?? []
     const after = withoutSteps(tree, state, steps, change.after)
-    const all = [...steps, ...own].toSorted((a, b) => a.order - b.order)
+    const all = oldestFirst([...steps, ...own])
     const before = withoutSteps(tree, state, all, change.after)
     return 'version' in before && 'version' in after
       ? { ...change, before: before.version, after: after.version }
