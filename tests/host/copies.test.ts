@@ -48,12 +48,12 @@ test('wrecking an isolation copy leaves the project and what it links to untouch
       'huge.bin': '',
       'docs/kept.txt': 'kept\n',
       'node_modules/dep/index.js': 'dep',
-      '../shared/row': 'row\n',
+      '../elsewhere/row': 'row\n',
     },
   )
   truncateSync(s.path('dev.db'), 210e6)
   truncateSync(s.path('huge.bin'), 2e9)
-  symlinkSync('../shared', s.path('data'))
+  symlinkSync('../elsewhere', s.path('data'))
   symlinkSync(s.path('docs'), s.path('absolute'))
   commitAll(s)
   git(s, 'config', 'core.worktree', s.workspace)
