@@ -138,7 +138,9 @@ export interface ShellProcess extends ShellExit {
 }
 
 export interface ShellExecution {
-  result(): Promise<ShellExit & { timedOut: boolean; stdout: { text: string }; stderr: { text: string } }>
+  result(): Promise<
+    ShellExit & { timedOut: boolean } & Record<'stdout' | 'stderr', { text: string; truncated?: boolean }>
+  >
 }
 
 export interface Activation {

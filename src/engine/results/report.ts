@@ -4,6 +4,8 @@ export interface TestResult {
   /** As its runner's users know it, with its file, class or suite where the runner gives one. The same in every run. */
   readonly name: string
   readonly outcome: 'passed' | 'failed' | 'skipped'
+  /** Relative to the workspace. */
+  readonly file?: string
   /** The start of a failure's message. */
   readonly message?: string
 }
