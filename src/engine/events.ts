@@ -164,7 +164,14 @@ const checkRun = z.object({
   /** It failed, but shows no failure that the baseline did not. */
   noWorse: z.boolean().optional(),
 })
-const weakening = z.object({ key: text, path: text, what: text, lines: texts, trespass: z.boolean().optional() })
+const weakening = z.object({
+  key: text,
+  path: text,
+  what: text,
+  lines: texts,
+  trespass: z.boolean().optional(),
+  planned: z.boolean().optional(),
+})
 const failure = z.object({
   cause: text,
   detail: text,

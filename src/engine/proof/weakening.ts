@@ -3,6 +3,7 @@ import { digest } from '../../base/digest.ts'
 import { isWithin } from '../../base/paths.ts'
 import { oneLine } from '../../base/text.ts'
 import type { Weakening } from '../events.ts'
+import type { TestReport } from '../results/report.ts'
 import { configLoss } from './config-changes.ts'
 import { dataLoss } from './data-changes.ts'
 import { globMatcher, type CheckReach } from './discovery.ts'
@@ -15,11 +16,24 @@ const MAX_LINES_SHOWN = 24
 const PACKAGE_MOCK = /^(src\/)?__mocks__\//
 const COMMON_TOOLS = /^(git|node|npm|npx|python3?|pytest|go|cargo|java|mvn|make|sh|bash|diff|grep)$/
 
+/** What running one check showed. A report is absent where no reader knows the runner. */
+export interface TestRuns {
+  /** With the files of `asApproved` in place. `failed` is net of known failures. */
+  asApproved?: { failed: boolean; report?: TestReport | undefined; excerpt: string } | undefined
+  /** Before any work, if nobody else has changed tests since. */
+  baseline?: TestReport | undefined
+  /** On the true content. Give it at every gate, the final one too: where it is absent, more is left to the source. */
+  now?: TestReport | undefined
+  /** The plan means to change this file's tests. */
+  isPlanned(path: string): boolean
+}
+
 /** `isExecutable` tells a planted program from an ordinary file of the same name. */
 export function findWeakenings(
   changes: TextChange[],
   reach: CheckReach,
   isExecutable: (path: string) => boolean,
+  runs?: TestRuns,
 ): Weakening[] {
   const losses: Loss[] = []
   const tests: TextChange[] = []
@@ -43,7 +57,11 @@ export function findWeakenings(
   const staysInRun = (from: string, to: string): boolean =>
     [isListed, isGlobbed].every((isRun) => !isRun(from) || isRun(to))
   losses.push(...lostTests(tests, { changes, staysInRun }))
-  return losses.map(weakeningOf)
+  if (runs?.asApproved?.failed) {
+    const path = (losses[0] ?? tests[0] ?? changes[0])?.path ?? ''
+    losses.unshift({ path, what: 'The approved tests fail against the new code', lines: [runs.asApproved.excerpt] })
+  }
+  return losses.map((each) => ({ ...weakeningOf(each), ...(runs?.isPlanned(each.path) && { planned: true }) }))
 }
 
 export function weakeningOf({ path, what, lines }: Loss): Weakening {
