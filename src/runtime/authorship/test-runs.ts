@@ -1,17 +1,13 @@
 // Tells a command that only runs the project's tests, linters or type checker from one that may generate or rewrite files.
 import { posix, resolve } from 'node:path'
-import { isRunnableTest } from '../../engine/proof/test-files.ts'
 import { analyze } from '../../shell/analyze.ts'
+import { isCheckingTool } from '../../shell/checks/runners.ts'
 import { isKnown, spelled } from '../../shell/text.ts'
 import { realPath, relativeWithin } from '../../workspace/paths.ts'
 
 const HARMLESS =
   /^(cd|pwd|echo|printf|cat|head|tail|grep|rg|sort|uniq|cut|tr|diff|wc|ls|tee|true|false|exit|sleep|timeout|time|env|export|set|test|\[)$/
 const GIT_READING = /^(status|diff|log|show)$/
-const RUNNER = /^(vitest|jest|mocha|ava|tap|pytest|tox|nox|ctest|rspec|phpunit|tsc|mypy|pyright|eslint|oxlint|flake8)$/
-const LAUNCHER =
-  /^(npm|npx|pnpm|yarn|bun|bunx|deno|node|python[\d.]*|uv|poetry|go|cargo|mvnw?|gradlew?|dotnet|make|just|bundle|swift)$/
-const TESTING = /^(--test|t|(test|lint|typecheck)(:.*)?|tests|check|vet|clippy|verify|unittest)$/
 const REWRITING = /^(-u|--(test-)?update.*|--snapshot-update|--fix.*|--write|--bless|.*:(fix|update))$/i
 const GENERATING = /^(build|gen|generate|codegen|compile|format|fmt)\b/
 const MUTATING = /mutat|mutant/i
@@ -19,7 +15,7 @@ const MUTATING = /mutat|mutant/i
 /** `commands` also hold what the package scripts among them run. */
 export function onlyRunsTests(commands: readonly string[][], root: string): boolean {
   const programs = commands.filter((words) => !isHarmless(words))
-  const runs = programs.filter(isTestRun)
+  const runs = programs.filter(isCheckingTool)
   if (runs.length === 0 || programs.some(rewrites)) return false
   // A test that lies elsewhere is the caller's own script, and may do anything.
   const moves = commands.filter(([program]) => program === 'cd')
@@ -39,12 +35,3 @@ const generates = (words: string[]): boolean => words.some((word) => GENERATING.
 
 const leadsOut = (root: string, word: string): boolean =>
   !isKnown(word) || (word.includes('/') && relativeWithin(root, realPath(resolve(root, word))) === undefined)
-
-function isTestRun([program = '', ...args]: string[]): boolean {
-  const name = posix.basename(program)
-  if (/^(node|python[\d.]*)$/.test(name) && isRunnableTest(args[0] ?? '')) return true
-  return (
-    RUNNER.test(name) ||
-    (LAUNCHER.test(name) && args.slice(0, 4).some((word) => TESTING.test(word) || RUNNER.test(word)))
-  )
-}

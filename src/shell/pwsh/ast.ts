@@ -57,3 +57,6 @@ export type Statement =
   | { type: 'try'; body: Statement[]; handlers: Statement[][]; after: Statement[] }
   | { type: 'function'; name: string; block: Block }
   | { type: 'jump'; keyword: string; value: Statement | undefined }
+
+/** Where statements, commands and their arguments lie in the source. A comment that follows one may count as part of it. */
+export type Spans = Map<Statement | Stage | Expression | Flag, { start: number; end: number }>

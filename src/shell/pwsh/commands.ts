@@ -37,6 +37,12 @@ const ALIASES = new Map(
     .flatMap(([name = '', ...aliases]) => aliases.map((alias): [string, string] => [alias, name])),
 )
 
+/** A cmdlet's own name in lower case, for any of its spellings. Undefined for what is not known to be one. */
+export function cmdletNamed(written: string): string | undefined {
+  const name = ALIASES.get(written.toLowerCase()) ?? written.toLowerCase()
+  return CMDLETS.has(name) || READ_ONLY.has(name) ? name : undefined
+}
+
 export interface CallOptions {
   ownFrame: boolean
   evaluate(node: Expression): Value

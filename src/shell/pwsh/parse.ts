@@ -1,6 +1,6 @@
 // PowerShell's statements and commands. What it does not know, it gives up on.
 import { UNKNOWN } from '../text.ts'
-import type { Block, Expression, Flag, Parameter, Stage, Statement } from './ast.ts'
+import type { Block, Expression, Flag, Parameter, Spans, Stage, Statement } from './ast.ts'
 import { constant, ExpressionParser } from './parse-expressions.ts'
 import { UNKNOWN_SYNTAX } from './scanner.ts'
 
@@ -13,10 +13,10 @@ const WORD_GOES_ON = /[^\s(){};|,&]/y
 const REDIRECT = /([\d*]?)>(?:&\d|>?)/y
 
 /** As much of a script as could be read, and whether that was all of it. */
-export function parsePwsh(source: string): { block: Block; complete: boolean } {
+export function parsePwsh(source: string, spans?: Spans): { block: Block; complete: boolean } {
   const block: Block = { type: 'block', parameters: [], body: [] }
   try {
-    new Parser(source).script(block)
+    new Parser(source, spans).script(block)
     return { block, complete: true }
   } catch (thrown) {
     if (thrown !== UNKNOWN_SYNTAX) throw thrown
@@ -25,6 +25,20 @@ export function parsePwsh(source: string): { block: Block; complete: boolean } {
 }
 
 class Parser extends ExpressionParser {
+  private readonly spans: Spans | undefined
+
+  constructor(source: string, spans: Spans | undefined) {
+    super(source)
+    this.spans = spans
+  }
+
+  private placed<Node extends Statement | Stage | Expression | Flag>(parse: () => Node): Node {
+    const start = this.at
+    const node = parse()
+    this.spans?.set(node, { start, end: start + this.source.slice(start, this.at).trimEnd().length })
+    return node
+  }
+
   script(into: Block): void {
     const takeUsing = (): RegExpExecArray | null => this.takeAcrossLines(/using namespace +(?:system\.?)?([\w.]*);?/iy)
     for (let found = takeUsing(); found; found = takeUsing()) this.usesIo ||= found[1]?.toLowerCase() === 'io'
@@ -36,7 +50,7 @@ class Parser extends ExpressionParser {
     return this.nested(() => {
       for (this.skipLines(); this.next !== closer; this.skipLines()) {
         if (this.takeText(';')) continue
-        const statement = this.statement()
+        const statement = this.placed(() => this.statement())
         this.skipSpace()
         const isSimple = ['pipeline', 'chain', 'assignment'].includes(statement.type)
         if (isSimple && !this.take(/&(?!&)|(?=$|[\n;)}])/y)) throw UNKNOWN_SYNTAX
@@ -188,12 +202,12 @@ class Parser extends ExpressionParser {
   }
 
   private chain(): Statement {
-    const links = [this.pipeline()]
+    const links = [this.placed(() => this.pipeline())]
     const operators: string[] = []
     for (let found = this.take(/&&|\|\|/y); found; found = this.take(/&&|\|\|/y)) {
       this.skipLines()
       operators.push(found[0])
-      links.push(this.pipeline())
+      links.push(this.placed(() => this.pipeline()))
     }
     return operators.length === 0 && links[0] ? links[0] : { type: 'chain', links, operators }
   }
@@ -209,10 +223,10 @@ class Parser extends ExpressionParser {
       }
       stages.push(this.rest({ head, args: [], redirects: [] }))
       if (stages[0]?.args.length) throw UNKNOWN_SYNTAX
-    } else stages.push(this.command())
+    } else stages.push(this.placed(() => this.command()))
     while (this.takeAcrossLines(/\|(?!\|)/y)) {
       this.skipLines()
-      stages.push(this.command())
+      stages.push(this.placed(() => this.command()))
     }
     return { type: 'pipeline', stages }
   }
@@ -220,13 +234,13 @@ class Parser extends ExpressionParser {
   private command(): Stage {
     const call = this.take(/&(?!&)|\.(?=[\s{$('"])/y)?.[0] === '.' ? '.' : '&'
     this.skipSpace()
-    return this.rest({ head: this.argument(), call, args: [], redirects: [] })
+    return this.rest({ head: this.placed(() => this.argument()), call, args: [], redirects: [] })
   }
 
   private rest(stage: Stage): Stage {
     for (this.skipSpace(); !this.peek(ENDS_COMMAND); this.skipSpace()) {
       const redirect = this.take(REDIRECT)
-      if (!redirect) stage.args.push(this.flag() ?? this.list(() => this.argument()))
+      if (!redirect) stage.args.push(this.placed(() => this.flag() ?? this.list(() => this.argument())))
       else if (!redirect[0].includes('&')) {
         this.skipSpace()
         stage.redirects.push({
