@@ -22,6 +22,13 @@ export default defineConfig({
           testTimeout: 90_000,
         },
       },
+      {
+        test: {
+          name: 'toolchains',
+          include: ['tests/toolchains/**/*.test.ts'],
+          globalSetup: ['tests/toolchains/table.ts', 'tests/host/install.ts'],
+        },
+      },
     ],
   },
 })

@@ -1,5 +1,5 @@
 // Installs what `npm start`, `npm test` and `npm run bench` need. With --tools-only it leaves out the host, and with
-// --build-only all that `npm run build` can do without.
+// --build-only all that `npm run build` can do without. With --runners it adds Jest, for the tests of toolchains.
 // Plain JavaScript: it runs before Node 24 is there.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
@@ -30,6 +30,10 @@ function install(what, folder, lockfile, command) {
   writeFileSync(stamp, wanted)
 }
 
+function installWithPnpm(what, folder) {
+  install(what, folder, 'pnpm-lock.yaml', 'pnpm install --frozen-lockfile --config.confirmModulesPurge=false')
+}
+
 /** npm leaves this record after an install that finished. */
 function installedByHand(folder, lockfile) {
   const record = statSync(join(root, folder, 'node_modules', '.package-lock.json'), { throwIfNoEntry: false })
@@ -45,12 +49,6 @@ if (!isBuildOnly) {
   // It is an install script that downloads Node.
   run('the build tools', '.', 'npm ci --include=dev --ignore-scripts')
 }
-if (!isBuildOnly && !isToolsOnly) {
-  // npm cannot resolve the host's dependencies in reasonable time.
-  install(
-    'the pinned DeepSeek Harness',
-    'vendor/dsh',
-    'pnpm-lock.yaml',
-    'pnpm install --frozen-lockfile --config.confirmModulesPurge=false',
-  )
-}
+// npm cannot resolve the host's dependencies in reasonable time.
+if (!isBuildOnly && !isToolsOnly) installWithPnpm('the pinned DeepSeek Harness', 'vendor/dsh')
+if (process.argv.includes('--runners')) installWithPnpm('Jest', 'vendor/runners')

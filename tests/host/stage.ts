@@ -100,8 +100,8 @@ export async function stage(
   for (const [name, content] of Object.entries(files)) put(name, content)
   const launch = (options: Launch) => ({
     modelUrl: model.url,
-    env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE },
     ...options,
+    env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE, ...options.env },
   })
   const cli = (...args: string[]) => {
     const bin = join(place.home, 'profiles/headless/node_modules/dsh-teamwork/lib/cli.js')
