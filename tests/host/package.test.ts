@@ -74,9 +74,9 @@ test('the package passes publint, holds only what runs, and credits what it bund
   const { files, rootDir } = await unpack(bytes)
   const textOf = new Map(files.map(({ name, data }) => [name.slice(rootDir.length + 1), Buffer.from(data).toString()]))
   const needed =
-    /^(lib\/.*\.js|lib\/LICENSES\.md|(agents|skills|templates)\/.*|README.*\.md|LICENSE|package\.json|cordis\.patch\.yml)$/
+    /^(lib\/.*\.js|lib\/LICENSES\.md|(agents|preloads|skills|templates)\/.*|README.*\.md|LICENSE|package\.json|cordis\.patch\.yml)$/
   expect([...textOf.keys()].filter((name) => !needed.test(name))).toEqual([])
-  const data = git(clone, 'ls-files', 'agents', 'skills', 'templates').trim().split('\n')
+  const data = git(clone, 'ls-files', 'agents', 'preloads', 'skills', 'templates').trim().split('\n')
   expect([...textOf.keys()]).toEqual(expect.arrayContaining(data))
   expect(JSON.parse(textOf.get('package.json')!)).not.toHaveProperty('dependencies')
   expect(textOf.get('LICENSE')).toMatch(/^MIT License/)

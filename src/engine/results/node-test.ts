@@ -1,75 +1,87 @@
-// node:test's spec reporter, and the summary that both of its reporters end with.
-import { explain, indentOf, keep, type Finding, type Locate, type Reader, type Tally } from './tally.ts'
+// node:test's spec reporter, and the summary that it shares with the TAP reporter.
+import { explain, indentOf, keep, type Finding, type Outcome, type Reader, type Reading } from './tally.ts'
 
 const RESULT = /^([✔✖﹣⚠▶]) (.*)/
 const DURATION = / \([\d.]+ms\)(?= #|$)/
 const SUMMARY = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/
+const LATE_ERROR = /^[ℹ#] Error: .*asynchronous activity/
 const SCRIPT = /\.[cm]?[jt]sx?$/
 
-export function readNodeTest(tally: Tally, locate: Locate): Reader {
-  let findings: Finding[] = []
-  let groups: { title: string; indent: number; hasFailure: boolean }[] = []
-  let figures: Record<string, number> = {}
-  let failures = new Map<string, Finding>()
-  let explained: Finding | undefined
-  let recap: { file?: string | undefined } | undefined
-  let isBroken = false
+class Run {
+  readonly findings: Finding[] = []
+  readonly groups: { title: string; indent: number; hasFailure: boolean }[] = []
+  readonly failures = new Map<string, Finding>()
+  readonly figures: Record<string, number> = {}
+  shown = 0
+  isTap = false
+  isBroken = false
+}
+
+function outcomeOf(mark: string, directive: string): Outcome {
+  if (directive !== '' || mark === '﹣') return 'skipped'
+  return mark === '✖' ? 'failed' : 'passed'
+}
+
+export function readNodeTest({ tallyOf, locate }: Reading): Reader {
+  const tally = tallyOf('node:test')
+  let [run, ended] = [new Run(), new Run()]
+  let recap: { isAtTitle: boolean; finding?: Finding | undefined } | undefined
 
   function readResult(mark: string, rest: string, indent: number): void {
+    const { groups, findings, failures } = run
     const [title = '', directive] = rest.split(DURATION)
-    if (directive === undefined) {
-      if (mark === '▶') keep(groups, { title, indent, hasFailure: false })
-      return
-    }
-    const closed = groups.splice(groups.findLastIndex((group) => group.indent < indent) + 1)[0]
-    const hasFailed = mark === '✖' && directive === ''
+    if (directive === undefined) return mark === '▶' ? keep(groups, { title, indent, hasFailure: false }) : undefined
+    run.shown++
+    const [closed] = groups.splice(groups.findLastIndex((group) => group.indent < indent) + 1)
+    const outcome = outcomeOf(mark, directive)
     const parent = groups.at(-1)
-    if (parent && hasFailed) parent.hasFailure = true
-    if (closed && (closed.hasFailure || !hasFailed)) return
+    if (parent && outcome === 'failed') parent.hasFailure = true
+    if (closed && (closed.hasFailure || outcome !== 'failed')) return
     const file = indent === 0 && SCRIPT.test(title) ? locate(title) : undefined
-    const titles = [...groups.map((group) => group.title), file ?? title]
-    if (!hasFailed) {
-      if (file === undefined) keep(findings, { titles, outcome: directive === '' ? 'passed' : 'skipped' })
-      return
-    }
-    isBroken ||= closed !== undefined || file !== undefined
-    const finding: Finding = { titles, outcome: 'failed', file }
+    const finding = { titles: [...groups.slice(-20).map((group) => group.title), file ?? title], outcome, file }
     keep(findings, finding)
+    if (outcome !== 'failed') return
+    run.isBroken ||= closed !== undefined || file !== undefined
     if (failures.size < findings.length) failures.set(title, finding)
   }
 
-  function readSummary(key: string, value: number, isSpec: boolean): void {
-    figures[key] = value
-    if (key !== 'duration_ms') return
-    const { tests = 0, pass = 0, fail = 0, cancelled = 0, skipped = 0, todo = 0 } = figures
-    const isCut = findings.length === 0 && failures.size === 0 && tests > 0
-    // The summary also counts parents and files without tests, so it serves only where the names are gone.
-    if (isSpec && isCut) tally.sum({ passed: pass, failed: fail + cancelled, skipped: skipped + todo })
-    if (isSpec) tally.sum({})
-    if (isSpec && (isBroken || cancelled > 0 || findings.length + parentsAtMost() < tests)) tally.cutShort()
-    for (const finding of findings) tally.add(finding)
-    ;[findings, groups, figures, isBroken, opened] = [[], [], {}, false, 0]
+  function endRun(): void {
+    const { tests, pass, fail = 0, cancelled = 0, skipped = 0, todo = 0 } = run.figures
+    const failed = fail + cancelled
+    if (pass === undefined && failed === 0) tally.isGlimpsed = true
+    // The summary also counts tests that failed through their subtests, so it serves only where names are missing.
+    else if (!run.isTap && (tests === undefined || run.shown < tests))
+      tally.sum({ passed: pass ?? 0, failed, skipped: skipped + todo })
+    else tally.sum({})
+    if (run.isBroken) tally.cutShort()
+    // Where the summary has no failure, one that was shown is a test's own output.
+    for (const finding of run.findings) if (failed > 0 || finding.outcome !== 'failed') tally.add(finding)
+    ended = run
+    run = new Run()
   }
 
-  let opened = 0
-  const parentsAtMost = (): number => opened
+  /** Whether the line belongs to the list of failures that follows the summary. */
+  function readRecap(text: string): boolean {
+    if (text === '✖ failing tests:') recap = { isAtTitle: false }
+    else if (!recap) return false
+    else if (text.startsWith('test at ')) recap = { isAtTitle: true }
+    else if (recap.isAtTitle)
+      recap = { isAtTitle: false, finding: ended.failures.get(text.slice(2).split(DURATION)[0] ?? '') }
+    else if (text === '' || text.startsWith(' ')) explain(recap.finding, text)
+    else recap = undefined
+    return recap !== undefined
+  }
 
   return {
     line(text) {
-      const summary = SUMMARY.exec(text)
-      if (summary) return readSummary(summary[1] ?? '', Number(summary[2]), text.startsWith('ℹ'))
-      if (text === '✖ failing tests:') return void (recap = {})
-      if (recap && text.startsWith('test at ')) return void (recap = { file: text })
-      const indent = indentOf(text)
-      const [, mark, rest = ''] = RESULT.exec(text.slice(indent)) ?? []
-      if (mark === undefined || (recap && indent > 0)) return recap && indent > 0 ? explain(explained, text) : undefined
-      if (recap?.file !== undefined) {
-        explained = failures.get(rest.split(DURATION)[0] ?? '')
-        return void (recap = {})
-      }
-      if (recap) [recap, explained, failures] = [undefined, undefined, new Map()]
-      opened++
-      readResult(mark, rest, indent)
+      if (readRecap(text)) return
+      const [, key, figure] = SUMMARY.exec(text) ?? []
+      const [, mark, rest = ''] = RESULT.exec(text.trimStart()) ?? []
+      if (key !== undefined) run.figures[key] = Number(figure)
+      if (key === 'duration_ms') endRun()
+      if (mark !== undefined) readResult(mark, rest, indentOf(text))
+      if (text.startsWith('TAP version ')) run.isTap = true
+      if (LATE_ERROR.test(text)) run.isBroken = true
     },
   }
 }

@@ -16,10 +16,15 @@ export type Locate = (path: string) => string | undefined
 
 export interface Reader {
   line(text: string): void
+  /** Whether its runner is part way through a run. What is printed meanwhile is some test's, and for no other reader. */
+  isMidRun?(): boolean
   end?(): void
 }
 
-export type ReaderOf = (tally: Tally, locate: Locate) => Reader
+export interface Reading {
+  tallyOf(runner: string): Tally
+  locate: Locate
+}
 
 export interface Finding {
   /** Outermost first, and the test's own last. */
@@ -36,6 +41,10 @@ export function countOf(summary: string, words: string): number {
   const found = [...summary.matchAll(new RegExp(String.raw`\b(\d{1,9}) (?:${words})\b`, 'g'))]
   return found.reduce((sum, [, count]) => sum + Number(count), 0)
 }
+
+/** The number after a word in a summary such as "Failures: 2" or "errors=1". */
+export const figureOf = (summary: string, word: string): number =>
+  Number(new RegExp(String.raw`(?:^|[,(-] ?)${word}[:=] *(\d{1,9})`).exec(summary)?.[1] ?? 0)
 
 export const indentOf = (text: string): number => text.length - text.trimStart().length
 
@@ -56,6 +65,8 @@ export class Tally {
   /** Whether the runner ran at all, if only to find no test. */
   isSeen = false
   isIncomplete = false
+  /** Only the end of its summary was seen, with no failure. So it ran no test if a preload would have recorded one. */
+  isGlimpsed = false
   private readonly findings: Finding[] = []
   private readonly summed = noCounts()
 
@@ -87,6 +98,10 @@ export class Tally {
   addBroken(finding: Omit<Finding, 'outcome'>): Finding {
     this.cutShort()
     return this.add({ ...finding, outcome: 'failed' })
+  }
+
+  get hasFailures(): boolean {
+    return this.summed.failed > 0 || this.findings.some(({ outcome }) => outcome === 'failed')
   }
 
   get counts(): Counts {

@@ -1,11 +1,11 @@
 // The Test Anything Protocol, with indented subtests. node:test speaks it too, and adds suites, files and a summary.
-import { explain, indentOf, keep, type Finding, type Locate, type Outcome, type Reader, type Tally } from './tally.ts'
+import { explain, indentOf, keep, MAX_TESTS, type Finding, type Outcome, type Reader, type Reading } from './tally.ts'
 
 const POINT = /^(not )?ok(?: (\d+))?(?: -)?(?: (.*))?$/
 const PLAN = /^1\.\.(\d+)(?: *#.*)?$/
 const DIRECTIVE = /(?:^|\s)# ?(?:skip|todo)/i
 const SCRIPT = /\.[cm]?[jt]sx?$/
-const MAX_DEPTH = 20
+const MAX_INDENT = 80
 
 interface Point extends Finding {
   indent: number
@@ -25,6 +25,7 @@ class Document {
   readonly points: Point[] = []
   planned: number | undefined
   hasVersion = false
+  isNodes = false
   count = 0
 
   add(indent: number, isNotOk: boolean, number: string | undefined, description: string): Point {
@@ -40,11 +41,12 @@ class Document {
 }
 
 /** `file` is that of the whole stream, where it is known. */
-export function readTap(tally: Tally, locate: Locate, file?: string): Reader {
+export function readTap({ tallyOf, locate }: Reading, file?: string): Reader {
+  let tally = tallyOf('TAP')
   let document = new Document()
   let last: Point | undefined
   let yaml: { indent: number; key: string } | undefined
-  let room = 1_000_000
+  let room = MAX_TESTS
 
   function report(point: Point, above: Finding['titles'], isExcused: boolean): void {
     const { children, isSuite, failureType, message } = point
@@ -54,21 +56,22 @@ export function readTap(tally: Tally, locate: Locate, file?: string): Reader {
     const outcome = isExcused && point.outcome === 'failed' ? 'skipped' : point.outcome
     // What fails below a point that passed was a to-do, or somebody's log.
     for (const child of children) report(child, titles, outcome !== 'failed')
-    const isExplained = children.some((child) => child.outcome === 'failed') && failureType !== 'hookFailed'
-    const isGroup = isSuite === true || children.length > 0
-    if (outcome !== 'failed') {
-      if (!isGroup && script === undefined) tally.add({ titles, outcome, file })
-    } else if (isExplained) return
-    else if (isGroup || script !== undefined) tally.addBroken({ titles, file: script ?? file, message })
-    else tally.add({ titles, outcome, file, message })
+    const hasOwnFault = failureType !== undefined && failureType !== 'subtestsFailed'
+    const isExplained = !hasOwnFault && children.some((child) => child.outcome === 'failed')
+    if (outcome === 'failed' ? isExplained : isSuite) return
+    const finding = { titles, file: script ?? file, message }
+    const isGroup = isSuite === true || script !== undefined || (children.length > 0 && !hasOwnFault)
+    if (outcome === 'failed' && isGroup) tally.addBroken(finding)
+    else tally.add({ ...finding, outcome })
   }
 
   function close(): void {
-    const { points, planned, hasVersion, count } = document
+    const { points, planned, hasVersion, isNodes, count } = document
     document = new Document()
     // A stray "not ok" in a log is no test run.
     const isTap = hasVersion || (planned !== undefined && (count > 0 || file !== undefined))
     if (!isTap) return
+    tally = tallyOf(isNodes ? 'node:test' : 'TAP')
     tally.sum({})
     if (planned !== count) tally.cutShort()
     for (const point of points) report(point, [file], false)
@@ -78,6 +81,7 @@ export function readTap(tally: Tally, locate: Locate, file?: string): Reader {
     const entry = indentOf(text) === block.indent ? /^(\w+): ?(.*)/.exec(text.trim()) : null
     const value = entry ? (entry[2] ?? '').replace(/^'|'$|^[|>]-?$/g, '') : text
     block.key = entry?.[1] ?? block.key
+    document.isNodes ||= block.key === 'duration_ms'
     if (!last) return
     if (block.key === 'type') last.isSuite = value === 'suite'
     if (block.key === 'failureType') last.failureType = value
@@ -86,11 +90,11 @@ export function readTap(tally: Tally, locate: Locate, file?: string): Reader {
 
   function readLine(text: string, indent: number): void {
     const point = POINT.exec(text)
-    if (point && indent <= MAX_DEPTH * 4 && room-- > 0) {
+    if (point && indent <= MAX_INDENT && room-- > 0) {
       if (indent === 0 && point[2] === '1' && document.count > 0) close()
       last = document.add(indent, point[1] !== undefined, point[2], point[3] ?? '')
     } else if (text === '---' && last && indent > last.indent) yaml = { indent, key: '' }
-    else if (text.startsWith('#') && last?.outcome === 'failed' && !/^# (Subtest|\w+ +[\d.]+$)/.test(text))
+    else if (text.startsWith('#') && last?.outcome === 'failed' && !text.startsWith('# Subtest') && !document.isNodes)
       explain(last, text.slice(1))
     else if (indent === 0) readFrame(text)
   }
@@ -121,6 +125,7 @@ export function readTap(tally: Tally, locate: Locate, file?: string): Reader {
       yaml = undefined
       readLine(text.slice(indent), indent)
     },
+    isMidRun: () => yaml !== undefined,
     end: close,
   }
 }

@@ -1,8 +1,15 @@
 // Hears what the test runners in one run of a command report.
-import { OutputReader } from '../../engine/results/output.ts'
+import { isPlain } from '../../engine/results/commands.ts'
+import { reportOf } from '../../engine/results/merge.ts'
+import { OutputReader, plainLine } from '../../engine/results/output.ts'
 import type { TestReport } from '../../engine/results/report.ts'
-import { noCounts, OUTCOMES } from '../../engine/results/tally.ts'
+import { Stops, type Launch } from '../../engine/results/stops.ts'
+import { removeFolder } from '../../workspace/scratch-places.ts'
 import { locateIn } from './locate.ts'
+import { installPreloads } from './preloads.ts'
+import { recipesOf } from './recipes.ts'
+import { readRecorded } from './recorded.ts'
+import { ReportFiles } from './report-files.ts'
 
 export interface ListenRequest {
   /** The real path of the folder that the command runs in. */
@@ -21,21 +28,39 @@ export interface ResultListener {
   finish(exitCode?: number | null): Promise<TestReport | undefined>
 }
 
-export function listenForResults({ root }: ListenRequest): ResultListener {
-  const output = new OutputReader(locateIn(root))
+function preloadsIn(folder: string, launch: Launch): Record<string, string> {
+  try {
+    return installPreloads(folder, launch)
+  } catch {
+    // A full disk must not stop the check. Its output is still read.
+    return {}
+  }
+}
+
+export function listenForResults(request: ListenRequest): ResultListener {
+  const { root, command } = request
+  const mayRunTests = !isPlain(command)
+  const folder = mayRunTests ? request.folder : undefined
+  const locate = locateIn(root)
+  const launch = { command, recipes: recipesOf(root, command, locate) }
+  const env = folder === undefined ? {} : preloadsIn(folder, launch)
+  const [output, stops, files] = [new OutputReader(locate), new Stops(launch), new ReportFiles(root)]
   return {
-    env: {},
-    onLine: (line) => output.line(line),
-    async finish() {
-      const tallies = output.end()
-      if (tallies.length === 0) return undefined
-      const counts = noCounts()
-      for (const tally of tallies) for (const outcome of OUTCOMES) counts[outcome] += tally.counts[outcome]
-      return {
-        runners: tallies.map(({ runner }) => runner),
-        tests: tallies.flatMap(({ tests }) => tests),
-        counts,
-        isIncomplete: tallies.some(({ isIncomplete }) => isIncomplete),
+    env,
+    onLine(line) {
+      const text = plainLine(line)
+      output.line(text)
+      stops.line(text)
+      files.line(text)
+    },
+    async finish(exitCode) {
+      try {
+        const recorded = folder === undefined ? [] : await readRecorded(folder, locate)
+        const filed = mayRunTests ? await files.read(locate) : []
+        const hadPreloads = 'NODE_OPTIONS' in env
+        return reportOf({ ...launch, recorded, filed, printed: output.end(), stops, hadPreloads, exitCode })
+      } finally {
+        if (folder !== undefined) await removeFolder(folder).catch(() => undefined)
       }
     },
   }
