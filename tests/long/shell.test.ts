@@ -7,6 +7,7 @@ import { explain } from '../../src/actions/cli/explain.ts'
 import { analyze } from '../../src/shell/analyze.ts'
 import { parsePwsh } from '../../src/shell/pwsh/parse.ts'
 import { seeded, seeds } from '../../harness/random.ts'
+import { ENV, hasPwsh, PWSH } from './shells.ts'
 
 const root = scratchFolder()
 layOutFixture(root)
@@ -75,9 +76,6 @@ describe.each(['bash', 'pwsh'] as const)('%s', (shell) => {
   })
 })
 
-const PWSH = process.env.PWSH ?? 'pwsh'
-const hasPwsh = spawnSync(PWSH, ['-Version'], { timeout: 20_000 }).status === 0
-
 test.skipIf(!hasPwsh)(
   "our PowerShell parser finds the commands and redirects that pwsh's own does",
   () => {
@@ -90,16 +88,10 @@ test.skipIf(!hasPwsh)(
       $all = @($tree.FindAll({ $true }, $true) | ForEach-Object { $_.GetType().Name })
       if ($errors) { 'invalid' } else { "$(@($all -eq 'CommandAst').Count) $(@($all -eq 'FileRedirectionAst').Count)" }
     }`
-    const env = {
-      ...process.env,
-      POWERSHELL_TELEMETRY_OPTOUT: '1',
-      POWERSHELL_UPDATECHECK: 'Off',
-      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
-    }
     const { stdout } = spawnSync(PWSH, ['-NoProfile', '-Command', script], {
       input: JSON.stringify(sources),
       encoding: 'utf8',
-      env,
+      env: ENV,
       timeout: 500_000,
     })
     const theirs = stdout.trim().split(/\r?\n/)

@@ -24,14 +24,19 @@ const READ_CHARACTERS = 32_000
 const LINE_CHARACTERS = 500
 /** How npm, pnpm and yarn show the script that they run. */
 const ECHO = /^[>$] (?!\S+@\S* )(.+)/
-const MOVE = /(?:^|[\s;&(])(?:cd|pushd|Set-Location|Push-Location)\s+(?:-Path\s+)?("[^"]*"|'[^']*'|[^\s;&|)]+)/gi
+const MOVE =
+  /(?:^|[\s;&(])(?:cd|pushd|Set-Location|Push-Location)\s+(?:-Path\s+)?("[^"]*"|'[^']*'|[^\s;&|)'"-][^\s;&|)]*)/gi
+/** A move that has been taken back. */
+const ROUND_TRIP = /\([^()]*\)|\b(?:pushd|Push-Location)\b[^]{0,500}?\b(?:popd|Pop-Location)\b/gi
+const BUILT = /^(build|dist|out|target|bin)\//
+const BUILDING = /\b(build|make|tsc|compile|package)\b[^;&\n]{0,200}[;&\n]/
 const FOLDER_OPTION = /\s(?:--prefix|--dir|--cwd|-C)[\s=]+([^\s;&|)]+)/
 
 const CAUSES: Record<FaultKind, (word: string, shell: string) => string> = {
   program: (word) => `The program ${word} was not found.`,
   syntax: (_, shell) => `The command is not valid in ${shell}, which runs the checks.`,
   script: (word) => `package.json has no script ${word}.`,
-  target: (word) => `make has no target ${word}.`,
+  target: (word) => `make has no rule to run for ${word}.`,
   module: (word) => `Python has no module ${word}.`,
   folder: (word) => `The folder ${word} does not exist.`,
   file: (word) => `Nothing is found at ${word}.`,
@@ -41,7 +46,7 @@ const CAUSES: Record<FaultKind, (word: string, shell: string) => string> = {
 }
 
 export function startFaultOf(check: EndedCheck): StartFault | undefined {
-  if (check.exitCode === 0 || check.exitCode === null) return undefined
+  if (check.exitCode === null) return undefined
   const lines = linesOf(check.output)
   const hasFailedTest = lines.some((line) => FAILED_TEST.test(line))
   const scripts = /\b(npm|pnpm|yarn|bun)\b/.test(check.command)
@@ -49,12 +54,13 @@ export function startFaultOf(check: EndedCheck): StartFault | undefined {
     : []
   const written = [check.command, ...scripts.slice(0, 10)].join('\n')
   const words = new Set(wordsOf(written))
+  const folders = new Set(movesIn(check.command))
   for (const sign of SIGNS) {
     if ((hasFailedTest && !sign.looksLikeTest) || !applies(sign, check, written)) continue
     for (const line of lines) {
       const found = sign.line.exec(line)
-      const word = found ? subjectOf(sign, found, words) : undefined
-      if (word !== undefined) return faultOf(sign.kind, word, check)
+      const word = found ? subjectOf(sign, found, sign.isMove ? folders : words) : undefined
+      if (word !== undefined && !isUnbuilt(word, check.command)) return faultOf(sign, word, check)
     }
   }
   return undefined
@@ -76,7 +82,9 @@ const wordsOf = (text: string): string[] =>
 
 function applies({ shell, exitCodes, needs }: Sign, check: EndedCheck, written: string): boolean {
   const isItsShell = shell === undefined || shell === check.shell
-  return isItsShell && (exitCodes?.includes(check.exitCode ?? 0) ?? true) && (needs?.test(written) ?? true)
+  return (
+    isItsShell && (exitCodes?.includes(check.exitCode ?? 0) ?? check.exitCode !== 0) && (needs?.test(written) ?? true)
+  )
 }
 
 const slashed = (path: string): string => path.replaceAll('\\', '/').replace(/^(\.\/)+|(?<=.)\/(\.\.\.)?$/g, '')
@@ -97,10 +105,15 @@ function subjectOf(sign: Sign, found: RegExpExecArray, words: ReadonlySet<string
   return [...words].filter(isNamed).toSorted((a, b) => b.length - a.length)[0]
 }
 
-function faultOf(signed: FaultKind, word: string, { command, shell }: EndedCheck): StartFault {
-  const kind = signed === 'program' && /[\\/]/.test(word) ? 'file' : signed
-  const cause = CAUSES[kind](exactly(oneLine(word, 200)), shell === 'pwsh' ? 'PowerShell' : 'bash')
-  const missing = missingOf(kind, word, (path) => placed(path, word, command))
+/** In `npm run build && node dist/cli.js`, a missing file is the build's doing. */
+const isUnbuilt = (word: string, command: string): boolean =>
+  BUILT.test(slashed(word)) && BUILDING.test(command.slice(0, Math.max(command.lastIndexOf(word), 0)))
+
+function faultOf(sign: Sign, word: string, { command, shell }: EndedCheck): StartFault {
+  const kind = sign.kind === 'program' && /[\\/]/.test(word) ? 'file' : sign.kind
+  const subject = sign.pathOf?.(word) ?? word
+  const cause = CAUSES[kind](exactly(oneLine(subject, 200)), shell === 'pwsh' ? 'PowerShell' : 'bash')
+  const missing = missingOf(kind, subject, (path) => placed(path, word, command))
   return { kind, cause, word, ...(missing && { missing }) }
 }
 
@@ -117,12 +130,14 @@ function missingOf(kind: FaultKind, word: string, place: (path: string) => strin
   return { kind: 'file', name, others }
 }
 
+const movesIn = (command: string): string[] =>
+  [...command.matchAll(MOVE)].map(([, folder = '']) => folder.replace(/^['"]|['"]$/g, ''))
+
 /** Follows the command's moves up to the word at fault. */
 function placed(path: string, word: string, command: string): string {
   if (/^([a-z]:)?[\\/]/i.test(path)) return slashed(path)
   const at = command.includes(word) ? command.lastIndexOf(word) : command.length
-  const moves = [...command.matchAll(MOVE)].filter((move) => move.index + move[0].length <= at)
-  const folders = moves.map(([, folder = '']) => folder.replace(/^['"]|['"]$/g, ''))
+  const folders = movesIn(command.slice(0, at).replace(ROUND_TRIP, ''))
   const option = FOLDER_OPTION.exec(command)?.[1]
   const segments: string[] = []
   for (const segment of [...folders, option === path ? '' : (option ?? ''), path].flatMap((each) =>

@@ -9,10 +9,15 @@ export interface Sign {
   line: RegExp
   /** The word, where the line has none. */
   word?: string
+  /** The file that the word stands for, if it is not a path. */
+  pathOf?: (word: string) => string
   /** The command, or the package script that it runs, must match. */
   needs?: RegExp
   shell?: 'bash' | 'pwsh'
+  /** Any but 0 if absent. */
   exitCodes?: number[]
+  /** The word must be a folder that the command moves to. */
+  isMove?: true
   /** The runner reports it as a failed test. */
   looksLikeTest?: true
 }
@@ -50,7 +55,7 @@ export const SIGNS: readonly Sign[] = [
   ...signs('folder', [
     { line: /^\S*sh: (?:line \d+: )?(?:cd|pushd): (.+): (?:No such file or directory|Not a directory)$/ },
     { line: /^\S*sh: \d+: cd: can't cd to (.+)$/ },
-    { line: /Cannot find path '([^']+)'/, shell: 'pwsh', needs: /\b(cd|pushd|Set-Location|Push-Location)\b/i },
+    { line: /Cannot find path '([^']+)'/, shell: 'pwsh', isMove: true },
     { line: /^g?make: \*\*\* (.+): No such file or directory\. +Stop/ },
     { line: /^Failed to change working directory to "?([^"]+?)"?(?: :.*)?$/, needs: /\bctest\b/ },
     { line: /^Error: (.+) is not a directory$/, needs: /\bcmake\b/ },
@@ -60,7 +65,6 @@ export const SIGNS: readonly Sign[] = [
   ...signs('program', [
     { line: /^\S+: (?:line \d+: |\d+: )?(?:exec: )?([^\s:]+): (?:command )?not found$/, exitCodes: [127] },
     { line: /^\S*sh: (?:line \d+: |\d+: )?([^\s:]+): (?:command )?not found$/, needs: /\b(npm|pnpm|yarn|bun|make)\b/ },
-    { line: /^\S*sh: (?:line \d+: )?([^:]+): No such file or directory$/, exitCodes: [127] },
     { line: /^(?:\S*env|timeout): (?:failed to run command )?['‘]?([^\s'’]+)['’]?: No such file/, exitCodes: [127] },
     { line: /^g?make(?:\[\d+\])?: ([^\s:]+): (?:No such file or directory|Command not found)$/ },
     { line: /The term '([^']+)' is not recognized/, shell: 'pwsh' },
@@ -81,7 +85,11 @@ export const SIGNS: readonly Sign[] = [
     },
     { line: /^Error: no test specified$/, word: 'test', needs: /no test specified/ },
   ]),
-  ...signs('target', [{ line: /^g?make: \*\*\* No rule to make target [`']([^']+)'\. +Stop/, needs: MAKE }]),
+  ...signs('target', [
+    { line: /^g?make: \*\*\* No rule to make target [`']([^']+)'\. +Stop/, needs: MAKE },
+    // make takes a folder named test for a finished target.
+    { line: /^g?make: (?:Nothing to be done for [`'](tests?)'|[`'](tests?)' is up to date)\.$/, exitCodes: [0] },
+  ]),
   ...signs('manifest', [
     { line: /^g?make: \*\*\* No targets specified and no makefile found/, word: 'Makefile', needs: MAKE },
     {
@@ -110,6 +118,10 @@ export const SIGNS: readonly Sign[] = [
     },
   ]),
   ...signs('file', [
+    { line: /^\S*sh: (?:line \d+: )?([^:]+): No such file or directory$/, exitCodes: [127] },
+    { line: /^error: no test target named `(.+?)`/, needs: /\bcargo\b/, pathOf: (name) => `tests/${name}.rs` },
+    { line: /^filter: +(\S+\.[cm]?[jt]sx?)$/, needs: /\bvitest\b/ },
+    { line: /^Pattern: (\S+\.[cm]?[jt]sx?) - 0 matches$/, needs: /\bjest\b/ },
     { line: /^Error: Cannot find module '(\/.+|[A-Za-z]:.+)'$|^Could not find '(.+)'$/, needs: /\b(node|tsx)\b/ },
     { line: /: can't open file '(.+)': \[Errno 2\]/, needs: PYTHON },
     { line: /^ERROR: (?:file or directory )?not found: (.+)$/, exitCodes: [4] },
@@ -134,7 +146,7 @@ export const SIGNS: readonly Sign[] = [
       line: /^error: (?:unexpected argument|Found argument|Unrecognized option:) '([^']+)'/,
       needs: /\bcargo\s+(test|check|clippy|build)\b/,
     },
-    { line: /^flag provided but not defined: (\S+)/, needs: /\bgo\s+(test|vet|build)\b/ },
+    { line: /^flag provided but not defined: (\S+)/, needs: /\bgo\s+(test|vet|build)\b/, looksLikeTest: true },
     { line: /^g?make: (?:unrecognized|invalid) option (?:-- )?[`']([^']+)'/ },
     { line: /^CMake Error: Unknown argument:? (\S+)/ },
     { line: /^Unable to parse command line options: Unrecognized option: (\S+)/, needs: /\bmvnw?\b/ },

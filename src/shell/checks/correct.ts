@@ -1,16 +1,15 @@
 // Suggests a command in place of a check that could not start or ran no test, where the project's files make one evident.
 import { delimiter, posix } from 'node:path'
-import picomatch from 'picomatch'
 import { nearest } from '../../base/did-you-mean.ts'
 import type { StartFault } from '../../engine/proof/start-faults.ts'
 import type { Dialect } from '../analyze.ts'
 import { spelled } from '../text.ts'
+import { meantPath, only } from './meant-path.ts'
 import { outlineOf } from './outline.ts'
 import { Folder, scriptCalled, targetsCalled } from './project.ts'
 import { nameOf, roleOf } from './roles.ts'
 import { argvOf, edited, insertion, runsIn, wordsOf, type Edit, type Run } from './steps.ts'
 
-const SEARCH_DEPTH = 6
 const MANIFESTS: [program: RegExp, file: RegExp][] = [
   [/^(npm|pnpm|yarn|bun)$/, /^package\.json$/],
   [/^make$/, /^(GNUm|[Mm])akefile$/],
@@ -48,17 +47,25 @@ export function correctedCheck(
   const edits = (outline ? runsIn(outline) : []).flatMap((run) => {
     const spot = { dialect, run, folder }
     if (/^(cd|pushd|(set|push)-location)$/.test(nameOf(run))) folder = folder.at(argvOf(run).at(-1) ?? '')
-    return (fault === 'no-tests' ? towardsTests(spot) : mended(spot, fault)) ?? []
+    return (fault === 'no-tests' ? towardsTests(spot, command) : mended(spot, fault)) ?? []
   })
   const corrected = edited(command, edits)
   return corrected === command ? undefined : corrected
 }
 
-const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined)
-
 function replacing({ run }: Spot, word: string, text: string | undefined): Edit | undefined {
   const found = wordsOf(run).find((each) => each.text === word)
   return found && text !== undefined ? { ...found, text } : undefined
+}
+
+function withMeantPath({ run, folder }: Spot, word: string): Edit | undefined {
+  const found = wordsOf(run).find(({ text }) => text === word)
+  const path = found && meantPath(folder, word)
+  if (!found || path === undefined) return undefined
+  // bash takes ** for *, so that one is left to the runner.
+  const isBareGlob = /^[\w./*?-]+$/.test(path) && !path.includes('**') && found.end - found.start === word.length
+  const text = word.startsWith('./') || found === wordsOf(run)[0] ? `./${path}` : path
+  return { ...found, text: isBareGlob ? text : spelled([text]) }
 }
 
 function mended(spot: Spot, { kind, word }: StartFault): Edit | undefined {
@@ -88,7 +95,7 @@ function mended(spot: Spot, { kind, word }: StartFault): Edit | undefined {
       return args.includes(word) ? moduleFor(spot, word) : undefined
     case 'file':
     case 'folder':
-      return replacing(spot, word, pathFor(spot.folder, word, program === word))
+      return withMeantPath(spot, word)
     default:
       return undefined
   }
@@ -148,44 +155,7 @@ function moved({ dialect, run, folder }: Spot, suits: (folder: Folder) => boolea
     : insertion(run.start, `cd ${spelled([home])}${dialect === 'bash' ? ' &&' : ';'} `)
 }
 
-/** The same name in another folder, or a name one slip away. */
-function pathFor(folder: Folder, word: string, isProgram: boolean): string | undefined {
-  const [written = '', ...test] = word.replaceAll('\\', '/').split('::')
-  if (folder.has(written)) return undefined
-  const wanted = posix.normalize(written).replace(/\/$/, '')
-  const paths = folder.paths(SEARCH_DEPTH)
-  if (/[*?]/.test(wanted)) return globFor(wanted, paths)
-  const stem = (path: string): string => plain(posix.basename(path, posix.extname(path)))
-  const namesakes = paths.filter((path) => posix.basename(path) === posix.basename(wanted))
-  const siblings = paths.filter((path) => posix.dirname(path) === posix.dirname(wanted))
-  // The stem is compared alone, or a long shared ending would make a.test.js a slip for b.test.js.
-  const isSlip = (path: string): boolean =>
-    stem(path) === stem(wanted) || (stem(wanted).length > 3 && nearest(stem(wanted), [stem(path)]) !== undefined)
-  const meant = only(namesakes) ?? only(siblings.filter(isSlip))
-  const prefix = isProgram || written.startsWith('./') ? './' : ''
-  return meant && spelled([[prefix + meant, ...test].join('::')])
-}
-
-/** Without the marks of a test's name, unless nothing else is left. */
-function plain(name: string): string {
-  const marks = /^tests?[_.-]|[_.-](tests?|spec)$/i
-  return marks.test(name) ? `${name.replace(marks, '')}` : name
-}
-
-/** The one small change that makes a pattern match something. */
-function globFor(glob: string, paths: string[]): string | undefined {
-  const matches = (pattern: string): boolean => paths.some((path) => picomatch.isMatch(path, pattern))
-  if (glob.length > 200 || glob.split('*').length > 8 || matches(glob)) return undefined
-  const changed = [
-    glob.replace(/\btests?(?=\/)/, (name) => (name === 'test' ? 'tests' : 'test')),
-    glob.replace(/\.(test|spec)\./, (mark) => (mark === '.test.' ? '.spec.' : '.test.')),
-    ...['js', 'mjs', 'cjs', 'ts'].map((extension) => glob.replace(/\.[cm]?[jt]s$/, `.${extension}`)),
-  ]
-  const deeper = glob.replace(/[^/]*$/, '**/$&')
-  return only([...new Set(changed)].filter(matches)) ?? (matches(deeper) ? `'${deeper}'` : undefined)
-}
-
-function towardsTests(spot: Spot): Edit | undefined {
+function towardsTests(spot: Spot, command: string): Edit | undefined {
   const { run, folder } = spot
   if (roleOf(run) !== 'tests') return undefined
   const [name, argv] = [nameOf(run), argvOf(run)]
@@ -196,7 +166,7 @@ function towardsTests(spot: Spot): Edit | undefined {
     return home === undefined || home === '.' ? undefined : spelled([home])
   }
   if (name === 'ctest' && !argv.includes('--test-dir')) {
-    const build = homeOf(/^CTestTestfile\.cmake$/)
+    const build = /\bcmake --build +([\w./-]*\w)/.exec(command)?.[1] ?? homeOf(/^CTestTestfile\.cmake$/)
     return replacing(spot, argv[0] ?? '', build && `${argv[0]} --test-dir ${build}`)
   }
   const at = argv.indexOf('unittest')
@@ -207,7 +177,8 @@ function towardsTests(spot: Spot): Edit | undefined {
       ? insertion(last.end, ` -s ${tests}`)
       : replacing(spot, 'unittest', `unittest discover -s ${tests}`)
   }
-  if (name === 'go' && argv.slice(2).every((word) => word.startsWith('-'))) return insertion(last.end, ' ./...')
+  if (name === 'go' && argv.slice(2).every((word) => word.startsWith('-')))
+    return folder.paths(4).some((path) => /\/.*_test\.go$/.test(path)) ? insertion(last.end, ' ./...') : undefined
   const paths = argv.slice(1).filter((word) => /^[^-].*[/*]|^\*|\.([cm]?[jt]sx?|py)$/.test(word))
-  return paths.flatMap((word) => replacing(spot, word, pathFor(folder, word, false)) ?? [])[0]
+  return paths.flatMap((word) => withMeantPath(spot, word) ?? [])[0]
 }

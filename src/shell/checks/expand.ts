@@ -2,7 +2,7 @@
 import { bashSteps } from './bash-steps.ts'
 import { inlineScriptOf } from './outline.ts'
 import { scriptCalled, targetsCalled, type Folder } from './project.ts'
-import { hasTests, judges, nameOf } from './roles.ts'
+import { hasTests, judges, nameOf, roleOf } from './roles.ts'
 import { argvOf, runsIn, type Run, type Step } from './steps.ts'
 
 const MAX_SCRIPTS = 50
@@ -30,7 +30,8 @@ export function expanded(outline: Step, start: Folder | undefined): Step {
       .map((part): Step => ({ ...part, kind: 'scope', steps: [expand(part, { folder })] }))
     const chain: Step = { ...step, kind: 'chain', steps, operators: steps.slice(1).map(() => '&&') }
     // `npm test` says more than the one unknown program that it runs.
-    return hasTests(chain) || runsIn(chain).filter(judges).length > 1 ? chain : step
+    const saysMore = roleOf(step) === 'tests' && !hasTests(chain) && runsIn(chain).filter(judges).length < 2
+    return saysMore || steps.length < parts.length ? step : chain
   }
   return expand(outline, { folder: start })
 }

@@ -77,8 +77,8 @@ export function scriptCalled(name: string, args: string[]): { script: string; fo
   const options = new Options(args, { valued: 'prefix C dir cwd w workspace filter F' })
   const [verb = '', named] = options.operands
   const script = /^run(-script)?$/.test(verb) ? named : verb.replace(/^t$/, 'test')
-  const isOwnRunner = name === 'bun' && verb === 'test'
-  if (!script || isOwnRunner || options.has('filter F r recursive workspaces')) return undefined
+  const isBuiltIn = /^(ci|i|install|exec)$/.test(verb) || (name === 'bun' && verb === 'test')
+  if (!script || isBuiltIn || options.has('filter F r recursive workspaces')) return undefined
   return { script, folder: options.value('prefix C dir cwd w workspace') ?? '.' }
 }
 

@@ -28,16 +28,21 @@ export function pwshScript(command: string): string {
   const edits = [
     ...watched.map((statement) => insertion(check.spanOf(statement).start, '__before\n')),
     ...check.statements.flatMap((statement) => [...exitEdits(check, statement), ...searchEdits(check, statement)]),
+    ...check.statements
+      .filter((statement) => check.isAndThen(statement))
+      .map((statement) => insertion(check.spanOf(statement).end, '\nelse { __after $false }')),
     ...watched.map((statement) => insertion(check.spanOf(statement).end, '\n__after $?\n')),
   ]
   const last = check.body?.at(-1)
+  // After an `if`, `$?` may still be that of the failure which it dealt with.
+  const isSettled = last !== undefined && (stagesOf(last).length === 0 || endsInSearch(last))
   const isLeftUnread = !check.body && !STATUS.test(command) && !command.includes('||')
   return lines(
     `${FUNCTIONS}; . {`,
     edited(command, edits),
     // The blank ends a line that the command left open with a backtick.
     ' ',
-    !(last && endsInSearch(last)) && `__after ${isLeftUnread ? '($? -and -not $LASTEXITCODE)' : '$?'}`,
+    !isSettled && `__after ${isLeftUnread ? '($? -and -not $LASTEXITCODE)' : '$?'}`,
     '} | __true',
     'exit $global:__code',
   )

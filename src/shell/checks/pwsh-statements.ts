@@ -8,6 +8,7 @@ import type { Span } from './steps.ts'
 
 const EXIT_CODE = /\$(global:)?LASTEXITCODE\b/i
 export const STATUS = /\$(global:)?LASTEXITCODE\b|\$\?/i
+const ON_SUCCESS = /^if\s*\(\s*(\$\?|\$LASTEXITCODE -eq 0|(-not |!)\$LASTEXITCODE)\s*\)/i
 const SILENCED = /\s-(ErrorAction|ea)[\s:]+['"]?(Silent|Ignore|0)/i
 const TIDYING = /^(remove-item|new-item|mkdir|stop-process|taskkill|pkill)$/
 const COMPARING = /\s-[ci]?(not)?(match|like|contains|eq|ne)\b|\.Contains\(|Select-String|\bsls\b/i
@@ -83,10 +84,26 @@ export class PwshCheck {
     return this.source.slice(start, end)
   }
 
+  /** `build; if ($?) { test }` is how 5.1 spells `&&`, so what fails before it has failed. */
+  isAndThen(statement: Statement): boolean {
+    if (statement.type !== 'if' || statement.otherwise || statement.clauses.length > 1) return false
+    const text = this.sourceOf(statement)
+    return (
+      ON_SUCCESS.test(text) &&
+      !/\b(exit(?! \$LASTEXITCODE)|throw|break|continue|return|Write-Error)\b|\$(true|false)\b/i.test(text)
+    )
+  }
+
+  /** The step of a `for` loop is part of its body, but lies in its head. */
+  private standsAlone(statement: Statement): boolean {
+    const { end } = this.spanOf(statement)
+    return this.spans.has(statement) && !/^\s*\)/.test(this.source.slice(end))
+  }
+
   /** Backwards, since what follows a statement decides whether it is handled. */
   private visit(body: Statement[], isReadAfter: boolean, inFunction: boolean): void {
     let [isCodeRead, isNextReading] = [isReadAfter, isReadAfter]
-    for (const statement of body.filter((each) => this.spans.has(each)).toReversed()) {
+    for (const statement of body.filter((each) => this.standsAlone(each)).toReversed()) {
       const text = this.sourceOf(statement)
       const startsProgram = stagesOf(statement).some((stage) => stage.call && !cmdletNamed(textOf(stage.head)))
       const isHandled = isNextReading || (isCodeRead && (startsProgram || bodiesOf(statement).length > 0))

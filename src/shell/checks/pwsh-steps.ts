@@ -6,7 +6,12 @@ import { ASSIGN, listOf, runOf, type Span, type Step } from './steps.ts'
 /** Undefined if it could not be read. */
 export function pwshSteps(source: string): Step | undefined {
   const check = new PwshCheck(source)
-  return check.body && bodyOf(check, check.body, { start: 0, end: source.length })
+  const span = { start: 0, end: source.length }
+  if (!check.body) return undefined
+  const body = bodyOf(check, check.body, span)
+  // Under `Stop`, any error may end the script.
+  const mayStop = /\bstop\b(?!-)/i.test(source)
+  return mayStop ? { ...span, kind: 'list', steps: [{ start: 0, end: 0, kind: 'unknown', steps: [] }, body] } : body
 }
 
 const endOf = ({ end }: Span): Span => ({ start: end, end })
@@ -41,7 +46,9 @@ function stepOf(check: PwshCheck, statement: Statement, around: Span): Step {
           kind: 'if',
           steps: [stepOf(check, test, { start: span.start, end: span.start }), body(then), otherwise],
         }),
-        body(statement.otherwise ?? []),
+        check.isAndThen(statement)
+          ? { ...endOf(span), kind: 'kept', steps: [runOf(endOf(span), 'false')] }
+          : body(statement.otherwise ?? []),
       )
     case 'foreach':
       return { ...span, kind: 'loop', steps: [body(statement.body)] }

@@ -1,6 +1,6 @@
 // The part that one command plays in a check.
 import { Options } from '../programs/program.ts'
-import { words } from '../text.ts'
+import { isKnown, words } from '../text.ts'
 import { programOf, runsTests } from './runners.ts'
 import { argvOf, ASSIGN, runsIn, type Run, type Step } from './steps.ts'
 
@@ -24,7 +24,7 @@ const FILTERS = named(`tail head tee cat sort uniq cut tr sed awk gawk wc nl tac
   out-default format-list format-table`)
 const LOOKS = named('test [ ls stat diff cmp find which type yes seq test-path get-item get-content get-childitem')
 
-const FAILURE = /not ok|fail|error|panic|[✗✖×]/i
+const FAILURE = /not ok|fail(ed|ing|ures?)?\b|(^|\w)error|error[:[]|panic|[✗✖×]/i
 const SUCCESS = /pass|(?<!not )\bok\b|success|\b(0|no)\W{1,4}(fail|error)|(fail|error)\w{0,4}\W{1,6}0/i
 
 export const nameOf = (run: Run): string => programOf(argvOf(run)[0] ?? '')
@@ -32,6 +32,10 @@ export const nameOf = (run: Run): string => programOf(argvOf(run)[0] ?? '')
 export function roleOf(run: Run): Role {
   const [name, argv] = [nameOf(run), argvOf(run)]
   const hasOperands = argv.slice(1).some((word) => !word.startsWith('-'))
+  // `${x:?}` fails on an empty variable, and `Write-Output $x` on a false one.
+  const asks = (word: string): boolean =>
+    name === 'write-output' ? word.startsWith('$') || !isKnown(word) : /\$\{\w+:?\?/.test(word)
+  if (IDLE.has(name) && argv.some(asks)) return 'look'
   if (IDLE.has(name) || (/^(ls|wait|get-childitem)$/.test(name) && !hasOperands))
     return argv.some((word) => word.includes('$(')) ? 'chore' : 'idle'
   if (CHORES.has(name) || (/^(source|\.)$/.test(name) && /activate|env|nvm/.test(argv[1] ?? ''))) return 'chore'
@@ -71,9 +75,11 @@ export const namesTrouble = (search: Run): boolean => FAILURE.test(patternOf(sea
 /** It succeeds only on the report of a failure. A bare `grep fail` may as well be there to shorten the output. */
 export function seeksFailure(search: Run): boolean {
   const [pattern, options] = [patternOf(search), searchOptions(search)]
+  if (options.has('v invert-match')) return false
+  if (/^[^|]*\b[1-9]\d* fail[^|]*$/i.test(pattern.slice(0, 200))) return true
   const isSilent = options.has('q quiet silent Q') || search.writes.includes('/dev/null')
   const isPointed = isSilent || /[1-9]|not ok/.test(pattern)
-  return isPointed && FAILURE.test(pattern) && !SUCCESS.test(pattern) && !options.has('v invert-match')
+  return isPointed && FAILURE.test(pattern) && !SUCCESS.test(pattern)
 }
 
 /** The files that hold a step's output afterwards. */

@@ -6,7 +6,7 @@ import { coursesOf, type Course } from './courses.ts'
 import { expanded } from './expand.ts'
 import { inlineScriptOf, outlineOf } from './outline.ts'
 import { Folder } from './project.ts'
-import { judges, nameOf, roleOf } from './roles.ts'
+import { isFilter, judges, nameOf, roleOf } from './roles.ts'
 import { isCheckingTool } from './runners.ts'
 import { argvOf, edited, runsIn, stepsIn, type Run, type Step } from './steps.ts'
 import { unmasked } from './unmask.ts'
@@ -39,8 +39,8 @@ export function traitsOf(dialect: Dialect, command: string, place?: { cwd: strin
 }
 
 function isVacuous(outline: Step): boolean {
-  const isIdle = isFollowed(outline) && runsIn(outline).every((run) => roleOf(run) === 'idle')
-  return isIdle && coursesOf(outline)?.every(({ ok }) => ok) === true
+  const isIdle = isFollowed(outline) && runsIn(outline).every((run) => roleOf(run) === 'idle' || isFilter(run))
+  return isIdle && coursesOf(outline)?.every(({ ok, ran }) => ok && ran.length === 0) === true
 }
 
 /** Nothing in it can exit behind the scenes. */
