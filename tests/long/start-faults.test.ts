@@ -95,6 +95,7 @@ describe('bash', () => {
     ['cd service && go test ./store', 'file', 'service/store'],
     ['cd service && go test -nosuchflag', 'option'],
     ['mvn -o -q test', 'manifest', 'pom.xml'],
+    ['gradle --offline --no-daemon -g .home test', 'manifest', 'build.gradle'],
     ['dotnet test', 'manifest', '*.csproj'],
     ['ctest --test-dir build', 'folder', 'build'],
     ['cmake --build build', 'folder', 'build'],

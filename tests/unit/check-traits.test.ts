@@ -94,6 +94,8 @@ describe('a failure that is thrown away', () => {
     ['$ok = Test-Path a; $ok', undefined],
     ['$out = node cli.js; $out -match "x"', undefined],
     ['Test-Path a', undefined],
+    ['npm test | ForEach-Object { Write-Host $_ }', undefined],
+    ['npm test | Write-Host', undefined],
     ['npm test; if ($?) { Write-Host fine }', undefined],
   ])('in PowerShell, %j becomes %j', (command, corrected) => {
     expect(traitsOf('pwsh', command).masked?.corrected).toBe(corrected)
@@ -182,6 +184,11 @@ describe('what follows the tests', () => {
     ['(cd api && true); npm test', true],
     ['make test', true],
     ['./check.sh', true],
+    ['./gradlew :app:test && ./lint.sh', true],
+    ['mvn -q -o -B -pl core test && test -f out', true],
+    ['python3 -m pip install pytest && pytest', false],
+    ['dotnet build tests && dotnet test', false],
+    ['mvn install -DskipTests && mvn test', false],
     ['pytest', false],
     ['ruff check && pytest', false],
     ['cargo check && cargo test', false],

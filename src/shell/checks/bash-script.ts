@@ -4,7 +4,18 @@ import { bashSteps } from './bash-steps.ts'
 import { inlineScriptOf } from './outline.ts'
 import { decidingStage, hasTests, isSearch, logsOf, nameOf, roleOf } from './roles.ts'
 import { isCheckingTool } from './runners.ts'
-import { argvOf, edited, insertion, runsIn, stepsIn, type Edit, type Pipe, type Run, type Step } from './steps.ts'
+import {
+  argvOf,
+  edited,
+  insertion,
+  runsIn,
+  stepsIn,
+  wordsOf,
+  type Edit,
+  type Pipe,
+  type Run,
+  type Step,
+} from './steps.ts'
 
 /** The exit code of a program whose reader has left. */
 const CUT_OFF = 141
@@ -12,9 +23,9 @@ const PATIENCE_SECONDS = 3
 
 // On one line, so that bash's messages keep their line numbers. The bash of macOS, 3.2, runs them too.
 const FUNCTIONS = [
-  // Takes the deciding stage's index, then every stage's exit code.
-  `__piped() { shift $(($1 + 1)); local code=$1 last; for last; do [ $last != ${CUT_OFF} ] || return 0; done;`,
-  '[ $code = 0 ] || return $code; return $last; };',
+  // Takes the exit code that is no failure and the deciding stage's index, then every stage's exit code.
+  '__piped() { local harmless=$1; shift $(($2 + 2)); local code=$1 last;',
+  'for last; do [ $last != $harmless ] || return 0; done; [ $code = 0 ] || return $code; return $last; };',
   // A program that is cut off by `head` fails for that alone, or never gets to fail. So the rest is read too.
   '__read_all() { local code=$?; cat >/dev/null; return $code; };',
   // An unknown program may never end.
@@ -37,10 +48,13 @@ export function bashScript(command: string): string {
 }
 
 function innerEdits(run: Run, command: string): Edit[] {
-  const word = nameOf(run) === 'bash' ? inlineScriptOf(run)?.script : undefined
-  if (!word || !/^('[^']*'|"[^"$`\\]*")$/.test(command.slice(word.start, word.end))) return []
+  const [[shell], word] = [wordsOf(run), inlineScriptOf(run)?.script]
+  if (!shell || !word || nameOf(run) === 'zsh' || !/^('[^']*'|"[^"$`\\]*")$/.test(command.slice(word.start, word.end)))
+    return []
   const script = bashScript(word.text)
-  return script === word.text ? [] : [{ ...word, text: spelled([script]) }]
+  if (script === word.text) return []
+  // A plain sh keeps only the last stage's exit code.
+  return [...(nameOf(run) === 'bash' ? [] : [{ ...shell, text: 'bash' }]), { ...word, text: spelled([script]) }]
 }
 
 function editsIn(step: Step, command: string, isTested: boolean): Edit[] {
@@ -49,11 +63,14 @@ function editsIn(step: Step, command: string, isTested: boolean): Edit[] {
   if (step.kind !== 'pipe' || !hidesFailure(step, command, isTested)) return inner
   const index = decidingStage(step.steps)
   const reader = readerAfter(step.steps.slice(0, index + 1))
-  const drains = step.steps
+  const quitters = step.steps
     .slice(index + 1)
-    .filter((stage) => reader && stage.kind === 'run' && QUITS_EARLY.test(nameOf(stage)))
-    .flatMap(({ start, end }) => [insertion(start, '{ '), insertion(end, `; ${reader}; }`)])
-  const close = `; __piped ${index} "\${PIPESTATUS[@]}"; }`
+    .filter((stage) => stage.kind === 'run' && QUITS_EARLY.test(nameOf(stage)))
+  const drains = quitters.flatMap(({ start, end }) =>
+    reader ? [insertion(start, '{ '), insertion(end, `; ${reader}; }`)] : [],
+  )
+  const harmless = quitters.length > 0 && reader !== '__read_all' ? CUT_OFF : 'none'
+  const close = `; __piped ${harmless} ${index} "\${PIPESTATUS[@]}"; }`
   return [insertion(step.start, '{ '), ...inner, ...drains, insertion(step.end, close)]
 }
 
@@ -72,6 +89,8 @@ function hidesFailure(pipe: Pipe, command: string, isTested: boolean): boolean {
 function readerAfter(stages: Step[]): string | undefined {
   const runs = stages.flatMap(runsIn)
   const mayLoop = stages.flatMap(stepsIn).some(({ kind }) => kind === 'unknown')
-  if (!mayLoop && runs.some((run) => roleOf(run) === 'tests' || isCheckingTool(argvOf(run)))) return '__read_all'
+  const ends = (run: Run): boolean =>
+    roleOf(run) === 'tests' || isCheckingTool(argvOf(run)) || /^(diff|cmp)$/.test(nameOf(run))
+  if (!mayLoop && runs.some(ends)) return '__read_all'
   return runs.some((run) => roleOf(run) === 'program') ? '__read_on' : undefined
 }

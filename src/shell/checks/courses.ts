@@ -82,6 +82,11 @@ class Walk {
         return this.pipe(step, state, isAsked)
       case 'chain':
         return this.chain(step, state, isAsked)
+      case 'all':
+        return this.inTurn(step.steps, state, isAsked).map((end) => ({
+          ...end,
+          ok: end.ok && end.ran.slice(state.ran.length).every(({ passed }) => passed),
+        }))
       case 'not':
         return this.inTurn(step.steps, state, true).map((end) => (end.hasExited ? end : { ...end, ok: !end.ok }))
       case 'if':

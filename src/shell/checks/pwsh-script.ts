@@ -1,8 +1,9 @@
 // `pwsh -Command` exits with 0 or 1, by its last statement alone, and takes `$false` for a success.
 // What is added here keeps to the syntax of Windows PowerShell 5.1.
 import { lines } from '../../base/text.ts'
-import type { Stage, Statement } from '../pwsh/ast.ts'
-import { commandName, PwshCheck, stagesOf, STATUS } from './pwsh-statements.ts'
+import type { Expression, Flag, Stage, Statement } from '../pwsh/ast.ts'
+import { commandName, PwshCheck, stagesOf, STATUS, textOf } from './pwsh-statements.ts'
+import { programOf, runsTests } from './runners.ts'
 import { edited, insertion, type Edit } from './steps.ts'
 
 const FUNCTIONS = [
@@ -27,11 +28,15 @@ export function pwshScript(command: string): string {
   const watched = [...check.unhandled].filter((statement) => !endsInSearch(statement))
   const edits = [
     ...watched.map((statement) => insertion(check.spanOf(statement).start, '__before\n')),
-    ...check.statements.flatMap((statement) => [...exitEdits(check, statement), ...searchEdits(check, statement)]),
+    ...check.statements.flatMap((statement) => [
+      ...exitEdits(check, statement),
+      ...searchEdits(check, statement),
+      ...waitEdits(check, statement),
+    ]),
     ...check.statements
       .filter((statement) => check.isAndThen(statement))
       .map((statement) => insertion(check.spanOf(statement).end, '\nelse { __after $false }')),
-    ...watched.map((statement) => insertion(check.spanOf(statement).end, '\n__after $?\n')),
+    ...watched.map((statement) => insertion(check.spanOf(statement).end, `\n__after ${successOf(statement)}\n`)),
   ]
   const last = check.body?.at(-1)
   // After an `if`, `$?` may still be that of the failure which it dealt with.
@@ -51,7 +56,8 @@ export function pwshScript(command: string): string {
 /** The search whose matches are a pipeline's result. */
 function searchIn(stages: Stage[]): Stage | undefined {
   const search = stages.findLast((stage, at) => at === 0 || !SHOWING.test(commandName(stage)))
-  return search && commandName(search) === 'select-string' && search.redirects.length === 0 ? search : undefined
+  const isSaved = search?.redirects.some(({ target }) => textOf(target) !== '$null')
+  return search && commandName(search) === 'select-string' && !isSaved ? search : undefined
 }
 
 /** In `tool --bad 2>&1 | Select-String usage`, the match decides and the tool's exit code does not. */
@@ -65,16 +71,39 @@ function searchEdits(check: PwshCheck, statement: Statement): Edit[] {
   if (statement.type === 'chain')
     return statement.operators.includes('||') ? [] : statement.links.flatMap((link) => searchEdits(check, link))
   if (statement.type !== 'pipeline') return []
-  const [first, second] = statement.stages
-  const operators = first?.head.type === 'binary' && first.redirects.length === 0 ? first.head.operators : []
-  const isMatch = !second && operators.some((operator) => MATCHING.test(operator))
-  const search = isMatch ? statement : searchIn(statement.stages)
-  if (!search) return []
-  return [insertion(codeEnd(check, search), ' | __found')]
+  if (isMatch(statement)) return [insertion(codeEnd(check, statement), ' | __found')]
+  const search = searchIn(statement.stages)
+  // Before a redirect, which would leave nothing to see.
+  return search ? [insertion(codeEnd(check, search.args.at(-1) ?? search.head), ' | __found')] : []
+}
+
+function isMatch(statement: Statement | undefined): boolean {
+  const [first, second] = statement?.type === 'pipeline' ? statement.stages : []
+  if (!first || second || first.call || first.redirects.length > 0) return false
+  if (first.head.type === 'binary') return first.head.operators.some((operator) => MATCHING.test(operator))
+  const inner = first.head.type === 'group' ? first.head.body.at(-1) : undefined
+  return inner?.type === 'pipeline' && (isMatch(inner) || searchIn(inner.stages) !== undefined)
+}
+
+/** `Select-Object -First` would stop the tests before they can fail. */
+function waitEdits(check: PwshCheck, statement: Statement): Edit[] {
+  const [first, ...rest] = stagesOf(statement)
+  if (!first || !runsTests([first.head, ...first.args].map(textOf))) return []
+  const has = (stage: Stage, flag: RegExp): boolean => stage.args.some((arg) => flag.test(textOf(arg)))
+  return rest
+    .filter((stage) => commandName(stage) === 'select-object' && has(stage, /^-f/i) && !has(stage, /^-wait$/i))
+    .map(({ head }) => insertion(check.spanOf(head).end, ' -Wait'))
+}
+
+/** A pipe into grep is judged by grep, as in bash. */
+function successOf(statement: Statement): string {
+  const last = statement.type === 'pipeline' ? statement.stages.slice(1).at(-1) : undefined
+  const isSearch = last && /^(e?grep|rg|findstr)$/.test(programOf(commandName(last)))
+  return isSearch ? '($LASTEXITCODE -eq 0)' : '$?'
 }
 
 /** Where a node ends, before any comment on its line. */
-function codeEnd(check: PwshCheck, node: Statement | Stage): number {
+function codeEnd(check: PwshCheck, node: Statement | Expression | Flag): number {
   const { start, end } = check.spanOf(node)
   const pieces = check.source
     .slice(start, end)

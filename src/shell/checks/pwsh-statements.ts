@@ -11,7 +11,7 @@ export const STATUS = /\$(global:)?LASTEXITCODE\b|\$\?/i
 const ON_SUCCESS = /^if\s*\(\s*(\$\?|\$LASTEXITCODE -eq 0|(-not |!)\$LASTEXITCODE)\s*\)/i
 const SILENCED = /\s-(ErrorAction|ea)[\s:]+['"]?(Silent|Ignore|0)/i
 const TIDYING = /^(remove-item|new-item|mkdir|stop-process|taskkill|pkill)$/
-const COMPARING = /\s-[ci]?(not)?(match|like|contains|eq|ne)\b|\.Contains\(|Select-String|\bsls\b/i
+const COMPARING = /\s-[ci]?(not)?(match|like|contains|eq|ne|gt|ge)\b|\.Contains\(|Select-String|\bsls\b/i
 
 export function textOf(node: Expression | Flag): string {
   if (node.type === 'flag') return `-${node.name}`

@@ -1,6 +1,7 @@
 // Reads PowerShell into steps, with the exit codes that a check's script gives it.
 import type { Expression, Stage, Statement } from '../pwsh/ast.ts'
 import { blocksOf, commandName, PwshCheck, textOf } from './pwsh-statements.ts'
+import { isFilter, isSearch } from './roles.ts'
 import { ASSIGN, listOf, runOf, type Span, type Step } from './steps.ts'
 
 /** Undefined if it could not be read. */
@@ -19,7 +20,7 @@ const endOf = ({ end }: Span): Span => ({ start: end, end })
 function bodyOf(check: PwshCheck, body: Statement[], around: Span): Step {
   const steps = body.map((statement): Step => {
     const step = stepOf(check, statement, endOf(around))
-    return check.unhandled.has(statement) ? { start: step.start, end: step.end, kind: 'kept', steps: [step] } : step
+    return check.unhandled.has(statement) ? kept(step) : step
   })
   return listOf(steps, endOf(around))
 }
@@ -29,7 +30,10 @@ function stepOf(check: PwshCheck, statement: Statement, around: Span): Step {
   const body = (statements: Statement[]): Step => bodyOf(check, statements, span)
   switch (statement.type) {
     case 'pipeline':
-      return { ...span, kind: 'pipe', steps: statement.stages.map((stage) => stageOf(check, stage, span)) }
+      return pipelineOf(
+        statement.stages.map((stage) => stageOf(check, stage, span)),
+        span,
+      )
     case 'chain': {
       const steps = statement.links.map((link) => stepOf(check, link, span))
       return { ...span, kind: 'chain', steps, operators: statement.operators }
@@ -46,9 +50,7 @@ function stepOf(check: PwshCheck, statement: Statement, around: Span): Step {
           kind: 'if',
           steps: [stepOf(check, test, { start: span.start, end: span.start }), body(then), otherwise],
         }),
-        check.isAndThen(statement)
-          ? { ...endOf(span), kind: 'kept', steps: [runOf(endOf(span), 'false')] }
-          : body(statement.otherwise ?? []),
+        check.isAndThen(statement) ? kept(runOf(endOf(span), 'false')) : body(statement.otherwise ?? []),
       )
     case 'foreach':
       return { ...span, kind: 'loop', steps: [body(statement.body)] }
@@ -65,6 +67,15 @@ function stepOf(check: PwshCheck, statement: Statement, around: Span): Step {
       return { ...span, kind: 'unknown', steps: [] }
   }
 }
+
+/** A pipeline fails with any of its stages, unless a search of their output decides. */
+function pipelineOf(stages: Step[], span: Span): Step {
+  const steps = stages.filter((stage, at) => at === 0 || !isFilter(stage))
+  if (steps.length === 1 || steps.slice(1).some(isSearch)) return { ...span, kind: 'pipe', steps: stages }
+  return { ...span, kind: 'all', steps }
+}
+
+const kept = (step: Step): Step => ({ start: step.start, end: step.end, kind: 'kept', steps: [step] })
 
 const wordOf = (node: Expression): string => textOf(node).replace(/^\$(global:)?lastexitcode$/, '$$?')
 

@@ -21,7 +21,7 @@ const CHORES = named(`cd pushd popd rm rmdir mkdir touch chmod kill pkill killal
 const SEARCHES = named('grep egrep fgrep rg findstr select-string')
 const FILTERS = named(`tail head tee cat sort uniq cut tr sed awk gawk wc nl tac rev fold fmt column paste expand jq
   less more ts xcpretty xcbeautify select-object sort-object tee-object out-string out-host out-null out-file
-  out-default format-list format-table`)
+  out-default format-list format-table where-object measure-object`)
 const LOOKS = named('test [ ls stat diff cmp find which type yes seq test-path get-item get-content get-childitem')
 
 const FAILURE = /not ok|fail(ed|ing|ures?)?\b|(^|\w)error|error[:[]|panic|[✗✖×]/i

@@ -7,6 +7,8 @@ const LINTER = /^(tsc|mypy|pyright|eslint|oxlint|flake8)$/
 const LAUNCHER =
   /^(npm|npx|pnpm|yarn|bun|bunx|deno|node|python[\d.]*|py|uv|poetry|go|cargo|mvnw?|gradlew?|dotnet|make|just|bundle|swift|rake|mix)$/
 const TESTING = /^(--test|t|test(:.*)?|tests|check|verify|unittest|nextest)$/
+const JVM_TESTING = /(^|:)(test|check|verify|build|package|install)$|^[\w:]{1,80}Test$/
+const PREPARING = /^(install|add|build|restore)$/
 const LINTING = /^((lint|typecheck)(:.*)?|vet|clippy)$/
 const INTERPRETER = /^(node|tsx|python[\d.]*|py|bash|sh|pwsh|ruby|perl|php|lua[\d.]*|tclsh[\d.]*)$/
 const WRAPPER = /^(env|cross-env|timeout|time|nice|nohup|stdbuf|command|exec|xvfb-run|c8|nyc)$/
@@ -38,6 +40,14 @@ export const isCheckingTool = (words: readonly string[]): boolean =>
 /** A known test runner, or a script or binary that is named like one. */
 export function runsTests(words: readonly string[]): boolean {
   const [program = '', ...args] = words
+  if (/^(mvn|gradle)w?$/.test(programOf(program)))
+    return args.some((word) => JVM_TESTING.test(word)) && !args.some((word) => /^-x$|skipTests/.test(word))
+  if (
+    LAUNCHER.test(programOf(program)) &&
+    PREPARING.test(args.find((word) => !/^(-|pip$)/.test(word)) ?? '') &&
+    program !== 'make'
+  )
+    return false
   const checksOnly = words.some((word, at) => OTHER_CHECK.test(programOf(word)) && words[at + 1] === 'check')
   if (checksOnly || runs(words, LINTER, LINTING)) return runs(words, RUNNER, /^test$/)
   if (runsTestFile(words) || runs(words, RUNNER, TESTING)) return true

@@ -20,13 +20,14 @@ export type Pipe = Span & { kind: 'pipe'; steps: Step[] }
 export type Chain = Span & { kind: 'chain'; steps: Step[]; operators: readonly string[] }
 
 /**
+ * - `all` runs every step, and fails if any does.
  * - `if` holds its test and two branches.
  * - `scope` is a subshell, which an `exit` does not leave.
  * - `kept` is a PowerShell statement whose failure fails the check, whatever follows.
  * - `unknown` may do anything, such as exit.
  */
 type Group = Span & {
-  kind: 'list' | 'not' | 'if' | 'loop' | 'scope' | 'background' | 'kept' | 'unknown'
+  kind: 'list' | 'all' | 'not' | 'if' | 'loop' | 'scope' | 'background' | 'kept' | 'unknown'
   steps: Step[]
 }
 
