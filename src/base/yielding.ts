@@ -1,4 +1,5 @@
 // Keeps long synchronous work from stalling the host, whose event loop the plugin shares.
+import { addAbortListener } from 'node:events'
 import { setImmediate } from 'node:timers/promises'
 
 const SLICE_MS = 5
@@ -15,4 +16,12 @@ export async function eachPaced<Item>(items: Iterable<Item>, work: (item: Item) 
     await setImmediate()
     deadline = performance.now() + SLICE_MS
   }
+}
+
+/** Stops waiting, with the signal's reason, once that is aborted. */
+export async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  signal?.throwIfAborted()
+  const { promise: aborted, reject } = Promise.withResolvers<never>()
+  const listener = signal && addAbortListener(signal, () => reject(signal.reason))
+  return Promise.race([work, aborted]).finally(() => listener?.[Symbol.dispose]())
 }

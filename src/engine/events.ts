@@ -19,6 +19,10 @@ const milestoneSpec = z.object({
   files: texts,
   acceptance: text.optional(),
   check: text.optional(),
+  /** Its check cannot fail, and so counts as none. */
+  vacuous: z.boolean().optional(),
+  /** Files whose tests it is meant to change. */
+  changes_tests: texts.optional(),
   blocked_by: texts,
   when: condition.optional(),
   /** Run in place of a worker. */
@@ -125,6 +129,8 @@ const plan = z.object({
   check_timeout: count,
   milestones: z.array(milestoneSpec),
   check: text.optional(),
+  /** The ends of the names of tests that are red already, and out of scope. */
+  known_failures: texts.optional(),
   boundary: texts,
   shared: texts,
   budget,
@@ -146,6 +152,18 @@ const maker = z.discriminatedUnion('kind', [
 /** A file that a patch could not be merged into or out of, with the first and last line of each clash, if it has lines. */
 const conflict = z.object({ path: text, lines: z.array(z.tuple([count, count])) })
 const patchedFile = z.object({ milestone: text, path: text })
+const testTally = z.object({
+  runners: texts,
+  passed: count,
+  failed: count,
+  skipped: count,
+  /** Tests were left unrun, or it failed for a reason that is no test's. */
+  incomplete: z.boolean().optional(),
+  /** Names the file under evidence/ that lists them. */
+  list: text,
+})
+/** Why a check can tell nothing about any work. That is the plan's fault. */
+const checkFault = z.object({ kind: z.enum(['start', 'no-tests', 'stops']), cause: text, corrected: text.optional() })
 const checkRun = z.object({
   command: text,
   outcome: z.enum(['passed', 'failed', 'interrupted']),
@@ -154,7 +172,7 @@ const checkRun = z.object({
   durationMs: count,
   /** Names the output's file under evidence/. */
   evidence: text,
-  /** Run on a copy without other milestones' unaccepted edits. */
+  /** Run without some of the other milestones' unaccepted edits. */
   isolated: z.boolean(),
   shell: z.enum(['bash', 'pwsh']),
   /** The hash of the whole tree that it ran on. */
@@ -163,6 +181,19 @@ const checkRun = z.object({
   reused: z.boolean().optional(),
   /** It failed, but shows no failure that the baseline did not. */
   noWorse: z.boolean().optional(),
+  /** What its runners reported. Without this, only the exit code was read. */
+  tests: testTally.optional(),
+  failing: texts.optional(),
+  /** It failed by the plan's known failures alone. */
+  excused: z.boolean().optional(),
+  fault: checkFault.optional(),
+  /** The milestones whose unaccepted edits were in the tree, and those whose edits were set aside. */
+  beside: texts.optional(),
+  without: texts.optional(),
+  /** It failed, and others' edits or commands may be why. */
+  disturbed: z.enum(['edits', 'commands']).optional(),
+  /** It ran with part of the gate's own change taken out. */
+  variant: z.enum(['as-approved', 'without-code', 'without-change']).optional(),
 })
 const weakening = z.object({
   key: text,
@@ -188,7 +219,8 @@ const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('plan'), revision: count, plan, vetting: text.optional() }),
   z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text, replan: z.boolean().optional() }),
   z.object({ id: count, kind: z.literal('tests'), milestone: gate, findings: z.array(weakening) }),
-  z.object({ id: count, kind: z.literal('verdict'), milestone: gate, reason: text }),
+  z.object({ id: count, kind: z.literal('verdict'), milestone: gate, reason: text, member: text.optional() }),
+  z.object({ id: count, kind: z.literal('check'), milestone: gate, command: text, fault: checkFault, failure }),
   z.object({ id: count, kind: z.literal('missing'), milestone: z.null(), files: z.array(patchedFile) }),
   z.object({ id: count, kind: z.literal('sign-off'), milestone: z.null() }),
   z.object({ id: count, kind: z.literal('scope'), milestone: gate, need, why: text.optional() }),
@@ -237,6 +269,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     folder: text.optional(),
   }),
   event('move-ended', { milestone: text, stuck: texts }),
+  /** Files are made to hold other content for a run. Whoever finds this without its end puts them back. */
+  event('swap-begun', { swap: count, changes: z.array(fileChange) }),
+  event('swap-ended', { swap: count }),
   event('saved-measured', { bytes: count }),
   event('objective-restated', { objective: text }),
   event('owner-spoke', { text }),
@@ -291,7 +326,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     ambiguous: z.boolean(),
   }),
   event('files-restored', { agent: text, changes: z.array(fileChange) }),
-  event('notice-posted', { to: text, text }),
+  /** An `urgent` one wakes the lead. */
+  event('notice-posted', { to: text, text, urgent: z.boolean().optional() }),
   event('notices-delivered', { inboxes: texts, agent: text }),
   event('member-waiting', { member: text }),
   event('member-dispatched', { member: text, role, milestone: gate, advice: count.optional() }),
@@ -306,10 +342,21 @@ export const eventSchema = z.discriminatedUnion('type', [
     byproducts: texts,
     cited: count.optional(),
     standing: rank.optional(),
+    /** The runs that did not decide it. */
+    others: z.array(checkRun).optional(),
+    discriminates: z.boolean().optional(),
+    /** The changes to tests that the plan allows. */
+    planned: z.array(weakening).optional(),
   }),
+  /** Its author gets a look at a failure that may not be its own. `hash` is that of the work as submitted. */
+  event('checks-disturbed', { milestone: text, failure, hash: text }),
+  event('checks-deferred', { milestone: gate }),
+  event('milestone-rechecked', { milestone: text, runs: z.array(checkRun) }),
+  event('milestone-reopened', { milestone: text, failure }),
   event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),
   event('review-opened', { milestone: gate, measured: measurement, panel: z.array(role) }),
-  event('seat-passed', { milestone: gate }),
+  /** Without a member, here and below, it is about the first seat. */
+  event('seat-passed', { milestone: gate, member: text.optional() }),
   event('milestone-skipped', { milestone: text }),
   event('milestone-undone', { milestone: text }),
   event('verdict-given', { milestone: gate, verdict }),
@@ -320,6 +367,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     reason: text,
     recheck: measurement.optional(),
     changed: texts.optional(),
+    member: text.optional(),
   }),
   event('parking-started', { milestone: gate, reason: text, replan: z.boolean().optional() }),
   event('edits-shelved', {
@@ -344,6 +392,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     command: text.optional(),
     /** The workspace files that a command named. */
     writes: texts.optional(),
+    /** It ran a program whose effects could not be read in advance. */
+    opaque: z.boolean().optional(),
     exitCode: count.optional(),
     refusal: text.optional(),
     fingerprint: text.optional(),
@@ -370,6 +420,7 @@ export type Conflict = Stored<typeof conflict>
 export type PatchedFile = Stored<typeof patchedFile>
 export type Measurement = Stored<typeof measurement>
 export type CheckRun = Stored<typeof checkRun>
+export type CheckFault = Stored<typeof checkFault>
 export type Failure = Stored<typeof failure>
 export type Verdict = Stored<typeof verdict>
 export type DriverIdentity = Stored<typeof driver>

@@ -8,6 +8,7 @@ import { FILE_HANDLERS } from './files/fold.ts'
 import { MILESTONE_HANDLERS } from './milestones/fold.ts'
 import { freshGate } from './milestones/transitions.ts'
 import { PATCH_HANDLERS } from './patches/fold.ts'
+import { RUN_HANDLERS } from './runs/fold.ts'
 import type { Draft, Handlers, State } from './state.ts'
 import { TEAM_HANDLERS } from './team/fold.ts'
 
@@ -17,6 +18,7 @@ const HANDLERS: Handlers = {
   ...CAMPAIGN_HANDLERS,
   ...DECISION_HANDLERS,
   ...MILESTONE_HANDLERS,
+  ...RUN_HANDLERS,
   ...FILE_HANDLERS,
   ...PATCH_HANDLERS,
   ...TEAM_HANDLERS,
@@ -59,6 +61,11 @@ function opened(event: EventOf<'campaign-opened'>): Draft {
     sendBacks: 0,
     blackboard: new Map(),
     pitfalls: new Map(),
+    acceptedRuns: new Map(),
+    roundCount: 0,
+    faultyChecks: new Map(),
+    failedOn: new Map(),
+    flaky: new Map(),
     waived: new Set(),
     waivedRuns: new Map(),
     testRulings: new Map(),
@@ -77,6 +84,8 @@ function opened(event: EventOf<'campaign-opened'>): Draft {
     editCount: 0,
     versions: new Map(),
     moves: new Map(),
+    swaps: new Map(),
+    swapCount: 0,
     tidied: new Map(),
     putBack: [],
     missingWork: new Map(),
@@ -87,6 +96,7 @@ function opened(event: EventOf<'campaign-opened'>): Draft {
     grants: new Map(),
     breaches: new Map(),
     notices: new Map(),
+    alerts: { posted: 0, delivered: 0 },
     written: new Set(),
     leadWrites: new Set(),
     byproducts: new Set(),

@@ -9,9 +9,11 @@ import { ticketFor, type Ticket } from './milestones/attempts.ts'
 import { authorOf } from './milestones/authors.ts'
 import { isStranded } from './milestones/dependencies.ts'
 import { closingMove } from './milestones/final-gate.ts'
+import { openSeats } from './milestones/seats.ts'
 import { mostUrgent } from './milestones/starting.ts'
 import { isActive } from './milestones/status.ts'
 import { orphanedPatches } from './patches/patches.ts'
+import { awaitsPeers, doubtedMilestones, needsRest } from './runs/peers.ts'
 import { milestonesOf, serves, type Gate, type Member, type Milestone, type State } from './state.ts'
 import { adviceMove, openAdvice } from './team/advisers.ts'
 import { inboxOf } from './team/inbox.ts'
@@ -20,12 +22,14 @@ import { fillVacancy } from './team/staffing.ts'
 /** Outside work. It is listed for as long as it should be under way. */
 export type Task =
   | { kind: 'run-member' | 'dismiss'; member: string; shift: number }
-  | { kind: 'check'; ticket: Ticket }
+  | { kind: 'check'; ticket: Ticket; round: number }
+  | { kind: 'recheck'; ticket: Ticket<string>; round: number }
   | { kind: 'command' | 'apply'; ticket: Ticket<string> }
   | { kind: 'prepare' | 'shelve'; milestone: string }
   | { kind: 'baseline'; commands: string[] }
   | { kind: 'backoff'; count: number }
   | { kind: 'warn'; warn: number }
+  | { kind: 'alert'; count: number }
   | { kind: 'report' }
 
 export interface Effects {
@@ -84,6 +88,8 @@ function planWork(state: State, plan: Plan, hasMembers: boolean): Work {
   const tasks = [
     ...(unmeasured.length > 0 ? [baseline] : []),
     ...warningTask(state),
+    ...alertTask(state),
+    ...recheckTasks(state),
     ...orphanedPatches(state).map((milestone): Task => ({ kind: 'shelve', milestone })),
     ...needs.flatMap(({ need }) => (typeof need === 'object' ? need : [])),
   ]
@@ -110,11 +116,23 @@ function warningTask(state: State): Task[] {
   return warn === undefined ? [] : [{ kind: 'warn', warn }]
 }
 
+function alertTask({ alerts: { posted, delivered } }: State): Task[] {
+  return posted > delivered ? [{ kind: 'alert', count: posted }] : []
+}
+
+function recheckTasks(state: State): Task[] {
+  return doubtedMilestones(state)
+    .filter((milestone) => !awaitsPeers(state, milestone))
+    .map((milestone) => ({ kind: 'recheck', ticket: ticketFor(milestone), round: milestone.round }))
+}
+
 /** A gate waits for its last member to go quiet, so nothing is checked or moved under a running session. */
 function unattendedGates(state: State, active: Milestone[]): Gate[] {
   const members = [...state.runningMembers]
+  const hasFreeSeat = (gate: Gate): boolean =>
+    gate.status === 'review' && !(gate.kind === 'milestone' && gate.leaving) && openSeats(state, gate).length > 0
   return [...active, state.final].filter(
-    (gate) => !members.some((member) => serves(member, gate.id)) && !isHeld(state, gate),
+    (gate) => (hasFreeSeat(gate) || !members.some((member) => serves(member, gate.id))) && !isHeld(state, gate),
   )
 }
 
@@ -123,7 +141,8 @@ type Need = Task | 'verifier' | 'worker' | 'nothing'
 function needOf(state: State, gate: Gate): Need {
   if (gate.kind === 'milestone' && gate.leaving) return { kind: 'shelve', milestone: gate.id }
   if (stoppedByFailure(state) || (gate.kind === 'milestone' && gate.pausedBy)) return 'nothing'
-  if (gate.status === 'checking') return { kind: 'check', ticket: ticketFor(gate) }
+  if (gate.status === 'checking')
+    return mayBeChecked(state, gate) ? { kind: 'check', ticket: ticketFor(gate), round: gate.round } : 'nothing'
   if (gate.status === 'review') return 'verifier'
   if (gate.kind === 'final') return 'nothing'
   const author = authorOf(state, gate)
@@ -131,6 +150,14 @@ function needOf(state: State, gate: Gate): Need {
   if (author === 'winner') return { kind: 'apply', ticket: ticketFor(gate) }
   if (author === 'worker' && !idles(state, gate)) return 'worker'
   return gate.prepared ? 'nothing' : { kind: 'prepare', milestone: gate.id }
+}
+
+/** A check that the plan has just corrected needs its baseline first. */
+function mayBeChecked(state: State, gate: Gate): boolean {
+  const planned =
+    gate.kind === 'milestone' ? state.approved?.plan.milestones.find(({ id }) => id === gate.id) : undefined
+  const check = gate.kind === 'final' ? state.approved?.plan.check : planned?.check
+  return !awaitsPeers(state, gate) && (check === undefined || state.baseline?.has(check) === true)
 }
 
 /** It waits for somebody's answer or permission, and has no news to read meanwhile. */
@@ -143,5 +170,7 @@ function nextToStart(state: State, plan: Plan, active: Milestone[]): Milestone |
   // One that idles blocks only what depends on it.
   const underWay = active.filter((milestone) => !idles(state, milestone))
   if (underWay.length >= state.budget.parallel || stoppedByFailure(state)) return undefined
+  // New work would keep a gate that waits for rest from ever getting it.
+  if (milestonesOf(state).some((milestone) => needsRest(state, milestone))) return undefined
   return mostUrgent(state, plan, active)
 }

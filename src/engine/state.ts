@@ -2,6 +2,7 @@
 import type { Frozen } from '../base/frozen.ts'
 import type {
   Budget,
+  CheckFault,
   CheckRun,
   Decision,
   DriverIdentity,
@@ -39,6 +40,12 @@ export type Status =
   /** The campaign ended after it had begun. Its edits are where they were. */
   | 'stopped'
 
+/** One verdict that a review needs, and the verifier that is to give it, once there is one. */
+export interface Seat {
+  readonly role: string
+  readonly member?: string
+}
+
 /** What a milestone and the final gate share: checks, then independent verdicts. */
 interface GateBase {
   status: Status
@@ -49,11 +56,16 @@ interface GateBase {
   interruption?: string
   /** The files whose change voided the last of those tries. */
   disturbedBy?: readonly string[]
-  /** The roles that have yet to pass it, next one first. */
-  pendingVerifiers: readonly string[]
-  verifier?: string
+  /** Those that have yet to pass it. */
+  seats: readonly Seat[]
   measured?: Measurement
   runs: readonly CheckRun[]
+  /** Later rounds of checks, at whichever gate, have higher numbers. */
+  round: number
+  /** Its checks failed while others were at work, and run again once those are at rest. */
+  isDeferred: boolean
+  /** The changes to tests that its last checks found, and that the plan allows. */
+  plannedChanges: readonly Weakening[]
   verdicts: Verdict[]
   failures: Failure[]
 }
@@ -97,6 +109,12 @@ export interface MilestoneDraft extends GateBase {
   /** Fresh tokens of its workers and their helpers. */
   tokens: number
   commandRun?: CheckRun
+  /** The failures beside others that its author has been shown in this attempt. */
+  looks: EventOf<'checks-disturbed'>[]
+  /** So its work may also be in ignored files, such as a build or installed packages, which cannot be set aside. */
+  hasRunCommands: boolean
+  /** Whether its check fails without its code. */
+  discriminates?: boolean
   /** The owner's choice for its next author. */
   model?: string
   /** How many citations were found to exist. */
@@ -198,6 +216,8 @@ export interface Draft {
   objective: string
   lead: string
   driver?: DriverIdentity
+  /** The driver before this one, if it never let go, and the members that it had running. */
+  killedHost?: { pid: number; sessions: string[] }
   pause?: Pick<EventOf<'campaign-paused'>, 'by' | 'reason'>
   /** How often in a row the provider has turned members away, and whether dispatch is waiting that out. */
   backoff: { count: number; waiting: boolean }
@@ -233,6 +253,9 @@ export interface Draft {
   versions: Map<string, Version>
   /** Patches that are on their way into or out of the workspace, by milestone. */
   moves: Map<string, EventOf<'move-begun'>>
+  /** What files hold for a run in place of their own content, by the swap's number, oldest first. */
+  swaps: Map<number, readonly FileChange[]>
+  swapCount: number
   /** The last shelving of each milestone that was given up or removed while its patch was still in the workspace. */
   tidied: Map<string, EventOf<'edits-shelved'>>
   /** What verifiers and advisers changed. */
@@ -247,6 +270,15 @@ export interface Draft {
   checkpoints: Map<string, Version>
   /** Each check's run on the untouched tree, by command. */
   baseline?: Map<string, CheckRun>
+  /** Each check's run in the latest acceptance, by command. */
+  acceptedRuns: Map<string, CheckRun>
+  roundCount: number
+  /** Checks whose last run showed a fault of the plan, by command. */
+  faultyChecks: Map<string, CheckFault>
+  /** The tests that failed in a run, by its content and command. */
+  failedOn: Map<string, readonly string[]>
+  /** Checks that failed and then passed on the same content, with those tests. */
+  flaky: Map<string, readonly string[]>
   /** Red checks, and other failures, that the owner lets pass. */
   waived: Set<string>
   /** The latest allowed run of each waived check, so that a failure once mended cannot come back. */
@@ -264,6 +296,8 @@ export interface Draft {
   /** Unexplained changes that nobody has restored, by file key. */
   breaches: Map<string, Breach>
   notices: Map<string, string[]>
+  /** How many urgent notices the lead has been sent, and how many of those have reached it. */
+  alerts: { posted: number; delivered: number }
   /** Keys of files written with a file tool. */
   written: Set<string>
   leadWrites: Set<string>

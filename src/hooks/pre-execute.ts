@@ -3,12 +3,14 @@ import { asRefusal } from '../base/refusal.ts'
 import { suspectOf } from '../engine/files/blame.ts'
 import { memberBehind } from '../engine/team/actors.ts'
 import { kindOfCall, type CallKind } from '../host/tool-calls.ts'
-import type { Agent, ToolCall } from '../host/types.ts'
+import type { Agent, ToolCall, ToolResult } from '../host/types.ts'
 import { aroundAdviser } from '../runtime/authorship/advisers.ts'
 import { onlyRunsTests } from '../runtime/authorship/test-runs.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
-import { CallReader } from '../runtime/guard/call-effects.ts'
+import type { Driver } from '../runtime/driver.ts'
+import { CallReader, type CallEffects } from '../runtime/guard/call-effects.ts'
+import { isTraffic, waitsForChecks } from '../runtime/guard/held-calls.ts'
 import { judgeCall } from '../runtime/guard/judge-call.ts'
 import { admitCall, type TrackedCall } from '../runtime/guard/record-call.ts'
 import { toolRefusal, toolsHiddenFrom } from '../runtime/guard/tool-rights.ts'
@@ -65,6 +67,21 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
     return judged
   }
 
+  // Here no timeout of the host's is running yet, and nothing has been judged by files that are swapped.
+  campaigns.whileDriving(() =>
+    host.on(
+      'tools/pre-execute',
+      (call, next) => {
+        const { agent } = call
+        const campaign = agent && campaigns.at(agent.session)
+        const traffic = campaign?.driver?.traffic
+        if (!agent || !campaign || !traffic?.isClosed || !waitsForChecks(campaign, agent, call)) return next()
+        return traffic.untilOpen(agent.id, call.signal).then(next)
+      },
+      { prepend: true },
+    ),
+  )
+
   host.on('tools/pre-execute', (call, next) => {
     const { agent } = call
     const callKind = kindOfCall(call)
@@ -111,21 +128,34 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
 
   campaigns.whileDriving(() =>
     host.on('tools/execute', (call, next) => {
-      const { campaign, agent, callKind, effects } = tracked.get(call) ?? {}
-      if (!agent || !effects || !campaign?.driver) return next()
+      const entry = tracked.get(call)
+      const { campaign, agent, effects } = entry ?? {}
+      if (!entry || !agent || !effects || !campaign?.driver) return next()
       if (!campaign.state || campaign !== campaigns.at(agent.session)) return next()
-      const { sweeper, sharedFiles, tree } = campaign.driver
-      const background = callKind?.kind === 'shell' && callKind.background
-      const writes = effects.writes.length > 0
-      // What comes into a new folder is not named file by file.
-      const isUnnamed = effects.opaque || (background && writes) || effects.writes.some(({ folder }) => folder)
-      if (!isUnnamed) return writes ? sharedFiles.awaitTurn(agent.id).then(() => next()) : next()
-      const actor = campaign.actorOf(agent)
-      const commands = effects.needs.flatMap(({ words }) => (words ? [words] : []))
-      const onlyTests = onlyRunsTests(commands, tree.root)
-      const opaque = { suspect: suspectOf(actor, call.name), background, onlyTests }
-      if (campaign.state.approved) return sweeper.around(opaque, next)
-      return memberBehind(actor) ? aroundAdviser(campaign, tree, opaque, next) : next()
+      if (!effects.opaque && effects.writes.length === 0) return next()
+      return runTracked(entry, effects, campaign.driver, call, next)
     }),
   )
+}
+
+/** A call that writes, or may. */
+async function runTracked(
+  entry: TrackedCall,
+  effects: CallEffects,
+  { sweeper, sharedFiles, traffic, tree }: Driver,
+  call: ToolCall,
+  next: () => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const { campaign, agent, callKind } = entry
+  const background = callKind?.kind === 'shell' && callKind.background
+  if (!background) await sharedFiles.awaitTurn(agent.id)
+  if (isTraffic(entry, call)) entry.leaveTraffic = await traffic.enter(agent.id, call.signal)
+  // What comes into a new folder is not named file by file.
+  const isUnnamed = effects.opaque || background || effects.writes.some(({ folder }) => folder)
+  if (!isUnnamed) return next()
+  const actor = campaign.actorOf(agent)
+  const commands = effects.needs.flatMap(({ words }) => (words ? [words] : []))
+  const opaque = { suspect: suspectOf(actor, call.name), background, onlyTests: onlyRunsTests(commands, tree.root) }
+  if (campaign.current().approved) return sweeper.around(opaque, next)
+  return memberBehind(actor) ? aroundAdviser(campaign, tree, opaque, next) : next()
 }

@@ -64,7 +64,7 @@ async function hold(campaign: Campaign, agent: Agent, signal: AbortSignal): Prom
   while (campaign.driver) {
     const { state } = campaign
     const quiet = state !== undefined && !campaign.journal.damage && campaign.driver.atStandstill
-    if (quiet && (host.hasNextStep(agent) || !hasHelpers(state))) return
+    if (host.hasAlert(agent) || (quiet && (host.hasNextStep(agent) || !hasHelpers(state)))) return
     await campaign.changed(signal)
   }
   // A member that settled after the lead's last turn would open an empty one, and with it a zero exit code.

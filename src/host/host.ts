@@ -7,6 +7,7 @@ import { hideTools, ToolOffers } from './agent-tools.ts'
 import { Members } from './members.ts'
 import { deliver, message } from './messages.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
+import { Readings } from './readings.ts'
 import { need, supportProblem, warn, whenAvailable } from './services.ts'
 import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
 import type { Agent, Context, HostEvents, Services, Skill, ToolCall, ToolDefinition } from './types.ts'
@@ -25,6 +26,7 @@ export class Host {
   private readonly offers: ToolOffers
   private readonly folderServices = new WeakMap<Agent, Services['workingDirectory'] | undefined>()
   private readonly lineages = new WeakMap<Agent, Lineage>()
+  private readonly alerts = new WeakMap<Agent, string>()
   private readonly runningCode = new Map<object | symbol, string | undefined>()
   private readonly inCall = new Set<string>()
   private readonly waitingCode = new Set<object | symbol>()
@@ -38,8 +40,12 @@ export class Host {
     keepLeadsAsleep(ctx)
   }
 
-  on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name]): () => void {
-    return this.ctx.on(name, listener)
+  on<Name extends keyof HostEvents>(
+    name: Name,
+    listener: HostEvents[Name],
+    options?: { prepend: boolean },
+  ): () => void {
+    return this.ctx.on(name, listener, options)
   }
 
   use<Name extends 'tools' | 'commands' | 'systemPrompt'>(name: Name, use: (service: Services[Name]) => void): void {
@@ -140,6 +146,23 @@ export class Host {
   tell(agent: Agent, text: string): void {
     deliver(agent, 'steer', message(text))
     void wakeIfStranded(agent)
+  }
+
+  /** Like `tell`, and it also ends the wait of a lead that is being held. */
+  alert(agent: Agent, text: string): void {
+    const sent = message(text)
+    this.alerts.set(agent, sent.id)
+    deliver(agent, 'steer', sent)
+    void wakeIfStranded(agent)
+  }
+
+  hasAlert(agent: Agent): boolean {
+    return agent.inbox.nextStep.some(({ id }) => id === this.alerts.get(agent))
+  }
+
+  /** Follows what agents have read, until it is stopped. */
+  followReadings(): Readings {
+    return new Readings(this.ctx)
   }
 
   /** Reaches the agent at its next step, whenever that is. */

@@ -12,8 +12,6 @@ import type { Agent, Context, ShellExecution, ShellExit, ShellProcess } from './
 const STOP_SIGNALS = new Set(['SIGTERM', 'SIGKILL', 'SIGINT', 'SIGHUP'])
 const POLL_MS = 25
 const KEPT = { head: 4_000, failures: 32_000, tail: 64_000 }
-// `pwsh -Command` turns every failing exit code into 1.
-const NATIVE_EXIT_CODE = '\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }'
 
 export interface CommandRequest {
   command: string
@@ -113,7 +111,7 @@ export async function runCommand(ctx: Context, lead: Agent, request: CommandRequ
     const shell = need(ctx, 'shell')
     const policy = need(ctx, 'sandboxPolicy').resolve({ session: lead.session })
     const spec = shell.resolve({
-      command: dialectOf(ctx) === 'pwsh' ? command + NATIVE_EXIT_CODE : command,
+      command,
       workdir,
       timeoutMs,
       env,

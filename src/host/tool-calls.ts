@@ -82,6 +82,8 @@ const onlyListsPlugins = ({ name, arguments: input }: ToolCall): boolean =>
 /** In the code profile it is the only way to call any tool, and the calls made from it are judged one by one. */
 export const isCodeMode = ({ name }: ToolCall): boolean => name === 'run_code'
 
+export const searchesFiles = ({ name }: ToolCall): boolean => name === 'glob' || name === 'grep' || name === 'lsp'
+
 /** Why the agents of an open campaign may not make this call, whatever their role. */
 export function banOn(call: ToolCall): Refusal | undefined {
   const ban = BANS.get(call.name)

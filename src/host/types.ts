@@ -91,6 +91,11 @@ interface Usage {
   cacheWriteTokens?: number
 }
 
+/** On the local file system, the key is the real path. */
+export interface FileTarget {
+  targetKey: string
+}
+
 export interface HostEvents {
   'agent/assistant-stream'(event: { agent: Agent }): void
   /** Newer hosts await each listener in turn, and skip the rest if one returns a value. */
@@ -103,6 +108,11 @@ export interface HostEvents {
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
   'agent/turn-stopping'(event: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>
+  'fs/observed'(
+    target: FileTarget,
+    observation: { kind: 'present' | 'absent'; version?: string },
+    actor: { agent?: Agent } | undefined,
+  ): void
   'session/event'(
     session: Session,
     event: { type: string; data: { usage?: Usage; name?: string; arguments?: unknown } },
@@ -174,6 +184,7 @@ export interface Services {
     }): void
   }
   dshHomePath(...segments: string[]): string
+  fs: { stat(target: FileTarget): Promise<{ version: string } | undefined> }
   headlessStartup: object
   jobs: { list(owner: Agent | string): { kind: string; status: string; finishedAt?: number }[] }
   loader: { await(): Promise<void> }
@@ -221,6 +232,7 @@ export interface Services {
 /** The Cordis context that a plugin's `apply` receives. */
 export interface Context {
   on<Name extends keyof HostEvents>(name: Name, listener: HostEvents[Name], options?: { prepend: boolean }): () => void
+  emit<Name extends keyof HostEvents>(name: Name, ...details: Parameters<HostEvents[Name]>): void
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject<Name extends keyof Services>(names: Name[], use: (injected: Pick<Services, Name>) => void): void
   effect(setUp: () => () => void | Promise<void>): void

@@ -18,7 +18,7 @@ const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']
 
 function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string }): ReactElement {
   const { t, named } = useScene()
-  const { milestones, checks, budget, boundary, removed, check, roles } = proposal
+  const { milestones, checks, budget, boundary, knownFailures, changedTests, removed, check, roles } = proposal
   const baselineOf = (command: string | undefined): ReactElement | undefined => {
     const outcome = checks.find((each) => each.command === command)?.baseline
     if (outcome === undefined) return undefined
@@ -43,6 +43,8 @@ function ProposedPlan({ proposal, terms }: { proposal: Proposal; terms?: string 
           )}
         </Fact>
         <Fact name={t('plan.boundary')}>{boundary.length > 0 && <Codes items={boundary} />}</Fact>
+        <Fact name={t('plan.knownFailures')}>{knownFailures.length > 0 && <Codes items={knownFailures} />}</Fact>
+        <Fact name={t('plan.changedTests')}>{changedTests.length > 0 && <Codes items={changedTests} />}</Fact>
         <Fact name={t('plan.roles')}>{roles.length > 0 && <p className="dtw-terms">{roles.join('\n')}</p>}</Fact>
         <Fact name={t('plan.removed')}>{removed.join(', ')}</Fact>
       </dl>

@@ -5,6 +5,7 @@ import { STATE_FOLDER } from '../base/paths.ts'
 import { messageOf, noCampaign, Refusal } from '../base/refusal.ts'
 import { isRecord } from '../base/validation.ts'
 import type { Event } from '../engine/events.ts'
+import { isUnderWay } from '../engine/patches/moves.ts'
 import type { State } from '../engine/state.ts'
 import { actorOf, type AgentActor } from '../engine/team/actors.ts'
 import { waitingNotices } from '../engine/team/inbox.ts'
@@ -95,7 +96,7 @@ export class Campaign implements Records, DrivenCampaign {
   /** Files that a kill left half moved. A driver sees to its own. */
   async finishMoves(): Promise<void> {
     const { state } = this
-    if (state?.moves.size && !this.journal.damage && !this.driver && !runsElsewhere(state.driver))
+    if (state && isUnderWay(state) && !this.journal.damage && !this.driver && !runsElsewhere(state.driver))
       this.moving ??= finishMoves(this, this.workspace()).finally(() => (this.moving = undefined))
     await this.moving
   }

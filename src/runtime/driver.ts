@@ -6,6 +6,7 @@ import type { State } from '../engine/state.ts'
 import type { Health } from '../engine/views/progress.ts'
 import { reportText } from '../engine/views/report.ts'
 import { afterReport } from '../engine/views/system-prompt.ts'
+import type { Readings } from '../host/readings.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
 import { Tree } from '../workspace/tree.ts'
@@ -18,7 +19,9 @@ import { changedSinceAudit } from './measure.ts'
 import { pruneAll } from './patches/saved-size.ts'
 import { readSkill } from './playbook/load.ts'
 import type { LiveRecords } from './records.ts'
-import { CheckMemory } from './tasks/check-cache.ts'
+import { endOrphans } from './runs/orphans.ts'
+import { RunQueue } from './runs/queue.ts'
+import { Traffic } from './runs/traffic.ts'
 import type { TaskContext } from './tasks/context.ts'
 import { performTask } from './tasks/perform.ts'
 import { Watchdog } from './watchdog.ts'
@@ -42,13 +45,17 @@ export class Driver {
   readonly spare: StateFolder
   readonly tree: Tree
   readonly sharedFiles = new SharedFileQueue()
+  readonly traffic = new Traffic()
   readonly sweeper: Sweeper
   readonly watchdog: Watchdog
   private readonly campaign: DrivenCampaign
   private readonly opened: Pick<State, 'id' | 'lead' | 'foldCase'>
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
   private readonly started = new Map<string, { task: Task; abort: AbortController }>()
-  private readonly memory = new CheckMemory()
+  private readonly queue = new RunQueue()
+  /** What a killed host left running may hold a port, or go on writing. */
+  private readonly orphansEnded: Promise<number> | undefined
+  private readonly readings: Readings
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
   private readonly illegalMovesBefore: number
@@ -57,15 +64,17 @@ export class Driver {
   private poked = false
   private stopped = false
 
-  constructor(campaign: DrivenCampaign, { id, lead, foldCase, illegalMoves }: State) {
+  constructor(campaign: DrivenCampaign, { id, lead, foldCase, illegalMoves, killedHost }: State) {
     this.illegalMovesBefore = illegalMoves.length
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
     this.tree = new Tree(campaign.root, campaign.hostContext.host.savedContentFolder(id), foldCase)
     this.scratch = new ScratchSpace(campaign.hostContext.host, this.tree)
     this.copies = new CopyKeeper(campaign, this.tree, this.scratch)
-    this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles)
-    this.watchdog = new Watchdog(campaign)
+    this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles, this.traffic)
+    this.watchdog = new Watchdog(campaign, this.traffic)
+    this.orphansEnded = killedHost && endOrphans(campaign.root, killedHost)
+    this.readings = campaign.hostContext.host.followReadings()
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
     this.spare.prepare()
     this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
@@ -101,6 +110,7 @@ export class Driver {
   async stop(): Promise<void> {
     this.stopped = true
     this.watchdog.stop()
+    this.readings.stop()
     const { state } = this.campaign
     const ended = state?.id === this.opened.id && state.ended ? state : undefined
     const { host } = this.campaign.hostContext
@@ -179,6 +189,7 @@ export class Driver {
     const { host, ceiling } = campaign.hostContext
     const lead = host.agent(this.opened.lead)
     if (!lead) return
+    await this.orphansEnded
     const context: TaskContext = {
       host,
       lead,
@@ -187,7 +198,9 @@ export class Driver {
       tree: this.tree,
       sweeper: this.sweeper,
       records: campaign,
-      memory: this.memory,
+      queue: this.queue,
+      traffic: this.traffic,
+      readings: this.readings,
       scratch: this.scratch,
       copies: this.copies,
       signal,

@@ -22,13 +22,13 @@ export function changesFrom(tree: Tree, overlay: ReadonlyMap<string, Version>, s
   })
 }
 
-/** Identifies the whole tree's content, apart from what checks leave behind. */
-export function contentHash(tree: Tree, state: State, scan: Scan): string {
-  const paths = changesFrom(tree, new Map(), scan)
-    .map(({ path }) => path)
-    .filter((path) => !isByproduct(state, path))
-    .toSorted()
-  return digest(JSON.stringify([state.id, paths.map((path) => [path, scan.files.get(path)])]))
+/** Identifies the whole tree's content as it is on record, apart from what checks leave behind. */
+export function contentHash(tree: Tree, state: State): string {
+  const standIns = [...state.swaps.values()].flat().map(({ path, after }): [string, Version] => [path, after])
+  const changed = [...new Map([...state.versions, ...standIns])].filter(
+    ([path, version]) => version !== (tree.snapshot.files.get(path) ?? null) && !isByproduct(state, path),
+  )
+  return digest(JSON.stringify([state.id, changed.toSorted()]))
 }
 
 export function without(scan: Scan, edits: readonly FileChange[]): Scan {

@@ -1,10 +1,13 @@
 // Handing work in. An author first hears of any file that its scripts changed beyond the plan, and can then act on it.
 import { pathKey } from '../base/paths.ts'
+import { isWaiting } from '../engine/decisions/queue.ts'
 import type { Measurement } from '../engine/events.ts'
 import { isByproduct } from '../engine/files/changes.ts'
 import { authoredBy, submitWork } from '../engine/milestones/authors.ts'
 import { unplannedFiles } from '../engine/patches/patches.ts'
-import type { Milestone, State } from '../engine/state.ts'
+import { milestoneOf, type Milestone, type State } from '../engine/state.ts'
+import type { AgentActor } from '../engine/team/actors.ts'
+import { hasHelper } from '../engine/team/members.ts'
 import type { Agent } from '../host/types.ts'
 import { Campaign } from './campaign.ts'
 import { measurementOf } from './measure.ts'
@@ -27,9 +30,16 @@ export function takeSurprises(state: State, own: Milestone, measured: Measuremen
   return surprises
 }
 
-/** An author that ends its turn after that answer has let its submission stand. */
+/** What a member that has been shown a failure beside others submitted, unless it is waiting for something now. */
+function summaryUnderLook(state: State, actor: AgentActor): string | undefined {
+  if (actor.kind !== 'member' || actor.member.kind !== 'author' || actor.member.duty !== 'on') return undefined
+  const own = milestoneOf(state, actor.member.milestone)
+  return own.looks.length > 0 && !isWaiting(state, own) && !hasHelper(state, actor.member) ? own.summary : undefined
+}
+
+/** An author that ends its turn after that answer, or after such a look, has let its submission stand. */
 export async function confirmOffer(campaign: Campaign, agent: Agent): Promise<void> {
-  const summary = offers.get(agent)
+  const summary = offers.get(agent) ?? summaryUnderLook(campaign.current(), campaign.actorOf(agent))
   offers.delete(agent)
   const { driver } = campaign
   if (summary === undefined || !driver) return

@@ -4,6 +4,7 @@ import type { Member } from '../engine/state.ts'
 import { replaceMember } from '../engine/team/members.ts'
 import { closingCall } from '../engine/team/roles.ts'
 import type { LiveRecords } from './records.ts'
+import type { Traffic } from './runs/traffic.ts'
 
 /** This many calls in a row, of at most two different ones, are a loop. */
 const LOOP_CALLS = 12
@@ -24,13 +25,15 @@ export interface Finding {
 
 export class Watchdog {
   private readonly campaign: LiveRecords
+  private readonly traffic: Traffic
   private readonly patienceMs: number
   private readonly pulses = new Map<string, Pulse>()
   readonly stop: () => void
 
-  constructor(campaign: LiveRecords) {
+  constructor(campaign: LiveRecords, traffic: Traffic) {
     const { host, watchdogMinutes } = campaign.hostContext
     this.campaign = campaign
+    this.traffic = traffic
     this.patienceMs = watchdogMinutes * 60_000
     const timer = setInterval(() => this.tick(), this.patienceMs / TICKS_PER_PATIENCE).unref()
     const detach = host.onActivity((id, call) => this.note(id, call))
@@ -71,8 +74,9 @@ export class Watchdog {
     const { state, hostContext } = this.campaign
     const pulse = this.pulseOf(member)
     const team = [member.id, ...[...(state?.runningHelpers ?? [])].filter((id) => state?.helpers.get(id) === member.id)]
+    const isWaiting = (id: string): boolean => hostContext.host.isRunningCommand(id) || this.traffic.holds(id)
     // One with no session yet is queued for the host.
-    const isBusy = !hostContext.host.agent(member.id) || team.some((id) => hostContext.host.isRunningCommand(id))
+    const isBusy = !hostContext.host.agent(member.id) || team.some(isWaiting)
     if (isBusy) pulse.seen = performance.now()
     const quietMs = performance.now() - pulse.seen
     if (isLoop(pulse)) return { member, quietMs, condition: 'looping' }

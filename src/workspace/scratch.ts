@@ -1,16 +1,16 @@
 // A throwaway copy of the workspace, close enough to it that a check behaves the same there. A write in an agent's
 // copy cannot reach the project: what cannot be copied is left out and named, never linked.
-import { mkdirSync, mkdtempSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
 import { lines, listed } from '../base/text.ts'
 import { eachPaced } from '../base/yielding.ts'
 import { isSaved } from './content.ts'
 import { BUDGET, Inventory, type Budget, type Entry, type Omission } from './copy/inventory.ts'
-import { linkPackages } from './copy/linked-packages.ts'
+
 import { copyRepository } from './copy/repository.ts'
 import { CopyWriter } from './copy/writer.ts'
 import { lstatIfPresent } from './paths.ts'
-import { removeFolder, ScratchPlaces } from './scratch-places.ts'
+
 import type { Scan, Tree } from './tree.ts'
 
 export interface CopyOptions {
@@ -26,26 +26,6 @@ export interface Copy {
   relinked: Set<string>
   /** Files taken as they are now, since the scan's version is not stored. */
   live: string[]
-}
-
-/** For the engine's own runs, so it holds the files that agents may not read, as the workspace does. */
-export async function inScratchCopy<Result>(
-  tree: Tree,
-  scan: Scan,
-  work: (copy: string) => Promise<Result>,
-  budget = BUDGET,
-): Promise<Result> {
-  const places = new ScratchPlaces(tree.root, tree.savedFolder)
-  const holder = mkdtempSync(join(places.open(places.temporary), 'check-'))
-  try {
-    const { path, leftOut } = await makeCopy(tree, scan, holder, { budget })
-    const writer = new CopyWriter(tree.root, path)
-    for (const [folder, why] of leftOut)
-      if (why === 'large' && posix.basename(folder) === 'node_modules') linkPackages(tree.root, path, folder, writer)
-    return await work(path)
-  } finally {
-    await removeFolder(holder)
-  }
 }
 
 /** The copy lies inside `holder`. If one is there already, only what it lacks is added. */

@@ -3,6 +3,7 @@ import { noCampaign, Refusal } from '../../base/refusal.ts'
 import { endForOwner } from '../../engine/campaign/ending.ts'
 import type { Event } from '../../engine/events.ts'
 import type { VerbName } from '../../engine/owner-verbs.ts'
+import { isUnderWay } from '../../engine/patches/moves.ts'
 import type { State } from '../../engine/state.ts'
 import { clearLeftovers } from '../../runtime/copies/retire.ts'
 import { finishMoves } from '../../runtime/patches/move.ts'
@@ -67,7 +68,7 @@ class TerminalDesk implements Desk {
   /** Files that a kill left half moved. */
   async finishMoves(): Promise<void> {
     const { state, damage } = this.journal
-    if (!state?.moves.size || damage || this.isDriven || !SavedFolder.of(this.folder)) return
+    if (!state || !isUnderWay(state) || damage || this.isDriven || !SavedFolder.of(this.folder)) return
     await finishMoves(this, this.workspace())
     await this.save()
   }

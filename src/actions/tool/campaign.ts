@@ -19,6 +19,8 @@ import { action } from './define.ts'
 
 export const RUNNING = 'The engine is running the plan. End your turn; you are woken with the report.'
 
+const SHELLS = { bash: 'bash', pwsh: 'PowerShell (pwsh), so write them for that' }
+
 export const init = action({
   name: 'init',
   aliases: { integrity_mode: 'integrity', integrityMode: 'integrity' },
@@ -55,7 +57,8 @@ export const init = action({
     // /teamwork has sent the skill already.
     const guide =
       request === undefined && !isRestated ? readSkill('teamwork').content : 'Next, look at the code: step 2.'
-    return paragraphs('The campaign is open, and you are its lead.', guide)
+    const shell = SHELLS[campaign.hostContext.host.shell]
+    return paragraphs(`The campaign is open, and you are its lead. Checks run in ${shell}.`, guide)
   },
 })
 

@@ -60,7 +60,13 @@ export const plan: Action = {
       return lines(...advice.map((each) => adviceText(campaign.current(), each)), mistakesText(playbook))
     }
     campaign.commit((state) => proposePlan(state, campaign.actorOf(agent, state), proposed))
-    return lines(queuedText(campaign.current()), mistakesText(playbook))
+    const unchecked = proposed.milestones.filter(({ vacuous }) => vacuous).map(({ id }) => id)
+    return lines(
+      queuedText(campaign.current()),
+      unchecked.length > 0 &&
+        `The check of ${listed(unchecked)} cannot fail, so it counts as none. Send a real one if you can.`,
+      mistakesText(playbook),
+    )
   },
 }
 

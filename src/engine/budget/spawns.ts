@@ -2,6 +2,7 @@
 import { Refusal } from '../../base/refusal.ts'
 import type { Budget, Event, MilestoneSpec, Plan } from '../events.ts'
 import { authorOf } from '../milestones/authors.ts'
+import { openSeats } from '../milestones/seats.ts'
 import { isAbandoned, isAccepted } from '../milestones/status.ts'
 import { candidatesOf } from '../milestones/tournament.ts'
 import { isAuditedByCritic, needsNoAuditor, plannedVerifiers, verifiersOf } from '../milestones/verifiers.ts'
@@ -28,13 +29,19 @@ export function ifRevivable(state: State, member: string | undefined): string | 
 
 /** The session that can carry on this gate's current step without a new spawn. */
 export function revivable(state: State, gate: Gate, kind: 'author' | 'verifier'): string | undefined {
-  return ifRevivable(state, kind === 'author' && gate.kind === 'milestone' ? gate.worker : gate.verifier)
+  return ifRevivable(
+    state,
+    kind === 'author' && gate.kind === 'milestone' ? gate.worker : openSeats(state, gate)[0]?.member,
+  )
 }
 
 function needsNewWorker(state: State, milestone: Milestone): boolean {
   const mayBeWon = milestone.winner === undefined && candidatesOf(state, milestone).some((each) => !isAbandoned(each))
   return authorOf(state, milestone) === 'worker' && !mayBeWon && !revivable(state, milestone, 'author')
 }
+
+const unfilledSeats = (state: State, { seats }: Gate): number =>
+  seats.filter(({ member }) => !ifRevivable(state, member)).length
 
 /** The spawns that a milestone still needs if nothing more goes wrong. */
 export function spawnsOwed(state: State, milestone: Milestone): number {
@@ -45,7 +52,7 @@ export function spawnsOwed(state: State, milestone: Milestone): number {
     case 'checking':
       return verifiersOf(state, milestone).length
     case 'review':
-      return milestone.pendingVerifiers.length - (revivable(state, milestone, 'verifier') ? 1 : 0)
+      return unfilledSeats(state, milestone)
     default:
       return 0
   }
@@ -53,7 +60,8 @@ export function spawnsOwed(state: State, milestone: Milestone): number {
 
 /** What these milestones and the final audit still need. */
 export function spawnsReserved(state: State, milestones: Iterable<Milestone>): number {
-  let reserved = revivable(state, state.final, 'verifier') || isAuditedByCritic(state) ? 0 : 1
+  const hasAuditor = state.final.seats.some(({ member }) => ifRevivable(state, member))
+  let reserved = hasAuditor || isAuditedByCritic(state) ? 0 : 1
   for (const milestone of milestones) reserved += spawnsOwed(state, milestone)
   return reserved
 }

@@ -16,6 +16,8 @@ export const CAMPAIGN_HANDLERS = {
     draft.presets = { ...draft.presets, ...presets }
   },
   'driver-elected'(draft, { driver, lead }) {
+    const sessions = [...[...draft.runningMembers].map(({ id }) => id), ...draft.runningHelpers]
+    draft.killedHost = draft.driver && { pid: draft.driver.pid, sessions }
     forgetRunning(draft)
     if (lead !== draft.lead) changeLead(draft, lead)
     draft.driver = driver

@@ -18,7 +18,8 @@ export function answerDecision(state: State, actor: Actor, answer: Answer, treeM
     answer.via === 'auto' && answer.approved && decision.kind === 'plan' && approvesItself(state, decision.plan)
   requireKind(actor, isAutomatic ? ['lead'] : ['owner'], 'answer a decision')
   if (answer.waive && optionOf(state, decision) !== 'waive') {
-    const cause = 'Only a failure that was there before the work, an empty change or a placeholder can be waived.'
+    const cause =
+      'Only a failure that was there before the work, a check with no tests, an empty change or a placeholder can be waived.'
     const id = referenceTo(state, decision)
     throw new Refusal('BAD_INPUT', cause, `Run /teamwork-approve ${id} or /teamwork-reject ${id}.`)
   }

@@ -3,12 +3,19 @@ import type { Decision, DecisionOf } from '../events.ts'
 import type { State } from '../state.ts'
 import type { Grounds } from '../views/live/types.ts'
 import type { ApprovalOption, Kind, Kinds } from './kind.ts'
+import { CHECK_KINDS } from './kinds/check.ts'
 import { CLOSING_KINDS } from './kinds/closing.ts'
 import { LIMIT_KINDS } from './kinds/limits.ts'
 import { PLAN_KINDS } from './kinds/plan.ts'
 import { WORK_KINDS } from './kinds/work.ts'
 
-const KINDS: Kinds<Decision['kind']> = { ...PLAN_KINDS, ...WORK_KINDS, ...LIMIT_KINDS, ...CLOSING_KINDS }
+const KINDS: Kinds<Decision['kind']> = {
+  ...PLAN_KINDS,
+  ...WORK_KINDS,
+  ...CHECK_KINDS,
+  ...LIMIT_KINDS,
+  ...CLOSING_KINDS,
+}
 
 export function kindOf<Name extends Decision['kind']>({ kind }: { readonly kind: Name }): Kind<DecisionOf<Name>> {
   return KINDS[kind]

@@ -1,7 +1,7 @@
 // The part of the fold that tracks who holds, wrote and damaged which files.
 import { pathKey } from '../../base/paths.ts'
 import { noteRestored } from '../patches/fold.ts'
-import { milestoneOf, principalOf, type Draft, type Handlers, type MilestoneDraft } from '../state.ts'
+import { findMilestone, milestoneOf, principalOf, type Draft, type Handlers, type MilestoneDraft } from '../state.ts'
 import { covers } from './path-set.ts'
 
 export const FILE_HANDLERS = {
@@ -53,11 +53,13 @@ export const FILE_HANDLERS = {
       if (draft.tracksPatches) noteRestored(draft, change)
     }
   },
-  'tool-used'(draft, { outcome, path, writes = [], agent }) {
+  'tool-used'(draft, { outcome, path, writes = [], agent, milestone, opaque }) {
     if (outcome === 'refused') return void draft.refusals++
     const principal = principalOf(draft, agent)
     const member = draft.members.get(principal)
     if (!member || member.kind === 'author') draft.activityCount++
+    const own = member?.kind === 'author' ? findMilestone(draft, milestone) : undefined
+    if (own && opaque) own.hasRunCommands = true
     if (outcome === 'failed') return
     // Not the files that a command names: its log is among them, and a later run of the check may rewrite that.
     if (path !== undefined) draft.written.add(pathKey(path, draft.foldCase))

@@ -25,16 +25,20 @@ const distinct = (commands: (string | undefined)[]): string[] => [
   ...new Set(commands.filter((command) => command !== undefined)),
 ]
 
+const hasRealCheck = ({ check, vacuous }: MilestoneSpec): boolean => check !== undefined && !vacuous
+
 /** Whether an exit code decides it: its check's, its own command's, or that of whichever candidate wins. */
 export function isChecked(spec: MilestoneSpec, plan: readonly MilestoneSpec[]): boolean {
-  if (spec.check !== undefined || spec.command !== undefined) return true
+  if (hasRealCheck(spec) || spec.command !== undefined) return true
   const candidates = plan.filter(({ candidate_of }) => candidate_of === spec.id)
-  return candidates.length > 0 && candidates.every(({ check }) => check !== undefined)
+  return candidates.length > 0 && candidates.every(hasRealCheck)
 }
 
 /** The same for a milestone under way, whose winner may be known. */
 export function isCheckedNow(state: State, milestone: Milestone): boolean {
-  if (milestone.winner !== undefined) return checkOf(state, milestone) !== undefined
+  const winner = findMilestone(state, milestone.winner)
+  if (milestone.winner !== undefined)
+    return hasRealCheck(milestone.spec) || (winner !== undefined && hasRealCheck(winner.spec))
   const remaining = candidatesOf(state, milestone).filter((candidate) => !isAbandoned(candidate))
   return isChecked(
     milestone.spec,

@@ -1,6 +1,6 @@
 // What follows when a step goes wrong. A failure costs an attempt; a step that shows nothing is merely repeated.
 import { queueDecision } from '../decisions/queue.ts'
-import type { Event, Failure, GateId, Measurement } from '../events.ts'
+import type { Event, EventOf, Failure, GateId } from '../events.ts'
 import type { Gate, State } from '../state.ts'
 import { FAILED } from './failure.ts'
 import { trackOf } from './track.ts'
@@ -28,17 +28,15 @@ export function fail(state: State, gate: Gate, failure: Failure, verdict = FAILE
   return [failed, ...trackOf(gate).afterFailure(state, gate, failure, verdict)]
 }
 
-/** With `recheck`, the content has changed, and goes through its checks again. */
-export function inconclusive(
-  state: State,
-  gate: Gate,
-  reason: string,
-  recheck?: Measurement,
-  changed?: string[],
-): Event[] {
-  const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, recheck, changed }
-  if (gate.repeats < MAX_REPEATS) return [noted]
-  const summary = `${MAX_REPEATS + 1} tries were inconclusive. ${reason}`
+/** With `recheck`, the content has changed and goes through its checks again. With `member`, one verifier is repeated. */
+type Repeat = Pick<EventOf<'step-inconclusive'>, 'recheck' | 'changed' | 'member'>
+
+export function inconclusive(state: State, gate: Gate, reason: string, repeat: Repeat = {}): Event[] {
+  const noted: Event = { type: 'step-inconclusive', milestone: gate.id, reason, ...repeat }
+  // One outage cuts off every verifier that is judging.
+  const allowed = MAX_REPEATS * (repeat.member === undefined ? 1 : gate.seats.length)
+  if (gate.repeats < allowed) return [noted]
+  const summary = `${allowed + 1} tries were inconclusive. ${reason}`
   if (gate.kind === 'milestone') return [noted, ...trackOf(gate).park(gate, summary)]
   return [
     noted,

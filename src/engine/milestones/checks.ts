@@ -1,10 +1,14 @@
 // What follows once the engine has run a gate's checks and looked the change over.
-import { exactly, lines, listed } from '../../base/text.ts'
+import { lines, listed } from '../../base/text.ts'
 import { queueDecision } from '../decisions/queue.ts'
 import type { CheckRun, Event, Failure, Measurement, Rank, Weakening } from '../events.ts'
 import { byproductsAmong, drift } from '../files/changes.ts'
 import { offLimitsWrites } from '../files/off-limits.ts'
 import { brokenCause } from '../proof/citations.ts'
+import { weakeningLines } from '../proof/weakening-lines.ts'
+import { blameThePlan, withoutTests } from '../runs/faults.ts'
+import { mayLook } from '../runs/peers.ts'
+import type { RunResult } from '../runs/reading.ts'
 import type { Gate, State } from '../state.ts'
 import { checkOf, checksOf } from './assurance.ts'
 import { fail, gateAt, inconclusive, type Ticket } from './attempts.ts'
@@ -15,14 +19,11 @@ import { abandonedDeliveries, deliveriesOf } from './track.ts'
 
 const SHOWN_CITATIONS = 50
 
-/** The deciding run of a command, with what to tell the author if it did not pass. */
-export interface RunResult {
-  run: CheckRun
-  failure: Failure
-}
-
 export interface CheckResults {
   runs: RunResult[]
+  /** The runs that did not decide it. */
+  others?: CheckRun[]
+  discriminates?: boolean
   before: Measurement
   after: Measurement
   weakenings: Weakening[]
@@ -37,6 +38,7 @@ export function concludeChecks(state: State, ticket: Ticket, results: CheckResul
   if (gate?.status !== 'checking') return []
   const moved = drift(state, results.before, results.after)
   const byproducts = byproductsAmong(state, moved)
+  const planned = results.weakenings.filter((finding) => finding.planned)
   const ran: Event = {
     type: 'checks-ran',
     milestone: gate.id,
@@ -44,13 +46,16 @@ export function concludeChecks(state: State, ticket: Ticket, results: CheckResul
     byproducts,
     cited: results.citations?.sound,
     standing: results.rank,
+    others: results.others?.length ? results.others : undefined,
+    discriminates: results.discriminates,
+    planned: planned.length > 0 ? planned : undefined,
   }
   const setback = setbackIn(state, gate, results.runs)
   if (setback) return [ran, ...setback]
   const disturbed = moved.filter((path) => !byproducts.includes(path))
   if (disturbed.length === 0) return [ran, ...afterPassing(state, gate, results)]
   const reason = `${listed(disturbed)} changed while the checks ran. A file that a check rewrites belongs in the plan's "shared".`
-  return [ran, ...inconclusive(state, gate, reason, results.after, disturbed)]
+  return [ran, ...inconclusive(state, gate, reason, { recheck: results.after, changed: disturbed })]
 }
 
 /** What follows from the first check that did not pass, if there is one. */
@@ -59,13 +64,28 @@ function setbackIn(state: State, gate: Gate, runs: RunResult[]): Event[] | undef
     const result = runs.find(({ run }) => run.command === command)
     if (!result) return inconclusive(state, gate, `The check "${command}" did not run.`)
     if (result.run.outcome === 'interrupted') return inconclusive(state, gate, result.failure.cause)
-    if (result.run.outcome === 'failed' && !isExcused(state, gate, result.run)) return fail(state, gate, result.failure)
+    if (isRed(state, gate, result.run)) return afterRed(state, gate, result)
   }
   return undefined
 }
 
-function isExcused(state: State, gate: Gate, { command, noWorse }: CheckRun): boolean {
-  if (noWorse && state.waived.has(command)) return true
+/** An attempt is spent only on a failure that neither others nor the plan can be the cause of. */
+function afterRed(state: State, gate: Gate, { run: { command, disturbed, fault }, failure }: RunResult): Event[] {
+  // With no correction in sight, what the check lacks may be something that the author forgot.
+  const mayBeItsOwn = disturbed !== undefined || (fault !== undefined && fault.corrected === undefined)
+  if (mayBeItsOwn && mayLook(state, gate))
+    return [{ type: 'checks-disturbed', milestone: gate.id, failure, hash: gate.measured?.hash ?? '' }]
+  if (disturbed) return [{ type: 'checks-deferred', milestone: gate.id }]
+  return fault ? blameThePlan(state, gate, command, fault, failure) : fail(state, gate, failure)
+}
+
+/** It failed, and nothing lets that pass. */
+export const isRed = (state: State, gate: Gate, run: CheckRun): boolean =>
+  run.outcome === 'failed' && !isExcused(state, gate, run)
+
+function isExcused(state: State, gate: Gate, { command, noWorse, excused, fault }: CheckRun): boolean {
+  if (excused || (noWorse && state.waived.has(command))) return true
+  if (fault?.kind === 'no-tests' && state.waived.has(withoutTests(command))) return true
   if (gate.kind === 'milestone') return false
   // The plan-wide check may need what the owner dropped; repairing it would undo that decision.
   const isVouchedFor = deliveriesOf(state).some((each) => isAccepted(each) && checkOf(state, each) === command)
@@ -73,7 +93,10 @@ function isExcused(state: State, gate: Gate, { command, noWorse }: CheckRun): bo
 }
 
 function afterPassing(state: State, gate: Gate, results: CheckResults): Event[] {
-  const findings = [...results.weakenings, ...offLimitsWrites(state, gate, results.after)]
+  const findings = [
+    ...results.weakenings.filter(({ planned }) => !planned),
+    ...offLimitsWrites(state, gate, results.after),
+  ]
   const refused = findings.filter(({ key }) => state.testRulings.get(key)?.approved === false)
   if (refused.length > 0) return fail(state, gate, refusedChange(refused))
   const unseen = findings.filter(({ key }) => !state.testRulings.has(key))
@@ -86,13 +109,6 @@ export function refusedChange(findings: readonly Weakening[], why?: string): Fai
   const paths = new Set(findings.map(({ path }) => path))
   const cause = `The owner refused the change to ${listed(paths)}; put it back as it was.`
   return { ...failureOf(cause, lines(why, ...weakeningLines(findings))), ordered: true }
-}
-
-export function weakeningLines(findings: readonly Weakening[]): string[] {
-  return findings.flatMap(({ path, what, lines: changed }) => [
-    `${what}: ${exactly(path)}`,
-    ...changed.map((line) => `  ${line}`),
-  ])
 }
 
 /** A change that delivers nothing, whatever its check says. */

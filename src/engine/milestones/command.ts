@@ -2,7 +2,7 @@
 import type { Event, Measurement } from '../events.ts'
 import type { State } from '../state.ts'
 import { gateAt, inconclusive, type Ticket } from './attempts.ts'
-import type { RunResult } from './checks.ts'
+import type { RunResult } from '../runs/reading.ts'
 import { trackOf } from './track.ts'
 
 /** A command may not be safe to repeat, so a failure goes to the owner at once. What it wrote is checked and reviewed. */

@@ -3,6 +3,7 @@ import { endCampaign } from '../campaign/ending.ts'
 import { queueDecision, waitingDecisions } from '../decisions/queue.ts'
 import type { Event, Failure, MilestoneSpec } from '../events.ts'
 import { orphanedPatches } from '../patches/patches.ts'
+import { doubtedMilestones } from '../runs/peers.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { gistOf } from './failure.ts'
 import { isAccepted, isSettled } from './status.ts'
@@ -10,6 +11,7 @@ import { abandonedDeliveries, deliveriesOf } from './track.ts'
 
 export function closingMove(state: State): Event | undefined {
   if (!milestonesOf(state).every(isSettled) || orphanedPatches(state).length > 0) return undefined
+  if (doubtedMilestones(state).length > 0) return undefined
   const { status, unrepaired } = state.final
   if (unrepaired) return repairOrAsk(state, unrepaired)
   if (status !== 'pending') return undefined

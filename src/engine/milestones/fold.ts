@@ -1,8 +1,8 @@
 // The part of the fold that takes milestones, and the final gate, through their steps.
-import { pathKey } from '../../base/paths.ts'
-import { byproductsAmong, kindOfFile } from '../files/changes.ts'
+import { byproductsAmong } from '../files/changes.ts'
 import { patchFromCheckpoint, patchFromShelf } from '../patches/fold.ts'
 import { addRepair, catchUpWithPlan, forgetOrigins, startAfresh } from '../plan/fold.ts'
+import { noteByproducts } from '../runs/fold.ts'
 import {
   gateOf,
   memberOf,
@@ -15,6 +15,7 @@ import {
 } from '../state.ts'
 import { dependentsOf } from './dependencies.ts'
 import { failureOf } from './failure.ts'
+import { interruptSeat, settleSeat } from './seats.ts'
 import { isAbandoned, isAccepted, isActive } from './status.ts'
 import { deliveriesOf, trackOf } from './track.ts'
 import {
@@ -34,6 +35,7 @@ export const MILESTONE_HANDLERS = {
     moveGate(draft, milestone, 'working')
     milestone.attempts++
     milestone.attemptStep = milestone.step
+    milestone.looks = []
     noteProgress(milestone)
   },
   'milestone-prepared'(draft, { milestone: id, origins, conflicts }) {
@@ -53,33 +55,19 @@ export const MILESTONE_HANDLERS = {
   'command-ran'(draft, { milestone, run }) {
     milestoneOf(draft, milestone).commandRun = run
   },
-  'baseline-ran'(draft, { runs, byproducts }) {
-    draft.baseline ??= new Map()
-    for (const run of runs) draft.baseline.set(run.command, run)
-    noteByproducts(draft, byproducts)
-  },
-  'checks-ran'(draft, { milestone, runs, byproducts, cited, standing }) {
-    const gate = gateOf(draft, milestone)
-    gate.runs = runs
-    noteByproducts(draft, byproducts)
-    if (gate.kind === 'final') return
-    gate.cited = cited
-    gate.rank = standing
-  },
+
   'review-opened'(draft, { milestone, measured, panel }) {
     const gate = gateOf(draft, milestone)
     moveGate(draft, gate, 'review')
     gate.measured = measured
-    gate.pendingVerifiers = panel
+    gate.seats = panel.map((role) => ({ role }))
   },
   'verdict-given'(draft, { milestone, verdict }) {
     gateOf(draft, milestone).verdicts.push(verdict)
     memberOf(draft, verdict.member).duty = 'done'
   },
-  'seat-passed'(draft, { milestone }) {
-    const gate = gateOf(draft, milestone)
-    moveGate(draft, gate, 'review')
-    gate.pendingVerifiers = gate.pendingVerifiers.slice(1)
+  'seat-passed'(draft, { milestone, member }) {
+    settleSeat(draft, gateOf(draft, milestone), member)
   },
   'milestone-accepted'(draft, event) {
     const milestone = milestoneOf(draft, event.milestone)
@@ -93,10 +81,10 @@ export const MILESTONE_HANDLERS = {
     gate.unrepaired = failure
     moveGate(draft, gate, 'working')
   },
-  'step-inconclusive'(draft, { milestone, reason, recheck, changed = [] }) {
+  'step-inconclusive'(draft, { milestone, reason, recheck, changed = [], member }) {
     const gate = gateOf(draft, milestone)
-    const { verifier } = gate
-    moveGate(draft, gate, recheck ? 'checking' : gate.status)
+    if (gate.status === 'review' && !recheck) interruptSeat(draft, gate, member)
+    else moveGate(draft, gate, recheck ? 'checking' : gate.status)
     gate.repeats++
     gate.interruption = reason
     // A file that nobody wrote and that voids two tries in a row is some program's output.
@@ -104,8 +92,6 @@ export const MILESTONE_HANDLERS = {
     noteByproducts(draft, byproductsAmong(draft, restless))
     gate.disturbedBy = changed
     if (recheck) gate.measured = recheck
-    // A verifier that was cut off goes on in its session; one that ignored every nudge is replaced.
-    else if (verifier !== undefined && memberOf(draft, verifier).nudges === 0) gate.verifier = verifier
   },
   'parking-started'(draft, { milestone, reason, replan }) {
     const gate = gateOf(draft, milestone)
@@ -160,6 +146,13 @@ export const MILESTONE_HANDLERS = {
   'milestone-undone'(draft, { milestone }) {
     unaccept(draft, milestoneOf(draft, milestone))
   },
+  'milestone-reopened'(draft, { milestone: id, failure }) {
+    const milestone = milestoneOf(draft, id)
+    const { worker } = milestone
+    unaccept(draft, milestone)
+    milestone.worker = worker
+    milestone.failures.push(failure)
+  },
   'candidate-eliminated'(draft, event) {
     const candidate = milestoneOf(draft, event.milestone)
     moveGate(draft, candidate, 'dropped')
@@ -186,14 +179,13 @@ function noteProgress(milestone: MilestoneDraft): void {
   milestone.interruption = undefined
 }
 
-function noteByproducts(draft: Draft, paths: readonly string[]): void {
-  for (const path of paths) draft.byproducts.add(kindOfFile(pathKey(path, draft.foldCase)))
-}
-
 /** Its change becomes part of the accepted tree, and its files are free again. */
 function deliver(draft: Draft, milestone: MilestoneDraft): void {
   addCheckpoint(draft, milestone)
-  for (const run of milestone.runs) if (draft.waived.has(run.command)) draft.waivedRuns.set(run.command, run)
+  for (const run of milestone.runs) {
+    draft.acceptedRuns.set(run.command, run)
+    if (draft.waived.has(run.command)) draft.waivedRuns.set(run.command, run)
+  }
   if (!draft.tracksPatches) patchFromCheckpoint(draft, milestone)
   releaseLeases(draft, milestone)
   draft.unreported = true
@@ -226,5 +218,6 @@ function reopen(draft: Draft, milestone: MilestoneDraft): void {
   // What it passed, it passed beside work that is no longer there.
   milestone.measured = undefined
   milestone.runs = []
+  milestone.discriminates = undefined
   forgetOrigins(milestone)
 }

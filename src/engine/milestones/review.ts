@@ -1,4 +1,4 @@
-// A gate's review: verifiers judge one after another, and each verdict counts only on the content that was checked.
+// A gate's review: verifiers judge at the same time, and each verdict counts only on the content that was checked.
 import { didYouMean } from '../../base/did-you-mean.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { listed } from '../../base/text.ts'
@@ -53,28 +53,29 @@ export function giveVerdict(state: State, actor: Actor, judgement: Judgement, me
   const reviewed = gate.measured ?? measured
   const changed = drift(state, reviewed, measured)
   if (changed.length > 0)
-    return inconclusive(state, gate, `${listed(changed)} changed during the review.`, measured, changed)
+    return inconclusive(state, gate, `${listed(changed)} changed during the review.`, { recheck: measured, changed })
   const verdict = { member: member.id, role: member.role, result, reason: judgement.reason, hash: reviewed.hash }
   return [{ type: 'verdict-given', milestone: gate.id, verdict }, ...afterVerdict(state, gate, verdict)]
 }
 
-function afterVerdict(state: State, gate: Gate, { role, result, reason: detail = '' }: Verdict): Event[] {
+function afterVerdict(state: State, gate: Gate, { member, role, result, reason: detail = '' }: Verdict): Event[] {
   const effect = effectOf(roleOf(state, role), result)
   const isAllThatWasLeft =
     gate.kind === 'final' && result === 'PARTIALLY ACHIEVED' && abandonedDeliveries(state).length > 0
-  if (effect === 'pass' || isAllThatWasLeft) return passSeat(state, gate)
+  if (effect === 'pass' || isAllThatWasLeft) return passSeat(state, gate, member)
 
   const cause = `The ${role} judged it ${result}.`
   const failure = { cause, detail, signature: cause + detail }
-  if (effect === 'ask') return [queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: gistOf(failure) })]
+  if (effect === 'ask')
+    return [queueDecision(state, { kind: 'verdict', milestone: gate.id, reason: gistOf(failure), member })]
   if (effect === 'replan' && gate.kind === 'milestone')
     return trackOf(gate).afterFalsifying(state, gate, gistOf(failure), result)
   return fail(state, gate, failure, result)
 }
 
 /** One more verifier has passed the gate. */
-export function passSeat(state: State, gate: Gate): Event[] {
-  if (gate.pendingVerifiers.length > 1) return [{ type: 'seat-passed', milestone: gate.id }]
+export function passSeat(state: State, gate: Gate, member: string | undefined): Event[] {
+  if (gate.seats.length > 1) return [{ type: 'seat-passed', milestone: gate.id, member }]
   return [gate.kind === 'final' ? passFinalGate(state) : { type: 'milestone-accepted', milestone: gate.id }]
 }
 

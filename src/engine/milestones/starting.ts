@@ -3,6 +3,7 @@ import { isHeld } from '../decisions/queue.ts'
 import type { Plan } from '../events.ts'
 import { covers, overlaps } from '../files/path-set.ts'
 import { chainsOf, type Chains } from '../plan/graph.ts'
+import { isDoubted } from '../runs/peers.ts'
 import { milestonesOf, type Milestone, type State } from '../state.ts'
 import { readinessOf } from './dependencies.ts'
 import { areRivals } from './track.ts'
@@ -11,6 +12,8 @@ export function canStart(state: State, milestone: Milestone, active: readonly Mi
   if (milestone.status !== 'pending' || milestone.pausedBy || isHeld(state, milestone)) return false
   if (state.moves.has(milestone.id) || !hasBaseline(state, milestone) || readinessOf(state, milestone) !== 'ready')
     return false
+  const dependencies = milestone.spec.blocked_by.flatMap((id) => state.milestones.get(id) ?? [])
+  if (dependencies.some((dependency) => isDoubted(state, dependency))) return false
   return hasRoomInTerritory(state, milestone, active) && !active.some((other) => collides(milestone, other))
 }
 

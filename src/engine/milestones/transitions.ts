@@ -13,10 +13,21 @@ import {
 import { isStranded } from './dependencies.ts'
 import { mayMove } from './status.ts'
 
-type FreshGate = Pick<GateDraft, 'status' | 'step' | 'repeats' | 'pendingVerifiers' | 'runs' | 'verdicts' | 'failures'>
+type FreshGate = Omit<GateDraft, 'kind' | 'id'>
 
 export function freshGate(): FreshGate {
-  return { status: 'pending', step: 0, repeats: 0, pendingVerifiers: [], runs: [], verdicts: [], failures: [] }
+  return {
+    status: 'pending',
+    step: 0,
+    repeats: 0,
+    seats: [],
+    runs: [],
+    round: 0,
+    isDeferred: false,
+    plannedChanges: [],
+    verdicts: [],
+    failures: [],
+  }
 }
 
 /**
@@ -25,14 +36,17 @@ export function freshGate(): FreshGate {
  */
 export function moveGate(draft: Draft, gate: GateDraft, status: Status): void {
   if (!mayMove(gate, status)) draft.illegalMoves.push(`${gate.id ?? 'the final gate'} from ${gate.status} to ${status}`)
+  // Verifiers that judge beside the one who caused the move would never hear of it.
+  const duty = gate.seats.filter(({ member }) => member !== undefined).length > 1 ? 'dismissed' : 'done'
   for (const member of draft.runningMembers) {
-    if (serves(member, gate.id) && member.duty === 'on') member.duty = 'done'
+    if (serves(member, gate.id) && member.duty === 'on') member.duty = duty
   }
   if (gate.kind === 'milestone' && status !== 'working') dropRequests(draft, gate)
   withdrawDecisions(draft, (decision) => blocksOf(decision, gate) === 'gate')
   gate.status = status
   gate.step = ++draft.steps
-  gate.verifier = undefined
+  gate.seats = gate.seats.map(({ role }) => ({ role }))
+  gate.isDeferred = false
 }
 
 export function dismissMembers(draft: Draft, which: (member: Member) => boolean): void {

@@ -10,6 +10,12 @@ import { patchOf } from './patches.ts'
 
 export type Move = EventOf<'move-begun'>
 
+export const swappedPaths = ({ swaps }: State): Set<string> =>
+  new Set([...swaps.values()].flat().map(({ path }) => path))
+
+/** Files are on their way somewhere, or hold other content for a run. */
+export const isUnderWay = ({ moves, swaps }: State): boolean => moves.size + swaps.size > 0
+
 export const takesOut = ({ purpose }: Move): boolean => purpose === 'shelve' || purpose === 'undo'
 
 /** A conflict has kept all of its files where they are. */

@@ -23,6 +23,7 @@ export function neededVersions(state: State): NeededVersions {
     [...state.versions.values(), ...state.replacedByGrants],
     sidesOf(state.breaches.values()),
     sidesOf([...state.moves.values()].flatMap(({ changes }) => changes)),
+    sidesOf([...state.swaps.values()].flat()),
     sidesOf(gates.flatMap(({ measured }) => measured?.changes ?? [])),
     sidesOf(milestonesOf(state).flatMap(({ shelved }) => shelved?.shelf ?? [])),
     milestonesOf(state).flatMap(({ origins }) => [...origins.values()]),

@@ -2,7 +2,7 @@
 import type { MilestoneSpec, PlanDecision } from '../events.ts'
 import { heldPathsOf, pathSetOf, type PathSet } from '../files/path-set.ts'
 import { dependentsOf } from '../milestones/dependencies.ts'
-import { isActive } from '../milestones/status.ts'
+import { isAccepted, isActive } from '../milestones/status.ts'
 import { deliveriesOf, trackOf } from '../milestones/track.ts'
 import {
   dismissMembers,
@@ -14,7 +14,7 @@ import {
 } from '../milestones/transitions.ts'
 import { milestonesOf, type Draft, type MilestoneDraft } from '../state.ts'
 import { cyclesOf } from './graph.ts'
-import { sameSpec } from './spec.ts'
+import { isAmendment, sameSpec } from './spec.ts'
 
 export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automatic: boolean): void {
   const paths = (globs: readonly string[]): PathSet => pathSetOf(globs, draft.foldCase)
@@ -33,6 +33,7 @@ export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automa
   for (const role of plan.roles ?? []) if (!draft.roles.has(role.name)) draft.roles.set(role.name, role)
 
   const specs = new Map(plan.milestones.map((spec) => [spec.id, spec]))
+  for (const milestone of draft.milestones.values()) amend(draft, milestone, specs.get(milestone.id))
   const outdated = milestonesOf(draft).filter((milestone) => !trackOf(milestone).outlives(draft, milestone, specs))
   for (const milestone of outdated) {
     const isRemoved = trackOf(milestone).delivers && !specs.has(milestone.id)
@@ -49,6 +50,14 @@ export function adoptPlan(draft: Draft, { revision, plan }: PlanDecision, automa
   cutStaleDependencies(draft, specs)
   indexDeclaredFiles(draft)
   reopenFinal(draft)
+}
+
+/** A corrected check, or leave to change tests, alters how work is judged and not the work, so that goes on. */
+function amend(draft: Draft, milestone: MilestoneDraft, spec: MilestoneSpec | undefined): void {
+  if (!spec || !isAmendment(draft, milestone.spec, spec)) return
+  if (isAccepted(milestone) || milestone.leaving) return
+  milestone.spec = spec
+  if (milestone.status === 'checking') moveGate(draft, milestone, 'checking')
 }
 
 /** Brings a milestone that was running when its plan was replaced into line with the new one. */
@@ -109,6 +118,8 @@ function addMilestone(draft: Draft, spec: MilestoneSpec): MilestoneDraft {
     origins: new Map(),
     conflicts: [],
     isRepair: false,
+    looks: [],
+    hasRunCommands: false,
     tokens: 0,
   }
   draft.milestones.set(spec.id, milestone)

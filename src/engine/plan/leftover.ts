@@ -18,7 +18,7 @@ export function unfinishedPlan(state: State): Record<string, unknown> | undefine
   const left = milestones.filter((spec) => !isGenerated(spec) && state.milestones.get(spec.id)?.status !== 'accepted')
   if (left.length === 0) return undefined
   const ids = new Set(left.map(({ id }) => id))
-  const reopened = left.map(({ route: _route, ...spec }) => {
+  const reopened = left.map(({ route: _route, vacuous: _vacuous, ...spec }) => {
     const candidates = milestones.filter(({ candidate_of }) => candidate_of === spec.id)
     return {
       ...spec,

@@ -86,6 +86,7 @@ function termsIn({ template: _template, ...draft }: DraftPlan, globsAt: GlobRead
     milestones: draft.milestones.map(({ tokens: _quota, ...spec }, index) => ({
       ...spec,
       files: globsAt(`milestones[${index}].files`, spec.files),
+      changes_tests: spec.changes_tests && globsAt(`milestones[${index}].changes_tests`, spec.changes_tests),
       blocked_by: [...new Set(spec.blocked_by)],
     })),
     boundary: draft.boundary && globsAt('boundary', draft.boundary),

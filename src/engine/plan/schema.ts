@@ -9,6 +9,7 @@ export const MAX_CHECK_SECONDS = 3_600
 export const MAX_PATTERNS = 20_000
 const MAX_CANDIDATES = 8
 const MAX_ROUNDS = 8
+const MAX_KNOWN_FAILURES = 1_000
 
 const path = z.string().max(1_000)
 const paths = z.array(path).max(MAX_PATTERNS)
@@ -17,6 +18,7 @@ const verifiers = z.union([shortName, z.array(shortName).min(1).max(8)], {
   error: 'expected a role or a list of roles',
 })
 const routes = z.array(prose).min(2).max(MAX_CANDIDATES)
+const testNames = z.array(z.string().trim().min(1).max(1_000)).max(MAX_KNOWN_FAILURES)
 const parallel = z.int().min(1).max(64)
 
 export const milestoneInput = z.strictObject({
@@ -25,6 +27,7 @@ export const milestoneInput = z.strictObject({
   files: paths.describe('Paths, folders or globs that it writes; [] if the answer is text'),
   acceptance: prose.optional().describe('What the verifiers hold it to'),
   check: prose.optional().describe('Shell command that exits 0 only when it is done'),
+  changes_tests: paths.optional().describe('Files whose existing tests it is meant to change'),
   blocked_by: z.array(z.string()).max(MAX_MILESTONES).optional(),
   when: condition.optional().describe('What blocked_by must reach; default: all-succeeded'),
   command: prose.optional().describe('Shell command that does the work, in place of a worker'),
@@ -59,6 +62,7 @@ export const planInput = z.strictObject({
   milestones: z.array(milestoneInput).min(1).max(MAX_MILESTONES),
   objective: prose.optional().describe('Only if it has changed'),
   check: prose.optional().describe('Shell command for the finished whole'),
+  known_failures: testNames.optional().describe('Tests that are red now and out of scope; the end of each name'),
   boundary: paths.optional().describe('Where workers may also write; default: the workspace'),
   shared: paths.optional().describe('Files that any worker may edit; default: lockfiles'),
   budget: budgetInput.optional(),
@@ -103,6 +107,7 @@ const draftMilestone = z.object({
   files: usableList.catch([]),
   acceptance: usable(prose),
   check: usable(prose),
+  changes_tests: usable(usableList),
   blocked_by: usableList.catch([]),
   when: usable(condition),
   command: usable(prose),
@@ -124,6 +129,7 @@ export const draftPlan = z.object({
   milestones: z.array(draftMilestone.catch(() => draftMilestone.parse({}))).catch([]),
   objective: usable(prose),
   check: usable(prose),
+  known_failures: usable(testNames),
   boundary: usable(usableList),
   shared: usable(usableList),
   budget: usable(budgetInput),

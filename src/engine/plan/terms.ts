@@ -21,7 +21,7 @@ import {
   TIERS,
   withoutIntegrityBans,
 } from './presets.ts'
-import { isGenerated } from './spec.ts'
+import { isFaulty, isGenerated } from './spec.ts'
 
 /** What a plan says, before any default. */
 export type Terms = Partial<Omit<Plan, 'budget'>> & Pick<Plan, 'milestones'> & { readonly budget: Partial<Budget> }
@@ -69,13 +69,18 @@ function keptOutsideResearch<Name extends 'boundary' | 'shared'>(name: Name): Te
 const TERMS: { [Name in keyof Required<Plan>]: Term<Name> } = {
   milestones: {
     revised: (asked, approved) => asked.milestones.map((spec) => revisedMilestone(spec, asked, approved)),
-    loosens: (_approved, next, state) => loosensMilestones(state, next),
+    loosens: (_approved, next, state) => loosensMilestones(state, next) || changesMoreTests(state, next),
   },
   // The final audit is held to the owner's own request, however the lead restates it.
   objective: { revised: (asked) => asked.objective, loosens: () => false },
   check: {
     revised: (asked, approved) => asked.check ?? approved.check,
-    loosens: (approved, next) => approved.check !== undefined && next.check !== approved.check,
+    loosens: (approved, next, state) =>
+      approved.check !== undefined && next.check !== approved.check && !isFaulty(state, approved.check),
+  },
+  known_failures: {
+    revised: (asked, approved) => asked.known_failures ?? approved.known_failures,
+    loosens: (approved, next) => losesAny(next.known_failures, approved.known_failures),
   },
   check_timeout: {
     revised: (asked, approved) => asked.check_timeout ?? approved.check_timeout,
@@ -176,6 +181,7 @@ function revisedMilestone(spec: MilestoneSpec, asked: Terms, approved: Plan): Mi
   return {
     ...spec,
     check: spec.check ?? earlier.check,
+    changes_tests: spec.changes_tests ?? earlier.changes_tests,
     acceptance: spec.acceptance ?? earlier.acceptance,
     owner_role: spec.owner_role ?? earlier.owner_role,
     // A candidate's verifiers were the tournament's choice.
@@ -190,7 +196,7 @@ function loosensMilestones(state: State, next: Plan): boolean {
   const successorsOf = successorsIn(state, next)
   return milestonesOf(state).some((milestone) => {
     const successors = falsified.includes(milestone.id) ? [] : successorsOf(milestone)
-    return successors.length > 0 && successors.every((spec) => holdsToLess(milestone.spec, spec, next))
+    return successors.length > 0 && successors.every((spec) => holdsToLess(state, milestone.spec, spec, next))
   })
 }
 
@@ -209,15 +215,22 @@ function successorsIn(state: State, next: Plan): (milestone: Milestone) => Miles
   }
 }
 
-function holdsToLess(earlier: MilestoneSpec, spec: MilestoneSpec, next: Plan): boolean {
+function changesMoreTests(state: State, next: Plan): boolean {
+  return next.milestones.some(({ id, changes_tests = [] }) =>
+    widens(state.milestones.get(id)?.spec.changes_tests ?? [], changes_tests, state),
+  )
+}
+
+function holdsToLess(state: State, earlier: MilestoneSpec, spec: MilestoneSpec, next: Plan): boolean {
   // Without a check, its command's exit code is all that is measured.
   const proof = earlier.check === undefined ? 'command' : 'check'
+  const isCorrected = isFaulty(state, earlier.check) && spec.check !== undefined
   const isReplaced = (field: typeof proof | 'owner_role' | 'territory'): boolean =>
     earlier[field] !== undefined && spec[field] !== earlier[field]
   const losesVerifier =
     losesAny(plannedVerifiers(next, earlier), plannedVerifiers(next, spec)) ||
     thinsLargeReview([next, earlier], [next, spec])
-  return isReplaced(proof) || isReplaced('owner_role') || isReplaced('territory') || losesVerifier
+  return (isReplaced(proof) && !isCorrected) || isReplaced('owner_role') || isReplaced('territory') || losesVerifier
 }
 
 /** Named verifiers replace those that a mode adds to a large change. That is a loss where nobody takes their place. */

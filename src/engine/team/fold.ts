@@ -1,5 +1,6 @@
 // The part of the fold that tracks members, helpers and advisers, and what they leave for each other.
 import type { EventOf } from '../events.ts'
+import { takeSeat } from '../milestones/seats.ts'
 import { dismissMembers } from '../milestones/transitions.ts'
 import { withdrawPlans } from '../plan/fold.ts'
 import {
@@ -75,7 +76,8 @@ export const TEAM_HANDLERS = {
   'pitfall-recorded'(draft, { pitfall }) {
     draft.pitfalls.set(pitfallKey(pitfall), pitfall)
   },
-  'notice-posted'(draft, { to, text }) {
+  'notice-posted'(draft, { to, text, urgent }) {
+    if (urgent) draft.alerts.posted++
     postNotice(draft, to, text)
   },
   'message-sent'(draft, event) {
@@ -86,6 +88,7 @@ export const TEAM_HANDLERS = {
   },
   'notices-delivered'(draft, { inboxes, agent }) {
     for (const inbox of inboxes) draft.notices.delete(inbox)
+    if (inboxes.includes(draft.lead)) draft.alerts.delivered = draft.alerts.posted
     const letters = draft.mail.filter(({ inbox, receipt }) => receipt === 'queued' && inboxes.includes(inbox))
     for (const letter of letters) letter.receipt = 'delivered'
     if (letters.length > 0) draft.unread.set(agent, [...(draft.unread.get(agent) ?? []), ...letters])
@@ -127,7 +130,7 @@ function assignmentOf(draft: Draft, { milestone, advice }: EventOf<'member-dispa
 
 function seat(draft: Draft, member: MemberDraft): void {
   if (member.kind === 'author') milestoneOf(draft, member.milestone).worker = member.id
-  else if (member.kind === 'verifier') gateOf(draft, member.milestone).verifier = member.id
+  else if (member.kind === 'verifier') takeSeat(draft, gateOf(draft, member.milestone), member)
   else {
     const advice = known(draft.advice, member.advice, 'advice')
     advice.member = member.id

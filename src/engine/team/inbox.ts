@@ -13,6 +13,14 @@ export function authorsInbox(state: State, milestone: string | null): string {
 
 export const notify = (to: string, text: string): Event => ({ type: 'notice-posted', to, text })
 
+/** The lead is woken for it, where other notices wait for the next report. */
+export const alertLead = ({ lead }: State, text: string): Event => ({
+  type: 'notice-posted',
+  to: lead,
+  text,
+  urgent: true,
+})
+
 export const notifyAuthor = (state: State, milestone: string | null, text: string): Event =>
   notify(authorsInbox(state, milestone), text)
 

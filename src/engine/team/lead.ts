@@ -20,6 +20,9 @@ export function leadReminder(state: State): string | undefined {
   const falsified = waitingDecisions(state, 'parked').find(({ replan }) => replan)
   if (falsified)
     return `The premise of a milestone was falsified (decision ${falsified.id}). Send a new plan, or tell the owner why not.`
+  const [faulty] = waitingDecisions(state, 'check')
+  if (faulty)
+    return `A check of the plan cannot tell anything (decision ${faulty.id}). Correct it, or tell the owner why not.`
   if (state.approved) return undefined
   return (
     'The campaign has no plan waiting. Send one with the plan action, or give up with {"action":"cancel"}. ' +

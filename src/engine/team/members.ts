@@ -11,11 +11,13 @@ import { roleOf } from './roles.ts'
 
 export const MAX_NUDGES = 2
 
+export const hasHelper = (state: State, member: Member): boolean =>
+  [...state.runningHelpers].some((helper) => principalOf(state, helper) === member.id)
+
 /** A member is about to end its turn. */
 export function memberPauses(state: State, member: Member): Event[] {
   // One that waits for its own helper will be woken by it.
-  const hasHelper = [...state.runningHelpers].some((helper) => principalOf(state, helper) === member.id)
-  if (member.duty !== 'on' || hasHelper || isHeldBack(state, member)) return []
+  if (member.duty !== 'on' || hasHelper(state, member) || isHeldBack(state, member)) return []
   if (expectsNews(state, member)) return [{ type: 'member-waiting', member: member.id }]
   if (member.kind === 'adviser') {
     const { id, plan, posts } = known(state.advice, member.advice, 'advice')
@@ -47,15 +49,16 @@ function fallsShort(state: State, member: Member, cause: string): Event[] {
       return adviceFails(state, known(state.advice, member.advice, 'advice'), cause)
     // A silent verifier says nothing about the work, so the author does not pay for it.
     case 'verifier':
-      return inconclusive(state, gateOf(state, member.milestone), cause)
+      return cutOff(state, member, cause)
     case 'author':
       return fail(state, milestoneOf(state, member.milestone), failureOf(cause))
   }
 }
 
 /** The scheduler counts an adviser's tries itself. */
-function cutOff(state: State, { kind, milestone }: Member, reason: string): Event[] {
-  return kind === 'adviser' ? [] : inconclusive(state, gateOf(state, milestone), reason)
+function cutOff(state: State, { id, kind, milestone }: Member, reason: string): Event[] {
+  if (kind === 'adviser') return []
+  return inconclusive(state, gateOf(state, milestone), reason, kind === 'verifier' ? { member: id } : {})
 }
 
 export interface ShiftEnding {

@@ -4,6 +4,7 @@ import { hasRoom, nextMemberId, revivable, spawnsReserved, spawnsUsed } from '..
 import { outOfTokens, spentQuota } from '../budget/tokens.ts'
 import { queueDecision, waitingDecisions } from '../decisions/queue.ts'
 import type { Event } from '../events.ts'
+import { openSeats } from '../milestones/seats.ts'
 import type { Gate, Milestone, State } from '../state.ts'
 import { CRITIC, WORKER } from './roles.ts'
 
@@ -51,7 +52,7 @@ function hasSpawnsFor(state: State, gate: Gate, active: readonly Milestone[]): b
 function dispatch(state: State, gate: Gate): Event[] {
   const member = revivable(state, gate, kindNeededBy(gate)) ?? nextMemberId(state)
   const dispatched = (role: string): Event => ({ type: 'member-dispatched', member, role, milestone: gate.id })
-  if (gate.kind === 'final' || gate.status === 'review') return [dispatched(gate.pendingVerifiers[0] ?? CRITIC)]
+  if (gate.kind === 'final' || gate.status === 'review') return [dispatched(openSeats(state, gate)[0]?.role ?? CRITIC)]
   const author = dispatched(gate.spec.owner_role ?? WORKER)
   return gate.status === 'pending' ? [{ type: 'attempt-started', milestone: gate.id }, author] : [author]
 }

@@ -1,9 +1,12 @@
 // Statements, each labelled with how it is known, and those that a gate's checks and verdicts give.
 import { STATE_FOLDER } from '../../base/paths.ts'
-import { counted, exactly, listed, oneLine, present, type Part } from '../../base/text.ts'
+import { counted, exactly, figure, lines, listed, oneLine, present, type Part } from '../../base/text.ts'
 import { hasOwnPause } from '../campaign/pausing.ts'
 import type { CheckRun, Verdict } from '../events.ts'
 import { isCheckedNow, UNCHECKED } from '../milestones/assurance.ts'
+import { weakeningLines } from '../proof/weakening-lines.ts'
+import { testsText } from '../runs/faults.ts'
+import { queueLine } from './waiting.ts'
 import { isAbandoned, isAccepted, isActive } from '../milestones/status.ts'
 import { patchOf } from '../patches/patches.ts'
 import type { Gate, Milestone, State } from '../state.ts'
@@ -34,6 +37,11 @@ export function milestoneStatements(state: State, milestone: Milestone, recoveri
     ...fact(changed.length > 0 && `changed: ${listed(changed)}`),
     ...fact(commandRun && `command: ${runLine(commandRun)}`),
     ...gateStatements(milestone),
+    ...fact(discriminationLine(milestone)),
+    ...milestone.plannedChanges.flatMap((change) =>
+      fact(lines('as the plan allows:', ...weakeningLines([change])).replaceAll('\n', '\n    ')),
+    ),
+    ...seen(isActive(milestone) && queueLine(state, milestone)),
     ...fact(cited !== undefined && `${counted(cited, 'citation')} verified`),
     ...claim(summary && `its author says: ${oneLine(summary, spec.files.length === 0 ? 4_000 : 300)}`),
     ...seen(isActive(milestone) && interruption !== undefined && `repeating a step: ${oneLine(interruption, 300)}`),
@@ -77,16 +85,37 @@ export function gateStatements({ runs, verdicts, failures, measured }: Gate): St
   ]
 }
 
-export function endOf({ timedOut, exitCode }: Pick<CheckRun, 'timedOut' | 'exitCode'>): string {
+export function discriminationLine({ discriminates }: Milestone): Part {
+  if (discriminates === undefined) return undefined
+  return discriminates
+    ? 'Without the change to the code, its check fails: the tests notice the change.'
+    : 'Its check also passes without the change to the code: the tests do not notice it, which is right only for a refactor.'
+}
+
+export function endOf({ timedOut, exitCode, tests }: Pick<CheckRun, 'timedOut' | 'exitCode' | 'tests'>): string {
   if (timedOut) return 'timed out'
   if (exitCode === null) return 'was killed'
+  if (exitCode === 0 && tests?.failed) return 'exited 0 but reported failing tests'
   return exitCode === 127 ? 'exited 127 (command not found)' : `exited ${exitCode}`
+}
+
+function tallyOf({ tests, failing = [], excused, outcome }: CheckRun): Part {
+  if (outcome === 'interrupted') return undefined
+  if (!tests) return 'no known test runner reported, so only the exit code was read'
+  const counts = (['passed', 'failed', 'skipped'] as const).map(
+    (each) => tests[each] > 0 && `${figure(tests[each])} ${each}`,
+  )
+  const tally = `${listed(tests.runners)}: ${present(counts).join(', ') || 'no tests'}`
+  return excused ? `${tally}; excused as known: ${testsText(failing)}` : tally
 }
 
 export function runLine(run: CheckRun): string {
   const { command, durationMs, evidence, isolated, reused } = run
   const notes = `${isolated ? " without other milestones' edits" : ''} in ${(durationMs / 1000).toFixed(1)} s${reused ? ', earlier, on the same content' : ''}`
-  return `${exactly(command)} ${endOf(run)}${notes} (${STATE_FOLDER}/evidence/${evidence}.log)`
+  return present([
+    `${exactly(command)} ${endOf(run)}${notes} (${STATE_FOLDER}/evidence/${evidence}.log)`,
+    tallyOf(run),
+  ]).join('; ')
 }
 
 export function verdictLine({ role, result, reason }: Verdict, limit?: number): string {

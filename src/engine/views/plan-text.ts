@@ -28,6 +28,8 @@ export function planText(state: State, { revision, plan, vetting }: PlanDecision
 function reviewLines(plan: Plan): Part[] {
   return [
     `Final check: ${plan.check === undefined ? "the milestones' checks, once more" : exactly(plan.check)}`,
+    plan.known_failures?.[0] !== undefined &&
+      `Known failures, excused if they are red before any work: ${listed(plan.known_failures, Infinity)}`,
     `Review: ${plan.mode}${plan.sign_off ? ', then your sign-off' : ''}. Every check runs once first, on the untouched tree.`,
     plan.pattern && `Pattern: ${plan.pattern}. ${PATTERNS[plan.pattern].summary}`,
     plan.tier && `Tier: ${plan.tier} (${TIERS[plan.tier].name})`,
@@ -88,6 +90,7 @@ function specText(plan: Plan, spec: MilestoneSpec): string {
     spec.command !== undefined && `  runs, in place of a worker: ${exactly(spec.command)}`,
     spec.acceptance !== undefined && `  acceptance: ${oneLine(spec.acceptance)}`,
     `  check: ${checkText(spec, isChecked(spec, plan.milestones), exactly)}`,
+    spec.changes_tests?.[0] !== undefined && `  may change the tests in: ${listed(spec.changes_tests, Infinity)}`,
   )
 }
 
@@ -105,7 +108,8 @@ function judgesText(plan: Plan, spec: MilestoneSpec): string {
 
 /** `show` prints a command. */
 export function checkText(spec: MilestoneSpec, checked: boolean, show: (command: string) => string): string {
-  if (spec.check !== undefined) return show(spec.check)
+  if (spec.check !== undefined)
+    return checked ? show(spec.check) : `${show(spec.check)}, which cannot fail, so it will be ${UNCHECKED}`
   if (!checked) return `none, so it will be ${UNCHECKED}`
   return spec.command === undefined ? "the winning candidate's" : 'its command must exit 0'
 }

@@ -5,6 +5,8 @@ import { stoppedByFailure } from '../campaign/pausing.ts'
 import { phaseOf } from '../campaign/phases.ts'
 import { isAccepted, isActive } from '../milestones/status.ts'
 import { deliveriesOf } from '../milestones/track.ts'
+import { swappedPaths } from '../patches/moves.ts'
+import { standingSurprises } from '../runs/surprises.ts'
 import type { Milestone, State } from '../state.ts'
 
 /** What only the reader of a journal can know about it. */
@@ -59,6 +61,7 @@ function workWarnings(state: State): string[] {
     state.backoff.waiting && 'The model provider is turning requests away. Work is retried by itself.',
     stoppedByFailure(state) && 'Everything waits for the parked milestone (on_failure: stop).',
     pastWarning(state) && `Token use has passed the warning line of ${state.budget.warn}.`,
+    ...standingSurprises(state),
   ])
 }
 
@@ -72,6 +75,9 @@ function journalWarnings(state: State, { driven, skippedLines, cutShort }: Healt
     !driven &&
       state.moves.size > 0 &&
       `The files of ${listed(state.moves.keys())} were being moved when that was cut off. Opening this folder in DSH, or dsh-teamwork resume, finishes it.`,
+    !driven &&
+      state.swaps.size > 0 &&
+      `A check was cut off while these held other content: ${listed(swappedPaths(state))}. Opening this folder in DSH, or dsh-teamwork resume, puts them back.`,
     state.overruled > 0 && 'Another process wrote to events.jsonl while this campaign ran; its lines do not count.',
   ])
 }

@@ -7,6 +7,7 @@ import { referenceTo } from '../decisions/queue.ts'
 import type { CheckRun, Decision } from '../events.ts'
 import { suspectsText } from '../files/blame.ts'
 import { isTestMaterial } from '../proof/test-files.ts'
+import { testsText } from '../runs/faults.ts'
 import { milestonesOf, type Advice, type Milestone, type State } from '../state.ts'
 import { gateStatements, milestoneStatements, saying, type Statement } from './evidence.ts'
 import { spentLine } from './limits.ts'
@@ -146,11 +147,17 @@ export function breachLines(state: State): string[] {
   )
 }
 
+function flakyLine(command: string, failed: readonly string[]): string {
+  const tests = failed.length > 0 ? ` What failed: ${testsText(failed)}` : ''
+  return `This check is flaky, as it failed and then passed on the same content: ${exactly(command)}.${tests}`
+}
+
 function testStatements(state: State): Statement[] {
   const tests = [...state.checkpoints.keys()].filter(isTestMaterial)
   const allowed = [...state.testRulings.values()].filter(({ approved }) => approved)
   return [
     ...measured(state.checkpoints.size > 0 && `Tests changed: ${listed(tests) || 'none'}`),
+    ...[...state.flaky].flatMap(([command, failed]) => measured(flakyLine(command, failed))),
     ...allowed.flatMap(({ path, what }) => observed(`The owner allowed: ${what}: ${exactly(path)}`)),
     ...observed(state.waived.size > 0 && `The owner waived: ${listed(state.waived)}`),
   ]

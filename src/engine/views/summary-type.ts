@@ -15,6 +15,10 @@ export interface Summary {
     attempts: number
     deliverable: string
     checked: boolean
+    /** Whether its check fails without its code. Null where that was not measured. */
+    discriminates: boolean | null
+    /** Why it is not moving. */
+    waiting: string | null
     paused: boolean
     recovering: boolean
     tokens: number

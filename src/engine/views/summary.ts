@@ -8,6 +8,7 @@ import { isCheckedNow } from '../milestones/assurance.ts'
 import { milestonesOf, type State } from '../state.ts'
 import { isPaused, isRecovering, warningsOf, type Health } from './progress.ts'
 import type { Summary } from './summary-type.ts'
+import { waitingOf } from './waiting.ts'
 
 export const NO_CAMPAIGN: Summary = {
   phase: null,
@@ -38,6 +39,8 @@ export function summarize(state: State, health: Health): Summary {
       attempts: milestone.attempts,
       deliverable: milestone.spec.deliverable,
       checked: isCheckedNow(state, milestone),
+      discriminates: milestone.discriminates ?? null,
+      waiting: waitingOf(state, milestone),
       paused: hasOwnPause(milestone),
       recovering: isRecovering(state, health, milestone),
       tokens: milestone.tokens,

@@ -191,6 +191,8 @@ const WORDS = {
   'plan.size': ['Milestones: {n}', '{n} 个里程碑'],
   'plan.check': ['Final check', '最终检查'],
   'plan.removed': ['Removed', '已移除'],
+  'plan.knownFailures': ['Known failures', '已知失败'],
+  'plan.changedTests': ['May change tests in', '可修改的测试'],
   'plan.boundary': ['May also write', '另可写入'],
   'plan.whole': ['All terms, with permissions', '完整条款与权限'],
   budget: ['Budget', '预算'],

@@ -2,6 +2,7 @@
 import { dirname } from 'node:path'
 import type { Event, Suspect } from '../../engine/events.ts'
 import { creditOf, UNCLEAR } from '../../engine/patches/authorship.ts'
+import { swappedPaths } from '../../engine/patches/moves.ts'
 import { Tree } from '../../workspace/tree.ts'
 import type { LiveRecords } from '../records.ts'
 import { CallLog, type Writing } from './call-log.ts'
@@ -95,7 +96,10 @@ export class NamedWrites {
     const { campaign, tree, log } = this
     const { state } = campaign
     if (!state || state.ended) return
-    const changes = files.flatMap(([path]) => (this.isGuarded(path) && changeIn(tree, state, path, 'later')) || [])
+    // A call that was turned away while a file was swapped has not written what that holds.
+    const swapped = state.swaps.size > 0 ? swappedPaths(state) : undefined
+    const isItsOwn = (path: string): boolean => !swapped?.has(path) && this.isGuarded(path)
+    const changes = files.flatMap(([path]) => (isItsOwn(path) && changeIn(tree, state, path, 'later')) || [])
     const changed = new Set(changes.map(({ path }) => path))
     if (changed.size < files.length)
       log.noteWriting({ writer: null, files: files.filter(([path]) => !changed.has(path)) })

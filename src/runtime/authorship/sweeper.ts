@@ -14,6 +14,7 @@ import { beginPatches } from '../patches/migrate.ts'
 import { finishMoves } from '../patches/move.ts'
 import { boundSavedContent } from '../patches/saved-size.ts'
 import type { LiveRecords } from '../records.ts'
+import type { Traffic } from '../runs/traffic.ts'
 import { CallLog, isYoungJob, type OpaqueCall } from './call-log.ts'
 import { creditFindings } from './credit.ts'
 import { Lookout } from './lookout.ts'
@@ -41,6 +42,7 @@ export class Sweeper {
   private readonly campaign: LiveRecords
   private readonly tree: Tree
   private readonly sharedFiles: SharedFileQueue
+  private readonly traffic: Traffic
   private readonly log: CallLog
   private readonly lookout: Lookout
   private readonly git: OwnersGit
@@ -54,12 +56,13 @@ export class Sweeper {
   private gitTimer: NodeJS.Timeout | undefined
   private moveCount = 0
 
-  constructor(campaign: LiveRecords, tree: Tree, sharedFiles: SharedFileQueue) {
+  constructor(campaign: LiveRecords, tree: Tree, sharedFiles: SharedFileQueue, traffic: Traffic) {
     // A copy of the workspace shares its saved content.
     const own = join(tree.savedFolder, digest(tree.root).slice(0, 8))
     this.campaign = campaign
     this.tree = tree
     this.sharedFiles = sharedFiles
+    this.traffic = traffic
     this.log = new CallLog(`${own}-calls.jsonl`)
     this.named = new NamedWrites(campaign, tree, this.log)
     this.lookout = new Lookout(tree)
@@ -69,6 +72,11 @@ export class Sweeper {
   /** Something may have changed that an agent should hear of before it goes on. */
   get hasNews(): boolean {
     return this.lookout.watch.hasNews || this.hasGitNews || this.log.jobs.length > 0
+  }
+
+  /** As of the last sweep. */
+  get jobs(): OpaqueCall[] {
+    return this.log.jobs
   }
 
   get hasGitNews(): boolean {
@@ -102,12 +110,24 @@ export class Sweeper {
     const leaveLine = this.sharedFiles.join(turn, paths)
     try {
       await this.sharedFiles.awaitTurn(turn)
-      this.lookAt(paths)
-      const release = this.named.hold(paths)
-      return await work().finally(release)
+      return await this.traffic.during(() => {
+        const release = this.lookAway(paths)
+        return work().finally(release)
+      })
     } finally {
-      this.keepInView(paths)
       leaveLine()
+    }
+  }
+
+  /** Accounts for these files as they are now, and takes no notice of them until the result is called. */
+  lookAway(paths: string[]): () => void {
+    this.lookAt(paths)
+    const release = this.named.hold(paths)
+    return () => {
+      release()
+      this.keepInView(paths)
+      // Any news of them came while they were being passed by.
+      for (const path of paths) this.lookout.watch.keep(path)
     }
   }
 
@@ -116,7 +136,6 @@ export class Sweeper {
     { suspect, background, onlyTests = false }: Opaque,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    if (!background) await this.sharedFiles.awaitTurn(suspect.agent)
     await this.sweep()
     const call = this.log.begin(suspect, onlyTests)
     try {

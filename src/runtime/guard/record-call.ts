@@ -34,9 +34,10 @@ export interface TrackedCall {
   fingerprint?: string
   /** Set once the call is let through, and called with its trail when it is over. */
   finish?: (trail: Event[]) => void
+  leaveTraffic?: () => void
 }
 
-const workspacePaths = (verdict: CallVerdict | undefined): string[] =>
+export const workspacePaths = (verdict: CallVerdict | undefined): string[] =>
   verdict?.writes.flatMap(({ target }) => (target.zone === 'workspace' ? target.path : [])) ?? []
 
 /** Takes a permitted call's leases and grants. What its files hold when it is over is its work. */
@@ -81,6 +82,8 @@ export function fingerprintOf(
 }
 
 export function recordCall(tracked: TrackedCall, call: ToolCall, result: ToolResult): void {
+  // Whoever waits for this goes on only after the lines below.
+  tracked.leaveTraffic?.()
   const trail = trailOf(tracked, call, result)
   if (tracked.finish) tracked.finish(trail)
   else recordNow(tracked.campaign, trail)
@@ -98,7 +101,7 @@ function openState({ driver, journal: { state, damage } }: Campaign): State | un
 
 /** Reading, and a bystander's own business, stay out of the trail unless refused. */
 function trailOf(
-  { campaign, agent, callKind, verdict, fingerprint }: TrackedCall,
+  { campaign, agent, callKind, effects, verdict, fingerprint }: TrackedCall,
   call: ToolCall,
   result: ToolResult,
 ): Event[] {
@@ -119,6 +122,7 @@ function trailOf(
     path: verdict?.refused ?? path,
     command,
     writes,
+    opaque: effects?.opaque || undefined,
     exitCode: exitCodeOf(result),
     refusal,
     fingerprint,

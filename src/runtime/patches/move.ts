@@ -16,6 +16,7 @@ import { lstatIfPresent } from '../../workspace/paths.ts'
 import { applyChanges, keepCopy } from '../../workspace/shelf.ts'
 import { Tree } from '../../workspace/tree.ts'
 import type { Records, Rule, Workspace } from '../records.ts'
+import { finishSwaps } from '../runs/end-swap.ts'
 import { takenOut } from './view.ts'
 
 type Keeper = Pick<Records, 'current' | 'commit'>
@@ -26,7 +27,7 @@ export interface Merges {
 }
 
 /** `mergeInto` gives what a file is to hold in place of its present content. */
-async function mergesFor(
+export async function mergesFor(
   tree: Tree,
   paths: string[],
   mergeInto: (path: string, now: Version) => Merge,
@@ -125,6 +126,7 @@ export function moveIn(
 
 /** Those that a kill cut off. Doing a file twice changes nothing, so two processes may both come here. */
 export async function finishMoves(records: Keeper, { tree }: Workspace): Promise<void> {
+  await finishSwaps(records, tree)
   for (const move of records.current().moves.values()) await finishMove(records, tree, move)
 }
 

@@ -15,7 +15,7 @@ import { knownVersion } from '../authorship/observe.ts'
 const oldestFirst = (steps: readonly Step[]): Step[] => steps.toSorted((a, b) => a.order - b.order)
 
 /** The steps of these patches in each file, oldest first. */
-function stepsByFile(patches: readonly Patch[]): Map<string, Step[]> {
+export function stepsByFile(patches: readonly Patch[]): Map<string, Step[]> {
   const steps = oldestFirst(patches.flatMap((patch) => [...patch.values()].flat()))
   return grouped(steps, ({ path }) => path)
 }

@@ -1,5 +1,5 @@
 // A tournament's outside work: the candidates' copies, what they changed there, and bringing the winner home.
-import { dirname } from 'node:path'
+
 import { digest } from '../../base/digest.ts'
 import type { Conflict, Event, FileChange, Measurement, Version } from '../../engine/events.ts'
 import { fail, type Ticket } from '../../engine/milestones/attempts.ts'
@@ -9,16 +9,18 @@ import { conflictsText, reversed } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf, type Milestone, type State } from '../../engine/state.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
-import { inScratchCopy, makeCopy } from '../../workspace/scratch.ts'
+
 import type { Scan, Tree } from '../../workspace/tree.ts'
 import { counts } from '../copies/keeper.ts'
-import { readCopy, recordOf, treeAt } from '../copies/record.ts'
+import { readCopy, recordOf } from '../copies/record.ts'
 import { keptFolderOf, retireCopies } from '../copies/retire.ts'
-import { changesFrom, contentHash, measurementOf, without, withoutPeers } from '../measure.ts'
+import { changesFrom, measurementOf, without, withoutPeers } from '../measure.ts'
 import { mergesIn, moveFiles } from '../patches/move.ts'
-import { outwaitShutdown, type TaskContext } from './context.ts'
+import { Change, isUnplanned } from '../runs/change.ts'
+import { candidateRound, inItsTurn } from '../runs/valid-round.ts'
+import type { TaskContext } from './context.ts'
 import { inspect } from './inspect-change.ts'
-import { runCheck } from './run-command.ts'
+
 import { prepareMilestone } from './shelve.ts'
 
 const SCORE = /^\W{0,4}score\s*[:=]\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\s*$/gim
@@ -45,57 +47,37 @@ export async function changesInCopy(
   tree: Tree,
   state: State,
   candidate: Milestone,
-): Promise<{ measured: Measurement; strays: string[]; ignored: string[] }> {
+): Promise<{ measured: Measurement; strays: string[] }> {
   const record = recordOf(tree, candidate)
-  const { changes: all, ignored } = await readCopy(tree, state, record, candidate)
+  const { changes: all } = await readCopy(tree, state, record, candidate)
   // What it writes in place of a file that it never had must not replace the real one.
   const leftOut = new Map(record.leftOut)
   const isWork = ({ path }: FileChange): boolean => counts(state, candidate, path) && !leftOut.has(path)
   const changes = all.filter(isWork).toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const strays = all.flatMap((change) => (isWork(change) ? [] : change.path))
-  return { measured: { hash: digest(JSON.stringify(changes)), changes }, strays, ignored }
+  return { measured: { hash: digest(JSON.stringify(changes)), changes }, strays }
 }
 
-/** Ignored files, such as a package that it has installed, are the candidate's. What it was not given is the project's. */
-function inCopyToCheck<Result>(
-  { tree, state }: TaskContext,
-  candidate: Milestone,
-  scan: Scan,
-  work: (copy: string) => Promise<Result>,
-): Promise<Result> {
-  const { folder, leftOut } = recordOf(tree, candidate)
-  const lacking = leftOut.map(([path]) => path).filter((path) => !scan.files.has(path))
-  return inScratchCopy(tree, { ...scan, ignored: lacking }, async (copy) => {
-    await makeCopy(treeAt(tree, state(), folder), { files: new Map(), ignored: scan.ignored }, dirname(copy))
-    return work(copy)
-  })
-}
-
-/** The check runs on the counted change alone, so nothing else that was done to the copy can help it pass. */
+/** The check runs in the workspace on the counted change alone, so nothing else that was done to the copy can help it. */
 export async function checkCandidate(context: TaskContext, ticket: Ticket, candidate: Milestone): Promise<void> {
   const { tree, state, folders } = context
   await ensureCopy(context, candidate)
-  const { measured: after, ignored } = await changesInCopy(tree, state(), candidate)
+  const { measured: after } = await changesInCopy(tree, state(), candidate)
   const before = candidate.measured ?? after
-  const now = await context.sweeper.walk()
-  const scan = candidateScan(tree, state(), now, candidate)
-  const { check: command } = candidate.spec
-  const content = contentHash(tree, state(), scan)
-  const result =
-    command === undefined
-      ? undefined
-      : await inCopyToCheck(context, candidate, { ...scan, ignored }, (copy) =>
-          runCheck(context, { command, content, copy }),
-        )
-  if (result?.run.outcome === 'interrupted') await outwaitShutdown(context)
-  const { weakenings, stubs } = await inspect(context, candidate, [before.changes], before)
-  const output = (result && folders.at(-1)?.readEvidence(result.run.evidence)) ?? ''
-  const score = Number([...output.matchAll(SCORE)].at(-1)?.[1])
+  const change = await Change.of(context, candidate, before.changes)
   const lines = (await unifiedDiff(tree.content, before.changes)).match(/^(?!\+\+\+ |--- )[+-]/gm)?.length ?? 0
-  const rank = { weakened: weakenings.length, score: Number.isFinite(score) ? score : undefined, lines }
-  // Weakened tests rank a candidate last. The owner hears of them only if it wins all the same.
-  const results = { runs: result ? [result] : [], before, after, weakenings: [], stubs, rank }
-  context.record((latest) => concludeChecks(latest, ticket, results))
+  await context.sweeper.walk()
+  await inItsTurn(context, candidate, async () => {
+    const round = await candidateRound(context, candidate, change)
+    const { weakenings, stubs } = await inspect(context, candidate, [change], round, before)
+    const output = round.results.map(({ run }) => folders.at(-1)?.readEvidence(run.evidence) ?? '').join('\n')
+    const score = Number([...output.matchAll(SCORE)].at(-1)?.[1])
+    const weakened = weakenings.filter(isUnplanned).length
+    const rank = { weakened, score: Number.isFinite(score) ? score : undefined, lines }
+    // Weakened tests rank a candidate last. The owner hears of them only if it wins all the same.
+    const results = { runs: round.results, others: round.others, before, after, weakenings: [], stubs, rank }
+    context.record((latest) => concludeChecks(latest, ticket, results))
+  })
 }
 
 /** The winner's change becomes the prize's submission, whole or not at all, and is checked and judged again there. */

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import type { Event, Permissions } from '../../engine/events.ts'
 import type { State } from '../../engine/state.ts'
 import type { Host } from '../../host/host.ts'
+import type { Readings } from '../../host/readings.ts'
 import type { Agent } from '../../host/types.ts'
 import type { StateFolder } from '../../store/folder.ts'
 import type { Tree } from '../../workspace/tree.ts'
@@ -10,7 +11,8 @@ import type { Sweeper } from '../authorship/sweeper.ts'
 import type { CopyKeeper } from '../copies/keeper.ts'
 import type { ScratchSpace } from '../copies/scratch-space.ts'
 import type { Records } from '../records.ts'
-import type { CheckMemory } from './check-cache.ts'
+import type { RunQueue } from '../runs/queue.ts'
+import type { Traffic } from '../runs/traffic.ts'
 
 const INTERRUPTION_DELAY_MS = 500
 
@@ -24,7 +26,9 @@ export interface TaskContext {
   sweeper: Sweeper
   /** For a move of files, which must be recorded to its end even if the task is aborted. */
   records: Pick<Records, 'current' | 'commit'>
-  memory: CheckMemory
+  queue: RunQueue
+  traffic: Traffic
+  readings: Readings
   scratch: ScratchSpace
   copies: CopyKeeper
   /** Aborted when the scheduler no longer wants the work. */

@@ -1,5 +1,6 @@
 // The messages that start and revive members.
 import { clipped, lines, listed, paragraphs, quoted, type Part } from '../../base/text.ts'
+import type { Failure } from '../../engine/events.ts'
 import { checkOf, isCheckedNow, UNCHECKED } from '../../engine/milestones/assurance.ts'
 import { candidatesOf } from '../../engine/milestones/tournament.ts'
 import { isAuditedByCritic } from '../../engine/milestones/verifiers.ts'
@@ -59,8 +60,9 @@ function revivalBrief(state: State, member: Member): string {
   const carryOn = `Carry on, and ${closingOf(state, member)}`
   if (member.kind !== 'author') return paragraphs(cutOff, carryOn)
   // The host forgets what a session has read when it settles, and refuses to edit an unread file.
-  const findings = rework(state, milestoneOf(state, member.milestone))
-  return paragraphs(cutOff, findings, `Read each file again before you edit it. ${carryOn}`)
+  const own = milestoneOf(state, member.milestone)
+  const reminder = 'Read each file again before you edit it.'
+  return paragraphs(cutOff, rework(state, own), own.looks.length > 0 ? reminder : `${reminder} ${carryOn}`)
 }
 
 function roleBrief(state: State, member: Member): string {
@@ -117,7 +119,10 @@ function milestoneBrief(state: State, milestone: Milestone): string {
     quoted('Acceptance', spec.acceptance),
     `Files: ${listed(spec.files, 100) || 'none; the text of the submission is the deliverable'}`,
     quoted('Check', checkOf(state, milestone)),
-    !isCheckedNow(state, milestone) && `There is no check command, so this work is ${UNCHECKED}.`,
+    spec.changes_tests?.[0] !== undefined &&
+      `The plan allows changes to the tests in: ${listed(spec.changes_tests, 100)}`,
+    quoted('Tests that are red already, and out of scope', listed(state.approved?.plan.known_failures ?? [], 30)),
+    !isCheckedNow(state, milestone) && `No check command can fail it, so this work is ${UNCHECKED}.`,
   )
 }
 
@@ -160,7 +165,23 @@ function workerBrief(state: State, milestone: Milestone, root: string): string {
   )
 }
 
-function rework(state: State, { attempts, failures, strikes, conflicts, shelved }: Milestone): string {
+function lookText({ runs }: Milestone, { cause, detail }: Failure): string {
+  const others = runs.flatMap(({ beside = [], without = [] }) => [...beside, ...without])
+  const company = others.length > 0 ? `Work on ${listed(others)} was under way` : 'Other commands were running'
+  const doubt = runs.some(({ disturbed }) => disturbed)
+    ? `${company}, so the fault may not be yours.`
+    : 'That may be a fault of the plan.'
+  return paragraphs(
+    `${cause} ${doubt} It has cost you no attempt.`,
+    quoted('Findings', detail),
+    'If the fault is yours, fix it and submit again. If not, change nothing and end your turn: your submission stands.',
+  )
+}
+
+function rework(state: State, milestone: Milestone): string {
+  const { attempts, failures, strikes, conflicts, shelved, looks } = milestone
+  const look = looks.at(-1)
+  if (look) return lookText(milestone, look.failure)
   const left = roundsOf(state.approved?.plan) - strikes.length - 1
   const failure = failures.at(-1)
   return paragraphs(

@@ -4,7 +4,7 @@ import type { Task } from '../../engine/scheduler.ts'
 import { gateOf } from '../../engine/state.ts'
 import { budgetText } from '../../engine/views/limits.ts'
 import { applyWinner } from './candidate-copies.ts'
-import { runBaseline, runMilestoneCommand } from './checks.ts'
+import { recheck, runBaseline, runMilestoneCommand } from './checks.ts'
 import type { TaskContext } from './context.ts'
 import { runMember } from './run-member.ts'
 import { prepareMilestone, shelveEdits } from './shelve.ts'
@@ -23,6 +23,8 @@ export async function performTask(context: TaskContext, task: Exclude<Task, { ki
       return runBaseline(context, task.commands)
     case 'check':
       return worksiteOf(gateOf(context.state(), task.ticket.milestone)).runChecks(context, task.ticket)
+    case 'recheck':
+      return recheck(context, task.ticket)
     case 'command':
       return runMilestoneCommand(context, task.ticket)
     case 'apply':
@@ -35,6 +37,8 @@ export async function performTask(context: TaskContext, task: Exclude<Task, { ki
       return backOff(context, task.count)
     case 'warn':
       return warnOfSpending(context, task.warn)
+    case 'alert':
+      return alertLead(context)
     default:
       return task satisfies never
   }
@@ -43,6 +47,12 @@ export async function performTask(context: TaskContext, task: Exclude<Task, { ki
 async function backOff({ signal, record }: TaskContext, count: number): Promise<void> {
   await setTimeout(Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (count - 1)), undefined, { signal })
   record(() => [{ type: 'backoff-ended' }])
+}
+
+function alertLead({ host, lead, state, record }: TaskContext): void {
+  const notices = state().notices.get(lead.id) ?? []
+  record(() => [{ type: 'notices-delivered', inboxes: [lead.id], agent: lead.id }])
+  host.alert(lead, notices.join('\n\n'))
 }
 
 function warnOfSpending({ host, lead, state, record }: TaskContext, warn: number): void {

@@ -9,9 +9,10 @@ import { isCheckedNow, UNCHECKED } from '../../engine/milestones/assurance.ts'
 import { isAbandoned } from '../../engine/milestones/status.ts'
 import { deliveriesOf } from '../../engine/milestones/track.ts'
 import { isUnderJudgement } from '../../engine/patches/patches.ts'
+import { weakeningLines } from '../../engine/proof/weakening-lines.ts'
 import { milestonesOf, type Gate, type Member, type Milestone, type State } from '../../engine/state.ts'
 import { effectOf, findRole } from '../../engine/team/roles.ts'
-import { runLine } from '../../engine/views/evidence.ts'
+import { discriminationLine, runLine } from '../../engine/views/evidence.ts'
 import { workspaceLines } from '../../engine/views/patches.ts'
 import { breachLines } from '../../engine/views/report.ts'
 import { unifiedDiff } from '../../workspace/diff.ts'
@@ -63,6 +64,11 @@ export async function reviewBrief(context: TaskContext, gate: Gate, member: Memb
   const textOnly = gate.kind === 'milestone' && gate.spec.files.length === 0
   return paragraphs(
     gate.runs.length > 0 && lines('The engine ran:', ...gate.runs.map(runLine)),
+    gate.kind === 'milestone' && discriminationLine(gate),
+    quoted(
+      'The plan allows these changes to tests. See that they go no further than it means',
+      lines(...weakeningLines(gate.plannedChanges)),
+    ),
     quoted(`An earlier ${earlier?.role} said ${earlier?.result}`, earlier?.reason),
 
     gate.kind === 'milestone' &&

@@ -3,11 +3,12 @@ import { pathKey } from '../../../base/paths.ts'
 import { exactly, lines, oneLine } from '../../../base/text.ts'
 import type { DecisionOf, GateId, Plan } from '../../events.ts'
 import { fail } from '../../milestones/attempts.ts'
-import { refusedChange, weakeningLines } from '../../milestones/checks.ts'
+import { refusedChange } from '../../milestones/checks.ts'
 import { failureOf } from '../../milestones/failure.ts'
 import { passSeat } from '../../milestones/review.ts'
 import { abandon, moveGate } from '../../milestones/transitions.ts'
 import { sameSpec } from '../../plan/spec.ts'
+import { weakeningLines } from '../../proof/weakening-lines.ts'
 import { gateOf, milestoneOf, type Draft, type Milestone, type State } from '../../state.ts'
 import type { Bilingual } from '../../views/live/types.ts'
 import { always, noChange, noEvents, type Kinds } from '../kind.ts'
@@ -32,7 +33,7 @@ function waive(draft: Draft, { runs }: Milestone, waiver: string): void {
 
 const isAboutTests = ({ findings }: DecisionOf<'tests'>): boolean => findings.some(({ trespass }) => !trespass)
 
-function subjectOf(milestone: GateId): Bilingual {
+export function subjectOf(milestone: GateId): Bilingual {
   return milestone === null ? { en: 'Final audit', zh: '终审' } : { en: milestone, zh: milestone }
 }
 
@@ -125,7 +126,7 @@ export const WORK_KINDS: Kinds<'parked' | 'tests' | 'verdict'> = {
     rejectionIsFinal: false,
     isSettledBy: rewrites,
     outlivesPlan: always,
-    approve: (state, { milestone }) => passSeat(state, gateOf(state, milestone)),
+    approve: (state, { milestone, member }) => passSeat(state, gateOf(state, milestone), member),
     reject(state, { milestone, reason }, { why }) {
       const failure = failureOf(`The owner did not let it pass. ${reason}`, why)
       return fail(state, gateOf(state, milestone), { ...failure, ordered: true })

@@ -24,13 +24,15 @@ const BOOKKEEPING = new Set([
   'patches-begun',
   'move-begun',
   'move-ended',
+  'swap-begun',
+  'swap-ended',
   'saved-measured',
 ])
 
 const TOPICS: [RegExp, Topic][] = [
   [/^(decision|budget|token|campaign|objective|driver)-/, 'decisions'],
   [/^(file|files|shared|edits|granted)-/, 'files'],
-  [/^(review|verification|repair|candidate|winner)-/, 'proof'],
+  [/^(review|checks|verification|repair|candidate|winner)-/, 'proof'],
 ]
 
 const TONES: Record<string, Entry['tone']> = {
@@ -40,6 +42,7 @@ const TONES: Record<string, Entry['tone']> = {
   'backoff-started': 'warn',
   'step-inconclusive': 'warn',
   'parking-started': 'warn',
+  'checks-disturbed': 'warn',
   'milestone-failed': 'warn',
   'lines-overruled': 'bad',
 }
@@ -63,10 +66,10 @@ function plain(event: Event): Unplaced {
   }
 }
 
-function toneOf({ outcome }: CheckRun, name: string): Entry['tone'] {
+function toneOf({ outcome, excused }: CheckRun, name: string): Entry['tone'] {
   // A red baseline is what the work is there to change.
   if (name === 'baseline') return undefined
-  return outcome === 'passed' ? 'good' : 'bad'
+  return outcome === 'passed' || excused ? 'good' : 'bad'
 }
 
 function callName({ outcome, path }: EventOf<'tool-used'>): string {
@@ -112,6 +115,8 @@ const DETAILED: { [Type in Event['type']]?: (event: EventOf<Type>, base: Unplace
     },
   ],
   'checks-ran': ({ runs }, base) => checked(base, runs, 'check'),
+  'milestone-rechecked': ({ runs }, base) => checked(base, runs, 'check'),
+  'milestone-reopened': ({ failure }, base) => [{ ...base, tone: 'warn', text: failure.cause }],
   'baseline-ran': ({ runs }, base) => checked(base, runs, 'baseline'),
   'command-ran': ({ run }, base) => checked(base, [run], 'command'),
   'verdict-given': ({ verdict: { role, result, reason } }, base) => [

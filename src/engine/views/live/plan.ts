@@ -96,6 +96,8 @@ export function proposalOf(state: State, { revision, plan }: PlanDecision): Prop
     budget: plan.budget,
     roles: (plan.roles ?? []).map(roleLine),
     boundary: plan.boundary.map(exactly),
+    knownFailures: (plan.known_failures ?? []).map(exactly),
+    changedTests: [...new Set(plan.milestones.flatMap(({ changes_tests = [] }) => changes_tests))].map(exactly),
     removed: leftOutBy(state, plan),
   }
 }

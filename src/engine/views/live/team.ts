@@ -4,6 +4,7 @@ import { mustWait, stoppedByFailure } from '../../campaign/pausing.ts'
 import { isHeld, isWaiting } from '../../decisions/queue.ts'
 import { claimsOn } from '../../files/claims.ts'
 import { holdersOf } from '../../files/path-set.ts'
+import { isSeated } from '../../milestones/seats.ts'
 import { isAccepted, isActive } from '../../milestones/status.ts'
 import { findMilestone, milestonesOf, serves, type Gate, type Member, type Milestone, type State } from '../../state.ts'
 import { findRole } from '../../team/roles.ts'
@@ -52,7 +53,7 @@ function activityOf(state: State, health: Health, member: Member): Activity {
   const gate = gateServedBy(state, member)
   const own = gate?.kind === 'milestone' && gate.worker === member.id && !gate.takenOver ? gate : undefined
   if (own?.status === 'parked') return 'blocked'
-  const isJudging = gate?.verifier === member.id && gate.status === 'review'
+  const isJudging = gate?.status === 'review' && isSeated(gate, member)
   const isNeeded = isOnDuty(state, member) || isJudging || (own !== undefined && isActive(own))
   if (!isNeeded) return endingOf(state, member)
   if (!health.driven) return state.driver ? 'recovering' : 'paused'

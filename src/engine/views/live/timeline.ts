@@ -149,6 +149,8 @@ export class Chronicle {
       case 'checks-ran':
         this.checkingSince.delete(event.milestone)
         return this.addRuns(event.milestone, event.runs, at)
+      case 'milestone-rechecked':
+        return this.addRuns(event.milestone, event.runs, at)
       case 'baseline-ran':
         // A red baseline is what the work is there to change, and no failure.
         return this.addRuns(null, event.runs, at, false)

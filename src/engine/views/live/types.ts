@@ -111,6 +111,9 @@ export interface Proposal {
   checks: { command: string; baseline?: string }[]
   budget: Limits
   boundary: string[]
+  knownFailures: string[]
+  /** The files whose tests the milestones may change. */
+  changedTests: string[]
   removed: string[]
   /** The project's own roles that a yes lets run, with their rights. */
   roles: string[]
