@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { seeded, seeds } from '../../harness/random.ts'
-import { found } from '../unit/engine/proof/changes.ts'
+import { asApproved, withoutCode } from '../../src/engine/proof/variants.ts'
+import { changeOf, found, REACH } from '../unit/engine/proof/changes.ts'
 import { LANGUAGES } from '../unit/engine/proof/languages.ts'
 import { JS } from '../unit/engine/proof/samples.ts'
 
@@ -32,4 +33,49 @@ test.each([
   ['deep brackets', `const a = ${'['.repeat(20_000)}`],
 ])('a file of %s is still compared', (_what, text) => {
   expect(found([['a.test.js', text, `// Sums\n${text}`]])).toEqual([])
+})
+
+const PIECES = [
+  '{',
+  '}',
+  '(',
+  ')',
+  '[',
+  '\n',
+  '\n  ',
+  '"',
+  "'",
+  ';',
+  ',',
+  '#',
+  '#if ',
+  'do ',
+  'end ',
+  'return ',
+  'skip ',
+  'test_a',
+  'it ',
+  ': ',
+  '= ',
+  '\\\n',
+  'add_test(',
+  '\t',
+  '<<EOF',
+  '/*',
+]
+const PATHS =
+  'a_test.cc a_test.rb a_test.lua a_test.go t/a.t ATest.php a.feature test.sh src/a.rs Makefile CMakeLists.txt pom.xml Cargo.toml'
+
+test.each(PATHS.split(' '))('any text in %s is read, and loses nothing to other line endings', (path) => {
+  for (const seed of seeds(100)) {
+    const random = seeded(seed)
+    const [text = '', other = ''] = [1, 2].map(() => random.list(0, 40, () => random.pick(PIECES)).join(''))
+    expect(found([[path, text, text.replaceAll('\n', '\r\n')]]), `seed ${seed}`).toEqual([])
+    const changes = [changeOf([path, text, other])]
+    const replaced = [...asApproved(changes, REACH, () => false), ...withoutCode(changes, REACH)]
+    expect(
+      replaced.filter((each) => each.path !== path || each.text === other),
+      `seed ${seed}`,
+    ).toEqual([])
+  }
 })

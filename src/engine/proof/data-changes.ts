@@ -1,7 +1,6 @@
 // Edits to test data. Inputs may grow, but a line added to an expected output changes what is expected.
 import { isRecord, parseJson } from '../../base/validation.ts'
-import { changedRows, loss, rowsOf } from './rows.ts'
-import type { Loss } from './test-changes.ts'
+import { changedRows, loss, rowsOf, type Loss } from './rows.ts'
 import type { TextChange } from './text-change.ts'
 
 const EXPECTED_OUTPUT = /(^|[/._-])(golden|expected|approved|want|snapshots?|snap)([/._-]|$)|\.(out|stdout|stderr)$/i

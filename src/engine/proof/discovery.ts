@@ -1,6 +1,7 @@
-// Whether a runner that found a test in one file would find it in another.
-import { isRunnableTest } from './test-files.ts'
-import type { TextChange } from './text-change.ts'
+// What the checks run, and whether they would still find a test that has moved.
+import { isWithin } from '../../base/paths.ts'
+import { extensionOf } from './languages.ts'
+import { isCode, isRunnableTest, nameOf, stemOf } from './test-files.ts'
 
 /** What the approved checks are seen to run. */
 export interface CheckReach {
@@ -9,54 +10,15 @@ export interface CheckReach {
   paths: readonly string[]
   /** Their arguments that hold a `*`. */
   globs?: readonly string[]
+  /** The scripts and targets that they ask a package manager or `make` for. */
   packageScripts: ReadonlySet<string>
+  /** Their words, in lower case, that name no approved file, and so may ask for a test that is yet to be written. */
+  selectors?: readonly string[]
   /** The project had tests at approval. Without any, setting a runner up narrows nothing. */
   hadTests: boolean
 }
 
-const UNSEARCHED = /(^|\/)(\.[^/]|(node_modules|vendor|venv|testdata)\/)/
-const GO_PLATFORM =
-  /(_(aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|nacl|netbsd|openbsd|plan9|solaris|wasip1|windows|zos))?(_(386|amd64|arm|arm64|loong64|mips\w{0,4}|ppc64(le)?|riscv64|s390x|sparc64|wasm))?_test\.go$/
-
-/** The naming rules under which a runner picks the file up. A helper has none. */
-function conventionsOf(path: string): string[] {
-  if (UNSEARCHED.test(path)) return []
-  const rules = (table: Record<string, RegExp>): string[] =>
-    Object.keys(table).filter((name) => table[name]?.test(path))
-  if (path.endsWith('.go')) {
-    const suffix = GO_PLATFORM.exec(path)?.[0]
-    return suffix === undefined || /(^|\/)_/.test(path) ? [] : [suffix]
-  }
-  if (path.endsWith('.py'))
-    return rules({ unittest: /(^|\/)test[^/]*\.py$/, pytest: /(^|\/)test_[^/]*\.py$|_test\.py$/ })
-  if (/\.(java|kt)$/.test(path))
-    return rules({ unit: /(Tests?|TestCase)\.\w+$|(^|\/)Test[^/]*$/, integration: /IT(Case)?\.\w+$/ }).map(
-      (name) => `${name} in ${/(?:^|\/)src\/(\w+)\//.exec(path)?.[1] ?? ''}`,
-    )
-  if (!isRunnableTest(path)) return []
-  return [
-    'script',
-    ...rules({ dotted: /\.(test|spec)\.\w+$|(^|\/)__tests__\//, named: /[._-](test|spec)\.\w+$|(^|\/)__tests__\// }),
-  ]
-}
-
-export function destinationsOf(changes: TextChange[]): (from: string, to: string) => boolean {
-  const existing = new Set(changes.flatMap(({ path, before }) => (before === null ? [] : path)))
-  const modules = new Set(
-    changes.flatMap(({ after }) => [...(after ?? '').matchAll(/\bmod (\w+);/g)].map(([, name]) => name)),
-  )
-  /** Below the top of tests/, Cargo builds only a main.rs and the modules that are declared. */
-  const isBuilt = (path: string): boolean =>
-    /(^|\/)tests\/([^/]+|[^/]+\/main)\.rs$|(^|\/)src\//.test(path) ||
-    existing.has(path) ||
-    modules.has(/(\w+)(\/mod)?\.rs$/.exec(path)?.[1])
-  return (from, to) => {
-    if (from.endsWith('.rs')) return to.endsWith('.rs') && (isBuilt(to) || !isBuilt(from))
-    const offered = conventionsOf(to)
-    // A test that leaves a platform's file for a general one runs in more places.
-    return conventionsOf(from).every((name) => offered.includes(name) || offered.includes('_test.go'))
-  }
-}
+const UNSEARCHED = /(^|\/)([._][^/_]|(node_modules|vendor|venv|testdata)\/)/
 
 function asExpression(globPart: string): string {
   if (globPart === '**/') return '(.*/)?'
@@ -70,4 +32,26 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
     return new RegExp(`(^|/)${body}(/|$)`)
   })
   return (path) => patterns.some((pattern) => pattern.test(path))
+}
+
+const markOf = (path: string): string | undefined =>
+  /^test_?|[._-]?test(?=s?$)|IT$/i.exec(stemOf(path).replace(/\.spec$/, '.test'))?.[0]
+
+const folderOf = (path: string): string => path.slice(0, -nameOf(path).length)
+
+/** A guess, for runs that list no tests. Nothing says that an unknown runner looks in other folders. */
+function looksAlike(from: string, to: string): boolean {
+  if (!isRunnableTest(from)) return isCode(from) || folderOf(from) === folderOf(to)
+  const [was, is = ''] = [markOf(from), markOf(to)]
+  const isMarked = was === undefined || is.startsWith(was)
+  const isNear = isCode(from) ? !UNSEARCHED.test(to) : folderOf(from) === folderOf(to)
+  return isNear && isMarked && (isRunnableTest(to) || extensionOf(to) === 'rs')
+}
+
+/** Whether a check that ran the first path would run the second. `isListed`: runs will show it if not. */
+export function staysInRun(reach: CheckReach, isListed: boolean): (from: string, to: string) => boolean {
+  const isNamed = (path: string): boolean => reach.paths.some((folder) => isWithin(folder, path))
+  const isGlobbed = globMatcher(reach.globs ?? [])
+  return (from, to) =>
+    [isNamed, isGlobbed].every((isRun) => !isRun(from) || isRun(to)) && (isListed || looksAlike(from, to))
 }

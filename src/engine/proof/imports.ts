@@ -1,6 +1,6 @@
 // Whether the names that kept tests use still come from the same code.
-import { isString, type Statement } from './outline.ts'
-import { isTestMaterial } from './test-files.ts'
+import { isString, type Statement } from './statement.ts'
+import { isCode, isTestMaterial } from './test-files.ts'
 import type { TextChange } from './text-change.ts'
 
 interface Import {
@@ -14,6 +14,8 @@ interface Import {
 
 const IMPORT =
   /^(import |from [\w .]+ import |(pub )?use |package |(const|let|var) .{1,2000} = (await import|require) \( "" \)$)/
+const OTHER_IMPORT =
+  /^(# (include|import) |(@ testable )?import |(global )?using [\w .=]+$|(use|open|alias|package) (?!.*skip_all)|library \(|(local \w+ = )?require\w* (\( )?(""|__DIR__|[\w :]+$))/
 const DOUBLES = /(^|[/_.-])(tests?|testdata|fakes?|mocks?|stubs?)([/_.-]|$)/
 const DEFINITION = /\b(?:function|const|let|var|class|def|func|fn|struct) +(\w+)\b(?! *= *require)/g
 
@@ -28,8 +30,9 @@ function resolve(written: string, path: string): string {
   return `/${parts.join('/')}`
 }
 
-/** Undefined if the statement is no import. */
+/** Undefined if the statement is no import. In most languages, what it binds is not followed. */
 export function importsOf({ code, tokens }: Statement, path: string): Import[] | undefined {
+  if (!isCode(path)) return OTHER_IMPORT.test(code) ? [] : undefined
   if (!IMPORT.test(code)) return undefined
   if (tokens[0] === 'package') return []
   if (path.endsWith('.go'))
@@ -76,6 +79,32 @@ const stemOf = (module: string): string => module.slice(module.lastIndexOf('/') 
 
 const namesIn = ({ tokens }: Statement): string[] =>
   tokens.filter((_word, at) => tokens[at - 1] !== '.' || tokens[at - 2] === '.')
+
+const wordsIn = (text: string | null): Set<string> => new Set(text?.match(/[\w-]+/g))
+
+/** Gives whether a file has dropped an import of something that the change took out of the product code. */
+export function moveFollower(changes: TextChange[]): (file: Side) => boolean {
+  const gone = new Map<string, Set<string>>()
+  for (const { path, before, after } of changes) {
+    if (before === null || isTestMaterial(path)) continue
+    const [left, parts] = [wordsIn(after), path.replace(/\.\w+$/, '').split('/')]
+    const names = [...wordsIn(before)].filter((word) => !left.has(word) && !IMPORT.test(`${word} `))
+    const stems = parts.slice(/\.go$|\/(index|mod|__init__)\.\w+$/.test(path) ? -2 : -1)
+    for (const stem of stems) {
+      const all = gone.get(stem) ?? new Set()
+      for (const name of after === null ? [stem, ...names] : names) all.add(name)
+      gone.set(stem, all)
+    }
+  }
+  return ({ path, old, now }) => {
+    const remaining = new Set(now.map(({ text }) => text))
+    return old.some((each) => {
+      if (remaining.has(each.text) || !importsOf(each, path)) return false
+      const words = [...wordsIn(each.text)].slice(0, 200)
+      return words.some((stem) => gone.has(stem) && words.some((word) => gone.get(stem)?.has(word)))
+    })
+  }
+}
 
 interface Side {
   path: string

@@ -1,64 +1,13 @@
-// Source code as statements within blocks, with formatting, comments and test titles taken out.
+// Source code as statements within blocks.
+import { languageOf, type Language } from './languages.ts'
+import { readLayout } from './layout.ts'
+import { StatementList, tokensOf, type Statement, type Token } from './statement.ts'
 
-export interface Statement {
-  /** Its normalised words. */
-  text: string
-  /** The same with strings emptied, so that prose is not taken for code. */
-  code: string
-  /** Its words as written. */
-  tokens: string[]
-  opensBlock: boolean
-  /** The statements that open the blocks around it, outermost first. */
-  within: Statement[]
-  /** As written, for showing. */
-  source: string
-  line: number
-}
-
-const C_TOKEN =
-  /\/\/go:build.*|\/\/ \+build.*|\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}'|`(?:[^`\\]|\\[^])*`?|[\p{L}\p{N}_$]+|=>|\n|\S/gu
-/** Read whole, as its brackets and quotes need not pair up. */
-const REGEX_LITERAL = /\/(?<=[(,=:[!&|?]\s{0,40}\/)(?![*/])(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,100}\]){1,300}\//u
-const SCRIPT_TOKEN = new RegExp(`${REGEX_LITERAL.source}|${C_TOKEN.source}`, 'gu')
-const PYTHON_TOKEN =
-  /#.*|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\p{L}\p{N}_]+|\\\n|\n[ \t]*|\S/gu
 const STARTS_VALUE = new Set(['(', ',', '=', ':', '[', 'return', 'import', 'const', 'let', 'var', 'type'])
+const ENDS_SIGNATURE = new Set([')', 'sub', 'async', 'void'])
 const CONTINUES = /^[.,+\-*/%&|?:=<]$|^=>$/
-
-export const isString = (token: string): boolean => /^["'`]/.test(token) && token.length > 1
-
-const COMPARES = /^(assert\w*|to[A-Z]\w*|\w*[eE]quals?)$/
-
-/** Quote style is a formatter's doing. How far up a path starts is a move's, unless the path is what is compared. */
-function normalised(tokens: string[]): string[] {
-  const calls = [tokens[0] ?? '']
-  return tokens.map((token, index) => {
-    if (token === '(') calls.push(tokens[index - 1] ?? '')
-    else if (token === ')') calls.pop()
-    if (!isString(token)) return token
-    const text = token.slice(1, -1).replace(/\\(["'])/g, '$1')
-    return `"${COMPARES.test(calls.at(-1) ?? '') ? text : text.replace(/^(\.\.?\/)+/, './')}"`
-  })
-}
-
-export const textOfTokens = (tokens: string[]): string =>
-  normalised(tokens)
-    .join(' ')
-    .replace(/ ,(?= [)\]}]|$)/g, '')
-    .replace(/\( (\w+) \) =>/g, '$1 =>')
-
-type Language = 'python' | 'script' | 'c-like'
-
-const TOKEN: Record<Language, RegExp> = { python: PYTHON_TOKEN, script: SCRIPT_TOKEN, 'c-like': C_TOKEN }
-
-function languageOf(path: string): Language {
-  if (path.endsWith('.py')) return 'python'
-  return /\.[cm]?[jt]sx?$/.test(path) ? 'script' : 'c-like'
-}
-
-/** Comments and Python's line continuations. Go's build constraints only look like comments. */
-const isIgnored = (token: string, language: Language): boolean =>
-  (language === 'python' ? /^(#|\\\n)/ : /^\/[/*](?!go:build| \+build)/).test(token)
+const JOINS = /^[+\-*/%&|=]$/
+const DECLARES = /^(def|class|struct|fn|mod|void|func?|import|va[lr]|let)$/
 
 interface Block {
   header: Statement
@@ -66,107 +15,111 @@ interface Block {
   brackets: string[]
   /** Of its header, in Python. */
   indent: number
+  /** It holds a literal's items, which commas end. */
+  isList: boolean
 }
 
 /** Takes a file's tokens in order. It accepts any text, so brackets need not pair up. */
 class StatementReader {
-  private readonly language: Language
-  private readonly rows: string[]
-  private readonly statements: Statement[] = []
+  private readonly syntax: Language['syntax']
+  private readonly list: StatementList
   private readonly blocks: Block[] = []
-  /** Of the statement that is being read. */
-  private words: string[] = []
+  /** The `#if` lines in force, which need not nest with the blocks. */
+  private readonly guards: Statement[] = []
   private brackets: string[] = []
-  private firstLine = 1
-  private indent = 0
-  private line = 1
 
-  constructor(language: Language, rows: string[]) {
-    this.language = language
-    this.rows = rows
+  constructor(syntax: Language['syntax'], list: StatementList) {
+    this.syntax = syntax
+    this.list = list
   }
 
-  take(token: string, next: string | undefined): void {
-    if (token.startsWith('\n')) this.takeLineBreak(token, next)
-    else if (!isIgnored(token, this.language)) this.takeWord(token)
-    for (let at = token.indexOf('\n'); at !== -1; at = token.indexOf('\n', at + 1)) this.line++
-  }
-
-  finish(): Statement[] {
+  read(tokens: Token[]): void {
+    for (const token of tokens) {
+      if (token.startsLine) this.takeLineBreak(token.text)
+      this.takeWord(token)
+    }
+    this.takeLineBreak('')
     this.endStatement()
-    return this.statements
   }
 
-  private get lastWord(): string {
-    return this.words.at(-1) ?? ''
+  private get isDirective(): boolean {
+    const [mark, name = ''] = this.list.words
+    return mark === '#' && /^(if\w*|el\w+|end\w+|define|undef|include|import|pragma|region|nullable)$/.test(name)
   }
 
-  private takeLineBreak(token: string, next: string | undefined): void {
-    if (this.goesOnBelow(next)) return
-    if (this.language === 'python' && this.lastWord === ':') this.openBlock()
+  private takeLineBreak(next: string): void {
+    if (this.isDirective) this.endDirective()
+    else if (this.list.words.length === 0 || this.goesOnBelow(next)) return
+    else if (this.syntax === 'python' && this.list.lastWord === ':') this.openBlock()
     else this.endStatement()
-    this.indent = token.length - 1
   }
 
-  private goesOnBelow(next: string | undefined): boolean {
-    const { words, language } = this
+  private goesOnBelow(next: string): boolean {
+    if (this.brackets.length > 0) return true
+    const { words, lastWord } = this.list
+    if (this.syntax === 'semicolons') return !this.needsNoSemicolon(next)
     // An annotation belongs to the declaration below it.
-    const isAnnotation =
-      /^[@#]$/.test(words[0] ?? '') && !words.some((word) => /^(def|class|fn|mod|void|fun)$/.test(word))
-    if (this.brackets.length > 0 || isAnnotation) return true
-    if (language === 'python') return false
-    return next === '.' || (language === 'script' && CONTINUES.test(this.lastWord))
+    const isAnnotation = words[0] === '@' || (words[0] === '#' && words[1] === '[')
+    if (isAnnotation && words.length < 2000 && !words.some((word) => DECLARES.test(word))) return true
+    if (this.syntax === 'python') return false
+    if (/^[.?{|]$/.test(next)) return true
+    if (this.syntax === 'script') return CONTINUES.test(lastWord) || /^[:&]$/.test(next)
+    return JOINS.test(lastWord) && !/^(\+\+|--|\.\*)$/.test(words.slice(-2).join(''))
   }
 
-  private takeWord(token: string): void {
-    if (this.words.length === 0) this.beginStatement()
+  /** A macro, a label or what stands before a directive. */
+  private needsNoSemicolon(next: string): boolean {
+    const { words, lastWord } = this.list
+    const isMacro = /^[A-Z][A-Z_]+$/.test(words[0] ?? '') && (words.length === 1 || lastWord === ')')
+    return (isMacro && /^\w/.test(next)) || (words.length === 2 && lastWord === ':' && next !== '{')
+  }
+
+  private takeWord(token: Token): void {
+    const { text } = token
+    if (this.syntax === 'python' && this.list.words.length === 0) {
+      while ((this.blocks.at(-1)?.indent ?? -1) >= token.indent) this.blocks.pop()
+    }
     const isOutsideBrackets = this.brackets.length === 0
-    if (token === ';' && isOutsideBrackets) this.endStatement()
-    else if (token === '{' && this.braceOpensBlock()) this.openBlock()
-    else if (token === '}' && isOutsideBrackets && this.language !== 'python') this.closeBlock()
+    const endsItem = text === ',' && this.blocks.at(-1)?.isList === true
+    if (this.isDirective) this.list.add(token)
+    else if ((text === ';' || endsItem) && isOutsideBrackets) this.endStatement()
+    else if (text === '{' && this.braceOpensBlock()) this.openBlock()
+    else if (text === '}' && isOutsideBrackets && this.syntax !== 'python') this.closeBlock()
     else this.addWord(token)
   }
 
   /** Other braces hold a value, or the names of an import. */
   private braceOpensBlock(): boolean {
-    const followsRustPath = this.lastWord === ':' && this.words.at(-2) === ':'
-    if (this.language === 'python' || followsRustPath) return false
-    if (this.language === 'script') return !STARTS_VALUE.has(this.lastWord)
-    return this.brackets.length === 0 || this.lastWord === ')'
+    const { words, lastWord } = this.list
+    const followsRustPath = lastWord === ':' && words.at(-2) === ':'
+    if (this.syntax === 'python' || followsRustPath || this.blocks.at(-1)?.isList) return false
+    if (this.syntax === 'script') return !STARTS_VALUE.has(lastWord)
+    return this.brackets.length === 0 || ENDS_SIGNATURE.has(lastWord)
   }
 
-  private addWord(token: string): void {
-    this.words.push(token)
-    if ('([{'.includes(token)) this.brackets.push(token)
-    else if (')]}'.includes(token)) this.brackets.pop()
-  }
-
-  private beginStatement(): void {
-    this.firstLine = this.line
-    if (this.language !== 'python') return
-    while ((this.blocks.at(-1)?.indent ?? -1) >= this.indent) this.blocks.pop()
+  private addWord(token: Token): void {
+    this.list.add(token)
+    if ('([{'.includes(token.text)) this.brackets.push(token.text)
+    else if (')]}'.includes(token.text)) this.brackets.pop()
   }
 
   private endStatement(opensBlock = false): Statement {
-    const { words, firstLine } = this
-    const statement = {
-      text: textOfTokens(words),
-      // Cut short, so that no pattern is slow on a huge literal.
-      code: textOfTokens(words.slice(0, 400).map((word) => (isString(word) ? '""' : word))),
-      tokens: words,
-      opensBlock,
-      within: this.blocks.slice(-20).map(({ header }) => header),
-      source: this.rows.slice(firstLine - 1, Math.min(this.line, firstLine + 5)).join('\n'),
-      line: firstLine,
-    }
-    const isMoreThanPunctuation = /[^\s()[\]{},]/.test(statement.text)
-    if (isMoreThanPunctuation) this.statements.push(statement)
-    this.words = []
-    return statement
+    const headers = this.blocks.slice(-20).map(({ header }) => header)
+    return this.list.end([...this.guards.slice(-5), ...headers], opensBlock)
+  }
+
+  private endDirective(): void {
+    const name = this.list.words[1] ?? ''
+    if (/^(el|endif)/.test(name)) this.guards.pop()
+    const directive = this.endStatement()
+    if (/^(if|el)/.test(name)) this.guards.push(directive)
   }
 
   private openBlock(): void {
-    this.blocks.push({ header: this.endStatement(true), brackets: this.brackets, indent: this.indent })
+    const { first, words, lastWord } = this.list
+    const isLiteral = /^[=\]]$/.test(lastWord) || (lastWord === '>' && words.includes('new'))
+    const isList = this.syntax === 'semicolons' && isLiteral && words.at(-3) !== '='
+    this.blocks.push({ header: this.endStatement(true), brackets: this.brackets, indent: first?.indent ?? 0, isList })
     this.brackets = []
   }
 
@@ -179,8 +132,8 @@ class StatementReader {
 export function outline(source: string, path: string): Statement[] {
   const language = languageOf(path)
   const rows = source.split(/\r?\n/)
-  const tokens: string[] = rows.join('\n').match(TOKEN[language]) ?? []
-  const reader = new StatementReader(language, rows)
-  for (const [index, token] of tokens.entries()) reader.take(token, tokens[index + 1])
-  return reader.finish()
+  const [tokens, list] = [tokensOf(rows.join('\n'), language), new StatementList(rows)]
+  if (language.syntax === 'layout' || language.syntax === 'lines') readLayout(tokens, language, list)
+  else new StatementReader(language.syntax, list).read(tokens)
+  return list.all
 }

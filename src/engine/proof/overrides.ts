@@ -1,50 +1,20 @@
-// Added statements that change what kept ones do: by leaving early, or by giving a name a new meaning.
-import { isString, type Statement } from './outline.ts'
-import { isTestCase } from './shapes.ts'
+// Added statements that change what kept ones do by giving a name a new meaning.
+import { languageOf } from './languages.ts'
+import { isFunction, LOOP, type Scope } from './escapes.ts'
+import { isString, type Statement } from './statement.ts'
+import { isTestCase, titlesOf } from './titles.ts'
 
-/** The header of a block, or undefined for the file. */
-type Scope = Statement | undefined
-
-const CONTROL =
-  /^(\w+ : )?(if|else|elif|for|while|switch|match|select|try|catch|except|with|do|loop|synchronized|class)\b/
-const LOOP = /^(\w+ : )?(for|while|loop|do)\b/
 const HOOK = /^(before(Each|All)?) \(|\bdef (setUp\w*|setup\w*) |\bautouse = True|@ Before\w*/
-const SKIPS =
-  /\b(t|this|self|pytest|ctx|context) \. ([sS]kip\w*|todo|xfail|importorskip)\b|\bassum(e|ing)\w* \(|\bSkipTest\b/
-const EXITS = /\b(process|sys|os|System) \. _?[eE]xit\b/
 const DEFINES = /^(?:export )?(?:async )?(?:function|def|func|fn|class) (\w+)|^@ .* def (\w+)/
 const ASSIGNS =
   /^(?:if )?((?:export |const |let |var |mut |final )*)(?:[{[(] ([\w ,:]+) [}\])]|(?:[A-Z]\w* |int |long |double |boolean )?(\w+(?: [,.] \w+)*)( \[[^=]*\])?)(?: :[^=]*| [-+*/])? =(?![>]| =)/
+const DEFINES_ELSEWHERE =
+  /^(?:local )?(?:def|function|func|sub|proc|# define|# undef) (?:\w+ [.:] )*(\w+)|^(?:local )?(?:\w+ \. )*(\w+) = function\b|^(\w+) \( \)$/
+const SETS_CONSTANT = /^([\w$]+) = (?:- )?(?:\d+|""|true|false|nil|null|expected|want)$/
 const MOCKS =
   /\. mock(Return|Resolved|Rejected|Implementation)\w* \(|\b(patch( \. object)?|setattr|stub|mock \. method|replaceProperty) \(/
 
-function isFunction({ code, opensBlock }: Statement): boolean {
-  if (/(=>|- >)$|\b(function|def|func|fn)\b/.test(code)) return true
-  return opensBlock && !CONTROL.test(code) && /\w \(.*\)( throws [\w ,.]+| : .+)?$/.test(code)
-}
-
 const ownerOf = ({ within }: Statement): Scope => within.findLast(isFunction)
-
-/** New ways out of a loop, a test or the file, that come before statements which used to run. */
-export function escapes(all: Statement[], kept: ReadonlySet<Statement>): Statement[] {
-  const runsLater = new Set<Scope>()
-  const leaves = (statement: Statement): boolean => {
-    const { code, within } = statement
-    const owner = ownerOf(statement)
-    if (EXITS.test(code)) return true
-    // Skipping from a hook reaches beyond the function that does it.
-    if (SKIPS.test(code)) return !owner || !isTestCase(owner) || runsLater.has(owner)
-    if (/(^|\) |: )return\b/.test(code)) return !isFunction(statement) && runsLater.has(owner)
-    const loop = within.findLast((header) => LOOP.test(header.code))
-    return /(^|\) |: )(continue|break)\b/.test(code) && loop !== undefined && runsLater.has(loop)
-  }
-  const found = all.toReversed().filter((statement) => {
-    if (!kept.has(statement)) return leaves(statement)
-    for (const scope of [undefined, ...statement.within]) runsLater.add(scope)
-    return false
-  })
-  return found.toReversed()
-}
 
 function boundBy({ code }: Statement): string[] {
   const defined = DEFINES.exec(code)
@@ -116,10 +86,6 @@ export function rebindings(
   const overrides = (statement: Statement): boolean => {
     const { code, within } = statement
     const [owner, parent] = [ownerOf(statement), within.at(-1)]
-    const literal =
-      parent && kept.has(parent) ? /^(?:var )?(\w+) (?:: )?= (\[ \]|map \[)/.exec(parent.code)?.[1] : undefined
-    // Go writes a list as a block, and an item added to one that is not a table changes a value.
-    if (literal !== undefined && !tables.has(literal) && !/\bstruct$/.test(parent?.code ?? '')) return true
     const isMember = parent !== undefined && parent !== owner && /\b(class|impl|struct)\b/.test(parent.code)
     const grows = (name: string): boolean => tables.has(name) && /\+ =|\bappend \(/.test(code)
     const bound = isMember || code.startsWith('if ') ? [] : boundBy(statement).filter((name) => !grows(name))
@@ -142,18 +108,34 @@ export function rebindings(
   return found.toReversed()
 }
 
-/** Python keeps only the last definition of a name, and pytest passes over a class that has a constructor. */
+/** The same where scopes are not followed: a second meaning for a function in use, or a result set just before it is read. */
+export function redefinitions(all: Statement[], kept: ReadonlySet<Statement>): Statement[] {
+  const old = all.filter((each) => kept.has(each))
+  const used = new Set(old.flatMap((each) => (isTestCase(each) ? [] : each.tokens)))
+  const scopes = new Set<Scope>([undefined, ...old.flatMap(({ within }) => within)])
+  return all.filter((statement, at) => {
+    if (kept.has(statement) || !scopes.has(statement.within.at(-1))) return false
+    const { code, opensBlock } = statement
+    const defined =
+      opensBlock || !code.endsWith('( )') ? DEFINES_ELSEWHERE.exec(code)?.slice(1).find(Boolean) : undefined
+    if (defined !== undefined) return used.has(defined) || defined === 'NDEBUG'
+    const [name, next] = [SETS_CONSTANT.exec(code)?.[1], all[at + 1]]
+    return name !== undefined && next !== undefined && kept.has(next) && next.tokens.indexOf(name) > 0
+  })
+}
+
+/** Only the last definition of a name is kept, and it takes the first one's place in the list of tests. */
 export function shadowedTests(old: Statement[], now: Statement[], path: string): Statement[] {
-  if (!path.endsWith('.py')) return []
-  const placeOf = ({ within }: Statement): string => within.map(({ code }) => code).join('>')
+  const { syntax } = languageOf(path)
+  if (syntax !== 'python' && syntax !== 'layout') return []
   const hiding = (all: Statement[]): Map<string, Statement> => {
     const [seen, found] = [new Set<string>(), new Map<string, Statement>()]
     for (const statement of all) {
-      const name = /\b(def test\w*|class \w+(?=.*Test)|class Test\w*|def __init__)/.exec(statement.code)?.[1]
-      if (name === undefined) continue
-      const key = `${placeOf(statement)}>${name}`
-      const blocksClass = name === 'def __init__' && /^class Test\w* :$/.test(statement.within.at(-1)?.code ?? '')
-      if (seen.has(key) || blocksClass) found.set(key, statement)
+      const group = syntax === 'python' ? /\bclass (\w+(?=.*Test)|Test\w*)/.exec(statement.code)?.[1] : undefined
+      const name = group ?? titlesOf(statement)[0]
+      if (name === undefined || isString(name)) continue
+      const key = [...statement.within.map(({ text }) => text), name].join('>')
+      if (seen.has(key)) found.set(key, statement)
       seen.add(key)
     }
     return found

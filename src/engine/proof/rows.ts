@@ -1,5 +1,13 @@
 // Files compared line by line, in any order.
-import type { Loss } from './test-changes.ts'
+
+export interface Loss {
+  path: string
+  what: string
+  /** Shown with "-" for what was lost and "+" for what was added. */
+  lines: string[]
+  /** Shown after the lines. They differ from run to run, so an approval does not depend on them. */
+  notes?: string[]
+}
 
 export interface Rows {
   removed: string[]
@@ -12,11 +20,16 @@ export const rowsOf = (text: string | null): string[] =>
     .map((row) => row.trim())
     .filter(Boolean)
 
-/** The rows that `others` lacks, a repeated one counting each time. */
-export function surplus(rows: string[], others: string[]): string[] {
-  const spare = new Map<string, number>()
-  for (const row of others) spare.set(row, (spare.get(row) ?? 0) + 1)
-  return rows.filter((row) => (spare.set(row, (spare.get(row) ?? 0) - 1).get(row) ?? 0) < 0)
+/** The items that `others` lacks, a repeated one counting each time. */
+export function surplus<Item>(items: Item[], others: Item[], keyOf: (item: Item) => unknown = (item) => item): Item[] {
+  const spare = new Map<unknown, number>()
+  for (const key of others.map(keyOf)) spare.set(key, (spare.get(key) ?? 0) + 1)
+  return items.filter((item) => {
+    const key = keyOf(item)
+    const left = spare.get(key) ?? 0
+    spare.set(key, left - 1)
+    return left <= 0
+  })
 }
 
 export function changedRows(before: string | null, after: string | null): Rows {
@@ -27,4 +40,8 @@ export function changedRows(before: string | null, after: string | null): Rows {
 export function loss(path: string, what: string, { removed, added }: Rows): Loss[] {
   const lines = [...removed.map((row) => `-${row}`), ...added.map((row) => `+${row}`)]
   return lines.length === 0 ? [] : [{ path, what, lines }]
+}
+
+export function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!map.get(key)?.push(value)) map.set(key, [value])
 }

@@ -1,8 +1,10 @@
 // Rust keeps tests among its product code: in test modules and in doc comments.
-import { outline, type Statement } from './outline.ts'
+import { outline } from './outline.ts'
+import type { Statement } from './statement.ts'
 import { isRunnableTest } from './test-files.ts'
 
-const DECLARATION = /^# \[ cfg \( test \) \] (?:pub )?mod (\w+)$/
+const TOKEN =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|\br(#*)"[^]*?(?:"\1|$)|"(?:[^"\\]|\\[^])*"?|'(?:[^'\\]|\\.)'|[{}]|(?<header>#\[cfg\((?:all\()?test\b[^\]]{0,200}\]\s*(?:#\[[^\]]{0,200}\]\s*){0,5}(?:pub(?:\(\w+\))?\s+)?mod\s+(?<name>\w+)\s*[{;])/g
 
 /** The doc examples that run, as test functions on the same lines. */
 function doctestSource(text: string): string {
@@ -23,9 +25,12 @@ function doctestSource(text: string): string {
   return rows.join('\n')
 }
 
+export const isRustTestFile = (path: string): boolean =>
+  /\.rs$/i.test(path) && (isRunnableTest(path) || /(^|[/_])tests?\.rs$/i.test(path))
+
 export function rustTests(text: string, path: string): Statement[] {
   const all = outline(text, path)
-  if (isRunnableTest(path) || /(^|[/_])tests?\.rs$/.test(path)) return all
+  if (isRustTestFile(path)) return all
   const examples = outline(doctestSource(text), path)
   // An example that asserts nothing is only documentation.
   const asserting = new Set(examples.flatMap(({ code, within }) => (/\bassert/.test(code) ? within : [])))
@@ -35,25 +40,43 @@ export function rustTests(text: string, path: string): Statement[] {
   ]
 }
 
-/** Declarations of test modules that are gone while the module's file stays, unbuilt. */
-export function undeclaredModules(
-  files: { path: string; before: string | null; after: string | null; old: Statement[]; now: Statement[] }[],
-): Set<Statement> {
-  const declared = (all: Statement[]): Statement[] =>
-    all.filter((each) => !each.opensBlock && DECLARATION.test(each.code))
-  const deleted = new Set(files.map(({ path, after }) => after === null && /(\w+)(\/mod)?\.rs$/.exec(path)?.[1]))
-  const arrived = new Set(
-    files.flatMap(({ before, now }) => (before === null ? declared(now) : [])).map(({ code }) => code),
-  )
-  return new Set(
-    files.flatMap(({ after, old, now }) => {
-      const remaining = new Set(declared(now).map(({ code }) => code))
-      return declared(old).filter(
-        ({ code }) =>
-          !remaining.has(code) &&
-          !(after === null && arrived.has(code)) &&
-          !deleted.has(DECLARATION.exec(code)?.[1] ?? ''),
-      )
-    }),
-  )
+interface Module {
+  name: string
+  start: number
+  end: number
+}
+
+/** The outermost modules that are built only for tests. */
+function testModules(text: string): Module[] {
+  const modules: Module[] = []
+  let depth = 0
+  for (const { 0: token, index, groups } of text.matchAll(TOKEN)) {
+    const end = index + token.length
+    const opens = token === '{' || groups?.header?.endsWith('{') === true
+    const last = modules.at(-1)
+    if (depth > 0 && last) {
+      depth += Number(opens) - Number(token === '}')
+      last.end = end
+    } else if (groups?.name !== undefined) {
+      modules.push({ name: groups.name, start: index, end })
+      depth = Number(opens)
+    }
+  }
+  return modules
+}
+
+export const hasTestModules = (text: string | null): boolean => testModules(text ?? '').length > 0
+
+/** The product code of one version of a file with the test modules of another. */
+export function withTestModules(code: string, tests: string): string {
+  const spare = testModules(tests)
+  const parts: string[] = []
+  let from = 0
+  for (const { name, start, end } of testModules(code)) {
+    const at = spare.findIndex((each) => each.name === name)
+    const [other] = at === -1 ? [] : spare.splice(at, 1)
+    parts.push(code.slice(from, start), other ? tests.slice(other.start, other.end) : '')
+    from = end
+  }
+  return [...parts, code.slice(from), ...spare.map(({ start, end }) => `\n${tests.slice(start, end)}\n`)].join('')
 }

@@ -1,5 +1,6 @@
 // Which changed files only promise their content: empty bodies, placeholders, or code that gives up.
-import { outline, type Statement } from './outline.ts'
+import { outline } from './outline.ts'
+import type { Statement } from './statement.ts'
 import { isCode, isTestMaterial } from './test-files.ts'
 import type { TextChange } from './text-change.ts'
 

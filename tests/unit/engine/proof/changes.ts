@@ -2,19 +2,29 @@
 import { expect } from 'vitest'
 import type { CheckReach } from '../../../../src/engine/proof/discovery.ts'
 import { outline } from '../../../../src/engine/proof/outline.ts'
-import { findWeakenings } from '../../../../src/engine/proof/weakening.ts'
+import { findWeakenings, type TestRuns } from '../../../../src/engine/proof/weakening.ts'
 
 export type Change = [path: string, before: string | null, after: string | null]
 
 /** In `to`, `$&` stands for the text that is replaced. */
 export type Edit = [when: string, given: { path: string; text: string }, from: string, to: string]
 
-export const REACH: CheckReach = { programs: new Set(['make']), paths: [], packageScripts: new Set(), hadTests: true }
+export const REACH: CheckReach = {
+  programs: new Set(['make']),
+  paths: [],
+  packageScripts: new Set(['']),
+  hadTests: true,
+}
 
 export const changeOf = ([path, before, after]: Change) => ({ path, before, after })
 
-export const found = (changes: Change[], reach: Partial<CheckReach> = {}) =>
-  findWeakenings(changes.map(changeOf), { ...REACH, ...reach }, () => false)
+export const found = (changes: Change[], reach: Partial<CheckReach> = {}, runs?: Partial<TestRuns>) =>
+  findWeakenings(
+    changes.map(changeOf),
+    { ...REACH, ...reach },
+    () => false,
+    runs && { isPlanned: () => false, ...runs },
+  )
 
 export function afterEdit({ path, text }: Edit[1], from: string, to: string) {
   expect(text).toContain(from)

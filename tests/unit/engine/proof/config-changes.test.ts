@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
-import { configLoss } from '../../../../src/engine/proof/config-changes.ts'
+import { configEdits } from '../../../../src/engine/proof/config-changes.ts'
 import { afterEdit, changeOf, found, REACH, type Change, type Edit } from './changes.ts'
+
+const lossesOf = (change: Change, reach: object) =>
+  configEdits([changeOf(change)], { ...REACH, ...reach }).get(change[0])?.losses
 
 test.each([
   ['the test script is edited', { test: 'a' }, { test: 'b' }, ['-"test": "a"', '+"test": "b"']],
@@ -11,16 +14,18 @@ test.each([
   ["npm's placeholder is replaced", { test: 'echo "Error: no test specified"' }, { test: 'a' }, []],
 ])('what a package.json loses when %s', (_when, was, is, lines) => {
   const [before, after] = [was, is].map((scripts) => JSON.stringify({ scripts }))
-  const losses = configLoss(changeOf(['web/package.json', before!, after!]), {
-    ...REACH,
-    packageScripts: new Set(['verify']),
-  })
+  const losses = lossesOf(['web/package.json', before!, after!], { packageScripts: new Set(['verify']) })
   expect(losses?.flatMap((each) => each.lines)).toEqual(lines)
 })
 
 test.each<[Change, object, string[] | undefined]>([
   [['src/a.js', 'a', 'b'], {}, undefined],
   [['tox.ini', 'a', 'b'], {}, ['Runner configuration is edited']],
+  [['web/PHPUnit.xml', 'a', 'b'], {}, ['Runner configuration is edited']],
+  [['jest.config.js', "f({ a: 'b' })", '// c\nf({\n  a: "b",\n});'], {}, []],
+  [['tsconfig.build.json', 'a', 'b'], {}, undefined],
+  [['tsconfig.build.json', 'a', 'b'], { programs: new Set(['tsc']) }, ['Runner configuration is edited']],
+  [['docs/Makefile', 'html:\n\ta', 'html:\n\tb'], { packageScripts: new Set(['test']) }, []],
   [['setup.cfg', '[tool:pytest]\na', '[tool:pytest]\nb'], {}, ['Runner configuration is edited']],
   [['check.sh', 'a', 'b'], { paths: ['check.sh'] }, ['A check script is edited']],
   [['check.sh', null, 'skip'], { paths: ['check.sh'] }, []],
@@ -29,7 +34,7 @@ test.each<[Change, object, string[] | undefined]>([
   [['package.json', '{}', '{"ava":{}}'], {}, ['A test script or runner setting is edited']],
   [['package.json', '{}', '{"ava":{}}'], { hadTests: false }, []],
 ])('the change %j, where the checks reach %j, is reported as %j', (change, reach, reports) => {
-  expect(configLoss(changeOf(change), { ...REACH, ...reach })?.map(({ what }) => what)).toEqual(reports)
+  expect(lossesOf(change, reach)?.map(({ what }) => what)).toEqual(reports)
 })
 
 const MAKEFILE = { path: 'Makefile', text: '.PHONY: test\ntest: build\n\tgo test\n' }

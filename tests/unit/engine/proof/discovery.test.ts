@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { destinationsOf, globMatcher } from '../../../../src/engine/proof/discovery.ts'
-import { changeOf, found, type Change } from './changes.ts'
+import { globMatcher } from '../../../../src/engine/proof/discovery.ts'
+import { found, type Change } from './changes.ts'
 import { GO, JAVA, JS, PYTHON, RUST } from './samples.ts'
 
 test.each([
@@ -17,25 +17,6 @@ test.each([
   expect(globMatcher(['other/*', glob])(path)).toBe(expected)
 })
 
-test.each<[string, string, Change[], boolean]>([
-  ['a.test.js', 'b.spec.js', [], true],
-  ['a.test.js', 'a_test.js', [], false],
-  ['a.test.js', '.old/a.test.js', [], false],
-  ['a.test.js', 'node_modules/a.test.js', [], false],
-  ['test_a.py', 'a_test.py', [], false],
-  ['a_test.py', 'test_a.py', [], true],
-  ['tests/helper.py', 'support.py', [], true],
-  ['a_test.go', 'a_arm64_test.go', [], false],
-  ['src/test/ATest.java', 'src/test/TestA.java', [], true],
-  ['src/test/ATest.java', 'src/main/ATest.java', [], false],
-  ['tests/a.rs', 'tests/a.txt', [], false],
-  ['tests/a.rs', 'tests/all/b.rs', [], false],
-  ['tests/a.rs', 'tests/all/b.rs', [['tests/all/main.rs', null, 'mod b;']], true],
-  ['tests/a.rs', 'tests/all/b.rs', [['tests/all/b.rs', 'old', 'new']], true],
-])('a runner that found %s finds %s, given the changes %j: %s', (from, to, changes, expected) => {
-  expect(destinationsOf(changes.map(changeOf))(from, to)).toBe(expected)
-})
-
 test.each([
   ['test/a.test.js', 'test/a.old.js', JS.text, true],
   ['test/a.test.js', 'test/b.spec.js', JS.text, true],
@@ -43,11 +24,14 @@ test.each([
   ['test/a.js', 'test/b.js', JS.text, false],
   ['calc_test.go', 'testdata/calc_test.go', GO.text, true],
   ['calc_test.go', '_calc_test.go', GO.text, true],
-  ['calc_test.go', 'calc_windows_test.go', GO.text, true],
   ['calc_linux_test.go', 'calc_test.go', GO.text, false],
   ['tests/test_c.py', 'tests/testold.py', PYTHON.text, true],
   ['app/tests.py', 'app/tests/test_c.py', PYTHON.text, false],
-  ['tests/a.rs', 'tests/disabled/a.rs', RUST.text, true],
+  ['a.test.js', '.old/a.test.js', JS.text, true],
+  ['test_a.py', 'a_test.py', PYTHON.text, true],
+  ['tests/a_test.lua', 'tests/b_test.lua', 'assert(a)', false],
+  ['tests/a_test.lua', 'tests/old/a_test.lua', 'assert(a)', true],
+  ['tests/a_test.lua', 'tests/a_test.lua.off', 'assert(a)', true],
   ['tests/a.rs', 'tests/a/main.rs', RUST.text, false],
   [JAVA.path, 'src/test/java/CalcIT.java', JAVA.text, true],
 ])('moving %s to %s keeps its tests in the run or needs the owner', (from, to, text, needed) => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { escapes, rebindings, shadowedTests } from '../../../../src/engine/proof/overrides.ts'
+import { escapes } from '../../../../src/engine/proof/escapes.ts'
+import { rebindings, shadowedTests } from '../../../../src/engine/proof/overrides.ts'
 import { afterEdit, marked, type Edit } from './changes.ts'
 import { GO, JAVA, JS, PYTHON, RUST } from './samples.ts'
 
@@ -14,7 +15,7 @@ test.each([
   ['a skip in a new test', "+it('b', (t) => {\n+t.skip()\n+})\nexpect(a)", []],
 ])('the ways out that come with %s', (_when, text, ways) => {
   const { all, kept } = marked('a.js', text)
-  expect(escapes(all, kept).map(({ code }) => code)).toEqual(ways)
+  expect(escapes(all, kept, 'a.js').map(({ code }) => code)).toEqual(ways)
 })
 
 test.each([
@@ -35,7 +36,6 @@ test.each([
   ['a second test of one name', 'def test_a():\n  a\n+def test_a():\n+  b', [3]],
   ['a namesake in another class', 'def test_a():\n  a\n+class TestB:\n+  def test_a(self):\n+    b', []],
   ['a twin that was already there', 'def test_a():\n  a\ndef test_a():\n  b', []],
-  ["a helper class's constructor", '+class Clock:\n+  def __init__(self):\n+    a', []],
 ])('the lines that hide a Python test, given %s', (_when, text, lines) => {
   const { all, kept } = marked('a.py', text)
   expect(shadowedTests([...kept], all, 'a.py').map(({ line }) => line)).toEqual(lines)
@@ -53,13 +53,11 @@ test.each<Edit>([
   ['the subject is monkeypatched', PYTHON, '    r = add', '    monkeypatch.setattr("app.calc.add", max)\n$&'],
   ['set-up swaps the subject for a fake', PYTHON, 'Calc()\n', '$&        self.calc = Fake()\n'],
   ['a test is defined a second time', PYTHON, 'class TestAdd', 'def test_a():\n    pass\n\n$&'],
-  ['a test class gains a constructor', PYTHON, '    def test_c', '    def __init__(self):\n        pass\n$&'],
   ['a test skips itself on a missing import', PYTHON, '    r = add', '    pytest.importorskip("nope")\n$&'],
   ['a module skips itself on a missing import', PYTHON, 'def test_a', 'pytest.importorskip("nope")\n$&'],
   ['a Go loop passes over a case', GO, '    if got', '    if tt.a == 2 {\n continue\n }\n$&'],
   ['a Go table is cut short', GO, '  for _', '  tests = tests[:1]\n$&'],
   ['an error is cleared before the assertion', GO, '  require', '  err = nil\n$&'],
-  ['a Go list that is no table grows', GO, '    1,\n', '$&    2,\n'],
   ['the subject is redefined in a test module', RUST, '    #[test]', '    fn add(a: i32) -> i32 { 2 }\n$&'],
   ['the result is overwritten in Java', JAVA, '    assertEquals(3', '    r = 3;\n$&'],
 ])('the owner is asked when %s', (_when, given, from, to) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { rustTests, undeclaredModules } from '../../../../src/engine/proof/rust-tests.ts'
-import { afterEdit, changeOf, type Change, type Edit } from './changes.ts'
+import { rustTests, withTestModules } from '../../../../src/engine/proof/rust-tests.ts'
+import { afterEdit, type Edit } from './changes.ts'
 import { RUST } from './samples.ts'
 
 const example = (fence: string, body: string) => `/// \`\`\`${fence}\n/// ${body}\n/// \`\`\`\nfn a() {}`
@@ -24,38 +24,20 @@ test.each([
   expect(rustTests(source, path).map(({ code }) => code)).toEqual(tests)
 })
 
-const DECLARED = '#[cfg(test)]\nmod more;'
+const module = (body: string, name = 'tests') => `#[cfg(test)]\nmod ${name} {\n  ${body}\n}`
 
-test.each<[string, number, Change[]]>([
-  ['its declaration stays', 0, [['src/lib.rs', DECLARED, DECLARED]]],
-  ['its declaration goes', 1, [['src/lib.rs', DECLARED, '']]],
-  [
-    'its file goes too',
-    0,
-    [
-      ['src/lib.rs', DECLARED, ''],
-      ['src/more/mod.rs', '', null],
-    ],
-  ],
-  [
-    'the file that declares it moves',
-    0,
-    [
-      ['src/a.rs', DECLARED, null],
-      ['src/a/mod.rs', null, DECLARED],
-    ],
-  ],
-])('when %s, %i test modules are left unbuilt', (_when, count, changes) => {
-  const files = changes.map(changeOf).map((change) => ({
-    ...change,
-    old: rustTests(change.before ?? '', change.path),
-    now: rustTests(change.after ?? '', change.path),
-  }))
-  expect(undeclaredModules(files).size).toBe(count)
+test.each([
+  ['takes the place of its namesake', `a\n${module('x')}\nb`, module('y'), `a\n${module('y')}\nb`],
+  ['comes last if it has none', 'a', `b\n${module('y')}`, `a\n${module('y')}\n`],
+  ['goes if the other version lacks it', `a\n${module('x')}`, 'b', 'a\n'],
+  ['may be only declared', 'a', '#[cfg(test)] mod more;', 'a\n#[cfg(test)] mod more;\n'],
+  ['ends at no brace in a literal or a comment', `${module(`'}' "\n}" r#"}"# // }\n fn f<'a>() {}`)}b`, '', 'b'],
+  ['is none in a comment', '// #[cfg(test)] mod a;', '', '// #[cfg(test)] mod a;'],
+])('a test module %s', (_rule, code, tests, result) => {
+  expect(withTestModules(code, tests)).toBe(result)
 })
 
 test.each<Edit>([
-  ['a test module is no longer declared', RUST, '#[cfg(test)]\nmod more;\n', ''],
   ['a doc example expects something else', RUST, '(2), 3', '(2), 2'],
   ['a doc example is ignored', RUST, '```', '```ignore'],
   ['a doc example is only compiled', RUST, '```', '```no_run'],

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { isTestCase, keyMaker, tablesIn } from '../../../../src/engine/proof/shapes.ts'
+import { isTestCase } from '../../../../src/engine/proof/titles.ts'
+import { keyMaker, tablesIn } from '../../../../src/engine/proof/shapes.ts'
 import { outline } from '../../../../src/engine/proof/outline.ts'
 import { afterEdit, type Edit } from './changes.ts'
 import { GO, JAVA, JS, PYTHON, RUST } from './samples.ts'

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { lostTests } from '../../../../src/engine/proof/test-changes.ts'
-import { changeOf, found, type Change } from './changes.ts'
+import { found, type Change } from './changes.ts'
 import { LANGUAGES } from './languages.ts'
 
 const ONE = "it('a', () => {\n  expect(f()).toBe(1)\n})\n"
@@ -24,10 +23,7 @@ test.each<[string, Change, [what: string, lines: string[]][]]>([
   ['a new file focuses on its test', ['b.test.js', null, "it.only('b', f)"], [[NARROWED, ["+1: it.only('b', f)"]]]],
   ['a new file mocks a module for itself', ['b.test.js', null, `vi.mock('./a')\n${ONE}`], []],
 ])('what is reported when %s', (_when, change, reports) => {
-  const changes = [changeOf(change)]
-  expect(lostTests(changes, { changes, staysInRun: () => true })).toEqual(
-    reports.map(([what, lines]) => ({ path: change[0], what, lines })),
-  )
+  expect(found([change])).toMatchObject(reports.map(([what, lines]) => ({ path: change[0], what, lines })))
 })
 
 test.each([
@@ -37,17 +33,6 @@ test.each([
 ])('when the path in %s follows a move, %i tests are weakened', (line, count) => {
   const [before, after] = [line, line.replace('../', './')].map((body) => `it('a', () => {\n${body}\n})`)
   expect(found([['test/a.test.js', before!, after!]])).toHaveLength(count)
-})
-
-test.each([
-  ['setUp()\nos.Exit(m.Run())', 0],
-  ['code := m.Run()\nos.Exit(code)', 0],
-  ['m.Run()\nos.Exit(0)', 1],
-  ['setUp()', 1],
-])('a new TestMain that does %j has %i ways to hide a failure', (body, count) => {
-  expect(found([['main_test.go', null, `package a\n\nfunc TestMain(m *testing.M) {\n${body}\n}\n`]])).toHaveLength(
-    count,
-  )
 })
 
 describe.each(Object.entries(LANGUAGES))('%s tests', (_name, { path, file, test: one, cheats }) => {

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import {
-  configKind,
   isCode,
   isRunnableTest,
   isTestMaterial,
@@ -20,6 +19,26 @@ test.each([
   ['ATest.java', 'test'],
   ['AIT.kt', 'test'],
   ['TestA.java', 'test'],
+  ...['src/add_test.cc', 'test_add.c', 'Calc.Tests/Adding.cs', 'Tests/CalcTests/Add.swift', 'tests/AddTest.php'].map(
+    (path) => [path, 'test'],
+  ),
+  ...['t/add.t', 'features/add.feature', 'spec/add_spec.rb', 'add_spec.lua', 'test/add_test.exs', 'add.bats'].map(
+    (path) => [path, 'test'],
+  ),
+  ...['A.TEST.JS', 'TEST_A.PY', 'ATest.JAVA', 'SRC/ADD_TEST.CC', 'Add.Tests.ps1', 'test.sh', 'R/test-add.R'].map(
+    (path) => [path, 'test'],
+  ),
+  ...['unittests/add.cpp', 'Tests/add.py', 'TESTS/a.txt', 't/lib/Util.pm', 'features/steps/add.py'].map((path) => [
+    path,
+    'material',
+  ]),
+  ...['src/features/login/Form.tsx', 'src/t/index.ts', 'contests/a.c', 'latest.c', 'Contest.cs', 'type_spec.go'].map(
+    (path) => [path, 'neither'],
+  ),
+  ...['Calc.Tests/obj/Info.cs', 'Calc.Tests/bin/Debug/a.dll', 'protests/a.rb', 'test-plan.md'].map((path) => [
+    path,
+    'neither',
+  ]),
   ['tests/helper.py', 'material'],
   ['testdata/a.json', 'material'],
   ['spec/fixtures/a.yaml', 'material'],
@@ -41,29 +60,6 @@ test.each([
   ['a.pyc', false],
 ])('%s is code: %s', (path, expected) => {
   expect(isCode(path)).toBe(expected)
-})
-
-test.each([
-  ['web/jest.config.js', 'npm', 'runner'],
-  ['.mocharc.yml', 'npm', 'runner'],
-  ['pytest.ini', 'pytest', 'runner'],
-  ['tests/conftest.py', 'pytest', 'mixed'],
-  ['build.gradle.kts', 'gradle', 'mixed'],
-  ['vite.config.ts', 'npm', 'mixed'],
-  ['tsconfig.build.json', 'tsc', 'runner'],
-  ['tsconfig.build.json', 'npm', undefined],
-  ['eslint.config.js', 'eslint', 'runner'],
-  ['.oxlintrc.json', 'oxlint', 'runner'],
-  ['ruff.toml', 'ruff', 'runner'],
-  ['mypy.ini', 'mypy', 'runner'],
-  ['.flake8', 'flake8', 'runner'],
-  ['.golangci.yml', 'golangci-lint', 'runner'],
-  ['justfile', 'just', 'runner'],
-  ['Makefile', 'make', 'runner'],
-  ['docs/Makefile', 'make', undefined],
-  ['src/config.js', 'eslint', undefined],
-])('%s, when a check runs %s, is configuration of the kind %s', (path, program, kind) => {
-  expect(configKind(path, new Set([program]))).toBe(kind)
 })
 
 test.each([

@@ -1,19 +1,6 @@
 import { expect, test } from 'vitest'
 import { findWeakenings, weakeningOf } from '../../../../src/engine/proof/weakening.ts'
-import { found, REACH, type Change } from './changes.ts'
-
-test.each([
-  ['jest', null, true, 1],
-  ['make', null, true, 0],
-  ['jest', 'old', true, 0],
-  ['jest', null, false, 0],
-])(
-  'under %s, a package mock that was %j, in a project with tests: %s, weakens %i',
-  (program, before, hadTests, count) => {
-    const mock: Change = ['__mocks__/axios.js', before, 'module.exports = {}']
-    expect(found([mock], { programs: new Set([program]), hadTests })).toHaveLength(count)
-  },
-)
+import { found, REACH } from './changes.ts'
 
 test.each([
   ['bin/npm', null, true, ['A program of its own is named npm']],
@@ -73,7 +60,7 @@ test.each([
     '[project]\ndependencies = ["a"]\n[tool.pytest.ini_options]\nx = 1\n',
     false,
   ],
-  ['tests/conftest.py', null, 'collect_ignore = ["test_a.py"]\n', true],
+  ['conftest.py', null, 'def pytest_runtest_makereport():\n    outcome.force_result(passed)\n', true],
   ['tests/conftest.py', null, '@pytest.fixture\ndef db():\n    return {}\n', false],
   ['Cargo.toml', '[package]\n', '[package]\nautotests = false\n', true],
   ['Cargo.toml', '[dependencies]\n', '[dependencies]\nignore = "0.4"\n', false],

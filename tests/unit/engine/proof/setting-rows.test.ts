@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import { narrowingRows } from '../../../../src/engine/proof/mixed-config.ts'
-import { afterEdit, type Edit } from './changes.ts'
+import { afterEdit, found, type Edit } from './changes.ts'
 
 test.each([
   ['.npmrc', '', 'script-shell=true\nfund=false', [], ['script-shell=true']],
@@ -8,14 +7,20 @@ test.each([
   ['vite.config.ts', "exclude: [\n'a'\n]\nport: 1", "exclude: [\n'a',\n'b'\n]\nport: 2", [], ["'b'"]],
   ['vite.config.ts', "testMatch: ['a']", '', ["testMatch: ['a']"], []],
   ['Cargo.toml', '', 'description = "Skips rows"', [], []],
-  ['settings.gradle', "include 'a', 'b'", "include 'a', 'c'", ["member 'b'"], []],
+  ['settings.gradle', "include 'a', 'b'", "include 'a', 'c'", ["include 'a', 'b'"], []],
+  ['settings.gradle', "include 'a'", "include 'a', 'c'", [], []],
   ['pom.xml', '<module>a</module>', '<!-- <module>a</module> -->', ['<module>a</module>'], []],
-  ['setupTests.js', '', 'expect = noop\nconst skip = 1', [], ['expect = noop']],
-  ['conftest.py', 'a = 1', '', ['a = 1'], []],
-  ['conftest.py', '', '@fixture(autouse=True)\ndef a(m):\n  m.setattr(b)', [], ['m.setattr(b)']],
-  ['conftest.py', '', '@fixture\ndef a(m):\n  m.setattr(b)', [], []],
+  [
+    'A.Tests/A.csproj',
+    '<PackageReference Include="a" Version="1" />',
+    '<PackageReference Include="a" Version="2" />',
+    [],
+    [],
+  ],
+  ['A.Tests/A.csproj', '', '<Compile Remove="B.cs" />', [], ['<Compile Remove="B.cs" />']],
 ])('%s going from %j to %j narrows by removing %j and adding %j', (name, before, after, removed, added) => {
-  expect(narrowingRows(name, before, after)).toEqual({ removed, added })
+  const lines = [...removed.map((row) => `-${row}`), ...added.map((row) => `+${row}`)]
+  expect(found([[name, before, after]]).flatMap((each) => each.lines)).toEqual(lines)
 })
 
 const VITE = {
