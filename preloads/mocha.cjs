@@ -3,12 +3,14 @@ const { onEvents, startRecord } = require('./record.cjs')
 
 const OUTCOMES = { pass: 'passed', fail: 'failed', pending: 'skipped' }
 
-let [runner, note, reported] = [undefined, undefined, 0]
+let [note, reported, hasEnded] = [undefined, 0, false]
 
-function hear(source, event, test, error) {
-  if (event === 'start' && !runner) [runner, note] = [source, startRecord('mocha')]
-  if (source !== runner) return
-  if (event === 'end') note({ unrun: runner.total - reported })
+const atExit = () => hasEnded || note({ isIncomplete: true })
+
+function hear(runner, event, test, error) {
+  if (event === 'start') note ??= startRecord('mocha', { atExit })
+  hasEnded ||= event === 'end'
+  if (event === 'end' && runner.failures > 0) note({ unrun: runner.total - reported })
   if (!Object.hasOwn(OUTCOMES, event)) return
   // Hooks, and errors outside any test, are reported like tests.
   const isBroken = test.type !== 'test'

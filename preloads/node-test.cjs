@@ -1,6 +1,5 @@
 // node:test. Its main process loads no preload in newer versions, so each test file's process records itself.
 const { resolve } = require('node:path')
-const { Readable } = require('node:stream')
 const { onEvents, startRecord } = require('./record.cjs')
 
 function outcomeOf(event, { skip, todo }) {
@@ -46,7 +45,7 @@ function tap(ownFile) {
     note = startRecord('node:test', { file: ownFile, atExit })
     process.on('uncaughtExceptionMonitor', (error) => note({ crash: String(error).slice(0, 1000) }))
   }
-  onEvents((name) => name === 'TestsStream', hear, Readable)
+  onEvents((name) => name === 'TestsStream', hear)
 }
 
 exports.tapFile = () => tap(resolve(process.argv[1]))

@@ -28,11 +28,19 @@ function before(owner, method, observe) {
   }
 }
 
-/** Hears what instances of a class emit, for a class that cannot be imported. */
-function onEvents(isSource, hear, base = EventEmitter) {
-  before(base.prototype, 'emit', function (...values) {
-    if (isSource(this.constructor.name)) hear(this, ...values)
+/** Hears the first instance of a class that cannot be imported. Other emitters are watched only until then. */
+function onEvents(isSource, hear) {
+  const { prototype } = EventEmitter
+  const { emit } = prototype
+  let isFound = false
+  before(prototype, 'emit', function (...values) {
+    if (isFound || !isSource(this.constructor.name)) return
+    isFound = true
+    if (prototype.emit === watching) prototype.emit = emit
+    before(this, 'emit', (...later) => hear(this, ...later))
+    hear(this, ...values)
   })
+  const watching = prototype.emit
 }
 
 function remove(variable, ours, separator) {
@@ -65,15 +73,21 @@ function startRecord(runner, { file, atExit = () => {} } = {}) {
   const descriptor = openSync(join(FOLDER, 'runs', name), 'a')
   const write = quietly((line) => writeSync(descriptor, `${stringify(line)}\n`))
   const note = (line) => write(line.message ? { ...line, message: String(line.message).slice(0, 1000) } : line)
-  write({ runner, file, script: process.env.npm_lifecycle_script })
-  // Runners set their exit code in listeners of their own, which must come first.
-  const emit = process.emit
+  write({ runner, file, folder: process.cwd(), script: process.env.npm_lifecycle_script })
+
+  let hasExited = false
+  const recordExit = quietly((code) => {
+    const exitCode = Number(process.exitCode ?? code ?? 0)
+    if (!hasExited) quietly(atExit)(exitCode)
+    hasExited = true
+    write({ exitCode })
+  })
+  process.on('exit', recordExit)
+  // Later listeners may change the exit code. This alone would not do, as some packages replace `emit`.
+  const { emit } = process
   process.emit = function (event, ...values) {
     const result = emit.call(this, event, ...values)
-    if (event !== 'exit') return result
-    const exitCode = Number(process.exitCode ?? values[0] ?? 0)
-    quietly(atExit)(exitCode)
-    write({ exitCode })
+    if (event === 'exit') recordExit(values[0])
     return result
   }
   return note

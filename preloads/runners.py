@@ -35,7 +35,7 @@ class Record:
         name = "%d-%d-%d.run" % (time.time() * 1000, os.getpid(), id(self))
         self.dumps = json.dumps
         self.file = open(os.path.join(FOLDER, "runs", name), "ab", 0)
-        self.note(runner=runner, script=os.environ.get("npm_lifecycle_script"))
+        self.note(runner=runner, folder=os.getcwd(), script=os.environ.get("npm_lifecycle_script"))
         running.append(self)
 
     def note(self, **line):
@@ -57,11 +57,13 @@ class PytestPlugin:
 
     def __init__(self):
         self.tests = {}
+        self.finished = 0
 
     def pytest_sessionstart(self, session):
         options = session.config.option
         lists = ("collectonly", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan", "cacheshow")
-        if not running and not any(getattr(options, option, False) for option in lists):
+        is_worker = hasattr(session.config, "workerinput")
+        if not running and not is_worker and not any(getattr(options, option, False) for option in lists):
             self.session = session
             self.record = quietly(Record, "pytest")
 
@@ -72,6 +74,9 @@ class PytestPlugin:
     def pytest_runtest_logreport(self, report):
         if self.record:
             quietly(self.take, report, False)
+
+    def pytest_runtest_logfinish(self):
+        self.finished += 1
 
     def pytest_unconfigure(self, config):
         if self.record:
@@ -102,7 +107,7 @@ class PytestPlugin:
         is_uncovered = total is not None and bool(least) and total < least
         if is_uncovered or status not in (0, 1, 5):
             self.record.note(isIncomplete=True)
-        self.record.note(unrun=session.testscollected - sum(1 for test in self.tests.values() if test["titles"][0]))
+        self.record.note(unrun=session.testscollected - self.finished)
         self.record.end(0 if status == 5 else status)
 
 

@@ -1,7 +1,10 @@
 // Shapes of newer hosts that the real one cannot be made to take.
+import { rmSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
+import { CUT } from '../../src/engine/proof/output.ts'
 import { Host } from '../../src/host/host.ts'
 import { kindOfCall, namesOwnerRoute } from '../../src/host/tool-calls.ts'
+import { folderWith } from './scratch.ts'
 
 function hostWith(services: object) {
   const listeners: [string, Function][] = []
@@ -79,6 +82,28 @@ test.each([
   const { host } = hostWith({ shell, sandboxPolicy: { resolve: () => ({}) } })
   const request = { command: 'npm test', workdir: '/project', timeoutMs: 60_000, signal }
   expect(await host.runCommand(shift.lead, request)).toMatchObject(expected)
+})
+
+test.each([
+  [true, ['first', 'middle', 'last']],
+  [false, ['first', 'middle', 'last', CUT, 'last']],
+])('every line of a check is heard, from a spill that the host kept (%s) or gave up', async (isKept, expected) => {
+  const spill = folderWith({ spill: 'first\r\nmiddle\nlast' }).path('spill')
+  const reads = [{ delta: 'last', stdoutSpillPath: spill }]
+  const done = Promise.withResolvers<void>()
+  const readOutput = () => {
+    const read = reads.pop()
+    if (read) done.resolve()
+    else if (!isKept) rmSync(spill)
+    return read ?? { delta: '' }
+  }
+  const start = vi.fn<(spec: object) => object>(() => ({ done: done.promise, exitCode: 0, signal: null, readOutput }))
+  const { host } = hostWith({ shell: { resolve: (spec) => spec, start }, sandboxPolicy: { resolve: () => ({}) } })
+  const heard: string[] = []
+  const request = { command: 'npm test', workdir: '/project', timeoutMs: 60_000, signal, env: { A: 'b' } }
+  await host.runCommand(shift.lead, { ...request, onLine: (line) => heard.push(line) })
+  expect(start.mock.calls[0]![0]).toMatchObject({ env: { A: 'b' } })
+  expect(heard).toEqual(expected)
 })
 
 test('where the assembly has no tools, hidden ones are masked from the first step until the plugin unloads', async () => {

@@ -7,10 +7,7 @@ const STARTS_NOTHING =
   /^(?:test|\[\[?|true|false|:|echo|printf|cat|ls|grep|rg|diff|cmp|head|tail|tee|wc|sort|cut|tr|sed|jq|cd|exit|set|export|sleep|mkdir|rm|touch|git|fi|done|Test-Path|Select-String|Get-Content)(?:\s|$)/i
 const RUNS_ONE_SCRIPT =
   /^(?:node|python3?) +(?:-[epc] |(?!\S*(?:test|spec|jest|mocha|manage|node_modules))[\w./\\]\S*(?: +[\w./]\S*)* *$)/i
-const ENDS_QUIETLY = /^(?:echo|printf|true|exit|cd|popd|Pop-Location|rm|kill|fi|done|[)}]|\w+=\S*$)(?:\s|$)/i
 const RUNNER = /(?<![\w.-])(?:pytest|unittest|jest|vitest|mocha|ctest|prove|(?:go|cargo|dotnet) test|--test)(?![\w./-])/
-const LAUNCHER =
-  /^\S*(?:npm|yarn|bun|make|mvnw?|gradlew?|cargo|cmake|\(\w+\))\s(?:.*[\s:])?(?:test\S*|t|verify)(?:\s|\)|$)|^java .*junit|^tox\b/i
 const MANY_PACKAGES = /\s(?:-r|--recursive|-F|--filter|-ws|--workspaces|workspaces)\b/
 const MAX_COMMAND = 4_000
 
@@ -23,7 +20,6 @@ const stepsOf = (command: string): string[] =>
     .map((step) => step.trim().replace(LEAD_IN, ''))
     .filter(Boolean)
 
-const runsTests = (step: string): boolean => !STARTS_NOTHING.test(step) && (RUNNER.test(step) || LAUNCHER.test(step))
 const programsOf = (command: string): string[] => stepsOf(command).filter((step) => !STARTS_NOTHING.test(step))
 
 /** Whether it surely starts no test runner, so that it is not worth listening to more than its output. */
@@ -39,23 +35,4 @@ export function startsOneRunner(command: string, scripts: readonly string[]): bo
   const levels = [command, ...scripts.filter(Boolean)].map(programsOf)
   const isDirect = levels.some(([step = '']) => RUNNER.test(step))
   return isDirect && levels.every((steps) => steps.length === 1) && !MANY_PACKAGES.test(command)
-}
-
-/**
- * Whether red tests may have kept a later step from running, or may hide its failure. `runners` are those that ran,
- * and `failing` those of them with a red test.
- */
-export function hasStepAfterTests(command: string, runners: readonly string[], failing: readonly string[]): boolean {
-  const steps = stepsOf(command).filter((step) => !ENDS_QUIETLY.test(step))
-  const testSteps = steps.filter(runsTests)
-  const last = steps.at(-1) ?? ''
-  if (testSteps.length === 0) return programsOf(command).length > 1 && !/test|spec/i.test(last)
-  if (!runsTests(last)) return true
-  if (testSteps.length === 1) return false
-  // Several steps run tests, so the last one's runner must be known to have got its turn.
-  const [lastRunner, ...earlier] = testSteps
-    .toReversed()
-    .map((step) => RUNNER.exec(step)?.[0].replace('--test', 'node:test'))
-  if (lastRunner === undefined || earlier.includes(lastRunner)) return true
-  return !failing.includes(lastRunner) || runners.length < testSteps.length
 }

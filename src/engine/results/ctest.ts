@@ -1,7 +1,7 @@
 // CMake's ctest.
 import { explain, MAX_TESTS, type Finding, type Reader, type Reading } from './tally.ts'
 
-const RESULT = /^ *(?:\d+\/\d+)? +Test +#\d+: (.+?) \.+(?: {3}|\*{3})(\w.*)/
+const RESULT = /^(?: *\d+\/\d+)? +Test +#\d+: (.+?) \.+(?: {3}|\*{3})(\w.*)/
 const SUMMARY = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/
 const LISTED = /^\t *\d+ - (.+) \(([^()]+)\)/
 const LEFT_OUT = /^(Skipped|Disabled|Not Run \(Disabled\))/

@@ -45,10 +45,12 @@ const READERS: ReaderOf[] = [
 
 const MAX_LINE = 1_000
 const MAX_PACKAGES = 500
+/** Floods of lines are mostly like this. */
+const SAYS_NOTHING = /^(?:\d+|.)$/
 // oxlint-disable-next-line no-control-regex
 const ESCAPES = /\u001B(?:\[[\d;?]*[A-Za-z]|\]8;[^\u0007\u001B]*(?:\u0007|\u001B\\))|^\uFEFF/g
 /** As pnpm and Turborepo mark the lines of each package's script. */
-const PACKAGE_PREFIX = /^(?:([\w@./-]+) test[\w:-]*|([\w@./-]+):test[\w:-]*):(?: |$)/
+const PACKAGE_PREFIX = /^([\w@./-]+)[ :]test(?:[:-][\w-]+)*:(?: |$)/
 
 /** A line as a terminal would leave it. */
 export function plainLine(text: string): string {
@@ -107,10 +109,11 @@ export class OutputReader {
 
   /** Takes what `plainLine` returned. */
   line(text: string): void {
+    if (SAYS_NOTHING.test(text)) return
     this.isCut ||= text === CUT
     const isOwn = this.channels.get('')?.isMidRun === true || this.channels.size > MAX_PACKAGES
-    const [prefix = '', folder, name] = (!isOwn && PACKAGE_PREFIX.exec(text)) || []
-    this.channelOf(folder ?? name ?? '').line(text.slice(prefix.length))
+    const [prefix = '', folder = ''] = (!isOwn && PACKAGE_PREFIX.exec(text)) || []
+    this.channelOf(folder).line(text.slice(prefix.length))
   }
 
   /** One for each runner and package, whether or not it was seen. */

@@ -2,7 +2,7 @@
 import { keep, type Finding, type Reader, type Reading } from './tally.ts'
 
 const FILE = /^(?:\[[\d:]+\] )?(\S+\.\w+) \.{2,} ?(ok\b|skipped|$)/
-const PROBLEM = /^(\S+) +\(Wstat: (\d+).* Tests: \d+ Failed: (\d+)\)$/
+const PROBLEM = /^(\S+) +\(Wstat: (\d+)\b.* Tests: \d+ Failed: (\d+)\)$/
 const TOTALS = /^Files=\d+, Tests=(\d+),/
 
 export function readProve({ tallyOf, locate }: Reading): Reader {

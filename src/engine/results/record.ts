@@ -5,6 +5,7 @@ import { OUTCOMES, Tally, type Locate } from './tally.ts'
 const entry = z
   .object({
     runner: z.string().max(40),
+    folder: z.string(),
     script: z.string(),
     file: z.string(),
     titles: z.array(z.string()),
@@ -30,6 +31,14 @@ function entryIn(text: string): Entry | undefined {
   }
 }
 
+export interface Recorded {
+  tally: Tally
+  /** Where it ran, if that is known. */
+  folder?: string | undefined
+  /** The package script that it ran under. */
+  script: string
+}
+
 export class RunRecord {
   /** Undefined until its first line has named the runner. */
   tally: Tally | undefined
@@ -40,9 +49,8 @@ export class RunRecord {
     this.locate = locate
   }
 
-  /** The package script that it ran under. */
-  get script(): string {
-    return this.facts.script ?? ''
+  get origin(): Omit<Recorded, 'tally'> {
+    return { folder: this.facts.folder, script: this.facts.script ?? '' }
   }
 
   line(text: string): void {
@@ -61,12 +69,9 @@ export class RunRecord {
     const { tally } = this
     const { exitCode, unrun = 0, file, crash } = this.facts
     if (!tally) return
-    const { passed, failed, skipped } = tally.counts
-    const isUnexplained = exitCode !== 0 && failed === 0
+    const isUnexplained = exitCode !== 0 && !tally.hasFailures
     if (isUnexplained && file !== undefined) this.add({ file, message: crash ?? 'Its process failed.' }, 'failed')
-    // Some runners fail for having found no test, which the counts say.
-    const foundNone = passed + skipped === 0 && file === undefined && ['jest', 'vitest'].includes(tally.runner)
-    if (exitCode === undefined || unrun > 0 || (isUnexplained && !foundNone)) tally.cutShort()
+    if (exitCode === undefined || unrun > 0 || isUnexplained) tally.cutShort()
   }
 
   private add({ file: path, titles = [], message }: Entry, outcome: (typeof OUTCOMES)[number]): void {

@@ -2,7 +2,7 @@
 import { countOf, explain, type Finding, type Reader, type Reading } from './tally.ts'
 
 const FAILURE = /^ FAIL {2}(?:\|[^|]*\| )?(\S+\.\w+)(?: > (.*)| \[ .* \])$/
-const SUMMARY = /^ {6}Tests {2}(no tests|\d+ \w+.*\((\d+)\))$/
+const SUMMARY = /^ {6}Tests {2}(no tests|\d+ \w.*\((\d+)\))$/
 const FILES = /^ Test Files {2}.*\((\d+)\)$/
 const TROUBLE = /^(⎯+ (Failed Suites|Unhandled Errors)| {5}Errors {2}\d+ error|ERROR: Coverage for )/
 const ANY_OUTCOME = 'passed|failed|skipped|todo|expected fail'

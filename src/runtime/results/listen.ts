@@ -4,6 +4,7 @@ import { reportOf } from '../../engine/results/merge.ts'
 import { OutputReader, plainLine } from '../../engine/results/output.ts'
 import type { TestReport } from '../../engine/results/report.ts'
 import { Stops, type Launch } from '../../engine/results/stops.ts'
+import { traitsOf } from '../../shell/checks/traits.ts'
 import { removeFolder } from '../../workspace/scratch-places.ts'
 import { locateIn } from './locate.ts'
 import { installPreloads } from './preloads.ts'
@@ -37,6 +38,12 @@ function preloadsIn(folder: string, launch: Launch): Record<string, string> {
   }
 }
 
+/** For the script of a package, which the command itself may not show. */
+function doesMoreThanTest(script: string): boolean {
+  const { goesOnAfterTests, sharesExitCode } = traitsOf('bash', script)
+  return goesOnAfterTests || sharesExitCode
+}
+
 export function listenForResults(request: ListenRequest): ResultListener {
   const { root, command } = request
   const mayRunTests = !isPlain(command)
@@ -44,7 +51,7 @@ export function listenForResults(request: ListenRequest): ResultListener {
   const locate = locateIn(root)
   const launch = { command, recipes: recipesOf(root, command, locate) }
   const env = folder === undefined ? {} : preloadsIn(folder, launch)
-  const [output, stops, files] = [new OutputReader(locate), new Stops(launch), new ReportFiles(root)]
+  const [output, stops, files] = [new OutputReader(locate), new Stops(launch, doesMoreThanTest), new ReportFiles(root)]
   return {
     env,
     onLine(line) {

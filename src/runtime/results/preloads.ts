@@ -1,5 +1,5 @@
 // Puts the package's preloads where a sandboxed command can load them, and returns the variables that make it do so.
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Launch } from '../../engine/results/stops.ts'
 import { PACKAGE_ROOT } from '../playbook/load.ts'
@@ -39,6 +39,8 @@ function installShims(folder: string, preloads: string, text: string): Record<st
 }
 
 export function installPreloads(place: string, { command, recipes }: Launch): Record<string, string> {
+  // Nothing that was put there earlier may pass for a result.
+  rmSync(place, { recursive: true, force: true })
   mkdirSync(join(place, RUNS), { recursive: true, mode: 0o700 })
   // The preloads know their own entries in these variables by their real path.
   const folder = realpathSync(place)

@@ -1,15 +1,12 @@
 // Reads what the preloads and shims left in a run's folder.
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Heard } from '../../engine/results/merge.ts'
 import { KEPT_OUTPUT, plainLine } from '../../engine/results/output.ts'
-import { RunRecord } from '../../engine/results/record.ts'
+import { RunRecord, type Recorded } from '../../engine/results/record.ts'
 import { Tally, type Locate, type Reader } from '../../engine/results/tally.ts'
 import { readTap } from '../../engine/results/tap.ts'
 import { readLines } from './files.ts'
 import { RUNS, SPOOLED_TAP } from './preloads.ts'
-
-type Recorded = Heard['recorded'][number]
 
 const namesIn = async (folder: string): Promise<string[]> =>
   (await readdir(folder, { recursive: true }).catch(() => [])).toSorted()
@@ -22,12 +19,12 @@ async function feed(reader: Reader, ...paths: string[]): Promise<void> {
 async function readRun(stem: string, locate: Locate): Promise<Recorded[]> {
   const record = new RunRecord(locate)
   await readLines(`${stem}.run`, (line) => record.line(line))
-  const { tally, script } = record
+  const { tally, origin } = record
   if (!tally) return []
   const reader = KEPT_OUTPUT.get(tally.runner)?.({ tallyOf: () => tally, locate })
   if (reader) await feed(reader, `${stem}.out`, `${stem}.err`)
   record.end()
-  return [{ tally, script }]
+  return [{ tally, ...origin }]
 }
 
 /** prove keeps each test file's TAP under that file's path. */
