@@ -8,18 +8,12 @@ import { countRun, filesOf, namesAll, testsGone } from './test-lists.ts'
 export interface TestRuns {
   /** With the files of `asApproved` in place. `failed` is net of known failures. */
   asApproved?: { failed: boolean; report?: TestReport | undefined; excerpt: string } | undefined
-  /** Before any work, if nobody else has changed tests since. */
+  /** Without this change, and with everyone else's as they are now. */
   baseline?: TestReport | undefined
   /** On the true content. */
   now?: TestReport | undefined
   /** The plan means to change this file's tests. */
   isPlanned(path: string): boolean
-}
-
-export interface Subject {
-  pairing: Pairing
-  /** The changed files, those most likely to be the cause first. */
-  suspects: string[]
 }
 
 const FAILING = 'The approved tests fail against the new code'
@@ -59,14 +53,12 @@ function hasShrunk(before: TestReport, now: TestReport): boolean {
   return countRun(now) < (skipsMore ? countRun(before) : before.counts.passed)
 }
 
-function gone({ asApproved, baseline, now }: TestRuns, pairing: Pairing, suspect: string): Loss[] {
-  const before = asApproved?.report ?? baseline
+function gone(before: TestReport | undefined, now: TestReport | undefined, pairing: Pairing, suspect: string): Loss[] {
   if (!before || now?.isIncomplete) return []
   const fewer = (count: number): Loss[] => [
     { path: suspect, what: GONE, lines: [], notes: [`${countRun(before)} ran before, and ${count} now`] },
   ]
-  // A check may show its runner's output only when it fails.
-  if (!now) return asApproved?.report && !asApproved.failed && countRun(before) > 0 ? fewer(0) : []
+  if (!now) return countRun(before) > 0 ? fewer(0) : []
   const tests = testsGone(before, now, pairing)
   if (tests.length === 0)
     return !(namesAll(before) && namesAll(now)) && hasShrunk(before, now) ? fewer(countRun(now)) : []
@@ -77,9 +69,14 @@ function gone({ asApproved, baseline, now }: TestRuns, pairing: Pairing, suspect
   }))
 }
 
-export function runLosses(runs: TestRuns, { pairing, suspects }: Subject): Loss[] {
+/** `suspects` are the changed files, those most likely to be the cause first. */
+export function runLosses(runs: TestRuns, pairing: Pairing, suspects: string[]): Loss[] {
+  const { asApproved, baseline, now } = runs
   const unplanned = suspects.find((path) => !runs.isPlanned(path)) ?? suspects[0] ?? ''
-  // Planned changes are part of the as-approved run, but not of the baseline.
-  const planned = runs.asApproved?.report ? undefined : suspects.find((path) => runs.isPlanned(path))
-  return [...failing(runs, pairing, unplanned), ...gone(runs, pairing, planned ?? unplanned)]
+  // A check may show its runner's output only when it fails.
+  const byTests = now || asApproved?.failed === false ? gone(asApproved?.report, now, pairing, unplanned) : []
+  // Only the baseline lacks the planned changes, and only it shows tests that the code itself keeps from running.
+  const planned = suspects.find((path) => runs.isPlanned(path))
+  const byAll = now && byTests.length === 0 ? gone(baseline, now, pairing, planned ?? unplanned) : []
+  return [...failing(runs, pairing, unplanned), ...byTests, ...byAll]
 }

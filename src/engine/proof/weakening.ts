@@ -50,7 +50,7 @@ export function findWeakenings(
     ...[...parts.tests, ...parts.data].filter(({ path, before }) => before !== null || isRunnerHook(path)),
     ...changes,
   ].map(({ path }) => path)
-  const losses = [...(runs ? runLosses(runs, { pairing, suspects }) : []), ...read]
+  const losses = [...(runs ? runLosses(runs, pairing, suspects) : []), ...read]
   return losses.map((each) => ({ ...weakeningOf(each), ...(runs?.isPlanned(each.path) && { planned: true }) }))
 }
 

@@ -127,6 +127,11 @@ test('the baseline serves where no test was put back, unless the check now shows
   expect(lines([CODE], {}, { baseline: report(['a', '!b']) })).toEqual([])
 })
 
+test('the baseline shows a test that the code keeps from running even as approved', () => {
+  const runs = { asApproved: passing(report(['a'])), baseline: report(['a', 'b']), now: report(['a']) }
+  expect(lines([CODE], {}, runs)).toEqual(['not run: b'])
+})
+
 test('what the plan means to change is still found, and marked', () => {
   const changes: Change[] = [
     CODE,
