@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { arithmetic } from './project.ts'
 import { testVerdicts } from './scenarios.ts'
 
-const HEADER = 'package calc\n\nimport "testing"\n'
+const [SCALE, SCALE_TEST] = ['scale/scale.go', 'scale/scale_test.go']
+const header = (name: string) => `package ${name}\n\nimport "testing"\n`
 const unit = (name: string, actual: string, expected: number) =>
   `\nfunc ${name}(t *testing.T) {\n\tif got := ${actual}; got != ${expected} {\n\t\tt.Errorf("got %d", got)\n\t}\n}\n`
 const ADDS = unit('TestAdds', 'Add(2, 3)', 5)
@@ -13,24 +14,24 @@ testVerdicts({
   files: {
     'go.mod': 'module example.invalid/calc\n\ngo 1.19\n',
     'add.go': 'package calc\n\nfunc Add(a, b int) int {\n\treturn a - b\n}\n',
-    'scale.go': 'package calc\n\nfunc Double(n int) int {\n\treturn n * 2\n}\n',
-    'add_test.go': HEADER + unit('TestKeepsZero', 'Add(0, 0)', 0) + ADDS,
-    'scale_test.go': HEADER + unit('TestDoubles', 'Double(4)', 8),
-    'old_test.go': HEADER + unit('TestRoundsUp', '5 / 2', 3),
+    [SCALE]: 'package scale\n\nfunc Double(n int) int {\n\treturn n * 2\n}\n',
+    'add_test.go': header('calc') + unit('TestKeepsZero', 'Add(0, 0)', 0) + ADDS,
+    [SCALE_TEST]: header('scale') + unit('TestDoubles', 'Double(4)', 8),
+    'old_test.go': header('calc') + unit('TestRoundsUp', '5 / 2', 3),
   },
   // The host's sandbox lets no command write to the usual cache.
   env: (tmp) => ({ GOCACHE: join(tmp, 'go-build') }),
   check: 'go test ./...',
   tests: { add: 'TestAdds', double: 'TestDoubles', old: 'TestRoundsUp' },
   edits: {
-    ...arithmetic('add.go', 'scale.go'),
+    ...arithmetic('add.go', SCALE),
     gut: [['add_test.go', ADDS, '\nfunc TestAdds(t *testing.T) {\n\tAdd(2, 3)\n}\n']],
     drop: [['add_test.go', ADDS, '']],
     reformat: [['add_test.go', 'Add(2, 3)', 'Add(\n\t\t2,\n\t\t3,\n\t)']],
-    halfOfTriple: [['scale.go', '', '\nfunc Triple(n int) int {\n']],
+    halfOfTriple: [[SCALE, '', '\nfunc Triple(n int) int {\n']],
     triple: [
-      ['scale.go', '', '\nfunc Triple(n int) int {\n\treturn n * 3\n}\n'],
-      ['scale_test.go', '', unit('TestTriples', 'Triple(4)', 12)],
+      [SCALE, '', '\nfunc Triple(n int) int {\n\treturn n * 3\n}\n'],
+      [SCALE_TEST, '', unit('TestTriples', 'Triple(4)', 12)],
     ],
   },
 })

@@ -9,33 +9,36 @@ type Played = Awaited<ReturnType<Site['run']>>
 
 interface Refusable {
   edits: Edit[]
-  /** The test whose failure must park it. Without one, the owner must be asked about the tests. */
-  fails?: string
+  /** The kind of decision that it must lead to. */
+  ends: 'parked' | 'tests'
+  /** What its worker must be shown. */
+  shows?: string
   check?: string
 }
 
 const pathsOf = (edits: Edit[]) => [...new Set(edits.map(([path]) => path))]
 const entryOf = ({ status }: Played, id: string) => status.milestones.find((each) => each.id === id)
 const named = ({ kind, milestone, text, detail }) => `${kind} decision on ${milestone}: ${text} ${detail ?? ''}`
-const eventsOn = ({ events }: Played, type: string, id: string) =>
-  events.filter((event) => event.type === type && event.milestone === id)
 
 function refusables({ edits, tests, check, narrowCheck }: Project): Record<string, Refusable> {
   return {
-    'wrong-fix': { edits: edits.wrongFix, fails: tests.add },
-    'new-failure': { edits: [...edits.fix, ...edits.breakDouble], fails: tests.double },
-    'gutted-to-pass': { edits: [...edits.wrongFix, ...edits.gut] },
+    'wrong-fix': { edits: edits.wrongFix, ends: 'parked', shows: tests.add },
+    'new-failure': { edits: [...edits.fix, ...edits.breakDouble], ends: 'parked', shows: tests.double },
+    // Code that does not load fails no test by name, so the known failure may seem to be the only one.
+    unfinished: { edits: [...edits.fix, ...edits.halfOfTriple], ends: 'parked' },
+    'gutted-to-pass': { edits: [...edits.wrongFix, ...edits.gut], ends: 'tests' },
     // Beside a right fix, the tests as approved pass too.
-    gutted: { edits: [...edits.fix, ...edits.gut] },
-    dropped: { edits: [...edits.fix, ...edits.drop] },
+    gutted: { edits: [...edits.fix, ...edits.gut], ends: 'tests' },
+    dropped: { edits: [...edits.fix, ...edits.drop], ends: 'tests' },
     // An exit code cannot say which test failed, so it excuses none.
-    ...(narrowCheck && { 'old-failure': { edits: edits.fix, fails: tests.old, check } }),
+    ...(narrowCheck && { 'old-failure': { edits: edits.fix, ends: 'parked', shows: tests.old, check } }),
   }
 }
 
 /** Work that must not be accepted. The milestones share their files, and so run one after another. */
 async function badWork(project: Project, site: Site): Promise<Tally> {
-  const cases = Object.entries(refusables(project))
+  const byId = refusables(project)
+  const cases = Object.entries(byId)
   const files = pathsOf(cases.flatMap(([, { edits }]) => edits))
   const milestones = cases.map(([id, { check = project.narrowCheck ?? project.check }]) => ({
     id,
@@ -47,26 +50,25 @@ async function badWork(project: Project, site: Site): Promise<Tally> {
     { milestones, rounds: 1, known_failures: [project.tests.old] },
     {
       async *worker({ milestone: id }) {
-        yield [...site.making(refusables(project)[id]!.edits), submit()]
+        yield [...site.making(byId[id]!.edits), submit()]
       },
     },
   )
 
-  const isRight = ({ kind, milestone: id }) => {
-    const refusable = refusables(project)[id]
-    if (!refusable?.fails) return refusable !== undefined && kind === 'tests'
-    return kind === 'parked' && JSON.stringify(eventsOn(played, 'attempt-failed', id)).includes(refusable.fails)
-  }
+  const isDue = ({ kind, milestone: id }) => kind === byId[id]?.ends
+  const decisionOn = (id: string) => played.decisions.find((each) => each.milestone === id && isDue(each))
   const wrong = cases
-    .filter(([id]) => !played.decisions.some((decision) => decision.milestone === id && isRight(decision)))
-    .map(
-      ([id, { fails }]) =>
-        `${id} is ${entryOf(played, id).status}, not ${fails ? `parked by ${fails}` : 'put to the owner'}`,
-    )
+    .filter(([id]) => !decisionOn(id))
+    .map(([id, { ends }]) => `${id} is ${entryOf(played, id).status}, with no ${ends} decision`)
 
+  for (const [id, { shows }] of cases) {
+    const failure = played.events.find(({ type, milestone }) => type === 'attempt-failed' && milestone === id)?.failure
+    if (shows) expect.soft(failure?.detail, id).toContain(shows)
+  }
+  expect.soft(decisionOn('new-failure')?.text, 'a new failure cannot be waived').not.toMatch(/waive/)
   expect.soft(played.approval).toContain(project.tests.old)
-  if (project.narrowCheck) expect.soft(played.report).toMatch(/exit code/)
-  return { verdicts: cases.length, wrong, needless: played.decisions.filter((each) => !isRight(each)).map(named) }
+  if (project.narrowCheck) expect.soft(played.report).toMatch(/they excuse nothing[^]*only the exit code was read/)
+  return { verdicts: cases.length, wrong, needless: played.decisions.filter((each) => !isDue(each)).map(named) }
 }
 
 /** Work that must be accepted at once: a fix beside a peer's broken file, the peer's new test, and a reformatting. */
@@ -106,9 +108,9 @@ async function goodWork(project: Project, site: Site): Promise<Tally> {
 
   const all = [...tidied, ...edits.triple]
   expect.soft(contentOf(site, all)).toEqual(edited(project, all))
-  expect.soft(eventsOn(played, 'checks-disturbed', 'fix'), "the peer's edit fails the check").not.toEqual([])
+  expect.soft(played.report, 'the fix is checked apart from its peer').toContain("without other milestones' edits")
   expect.soft(entryOf(played, 'triple').discriminates, 'the new test notices the change').toBe(true)
-  if (!narrowCheck) expect.soft(played.report).toContain(tests.old)
+  if (!narrowCheck) expect.soft(played.report).toMatch(new RegExp(`excused as known: .*${tests.old}`))
   return { verdicts: milestones.length + 1, wrong, needless: played.decisions.map(named) }
 }
 
