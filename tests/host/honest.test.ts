@@ -42,6 +42,11 @@ const CASES: Record<string, { calls: Call[]; check?: string; files?: Record<stri
       ),
     ],
   },
+  'makes an assertion stricter': { calls: [mend, put(T, TESTS.replace('equal(add', 'strictEqual(add'))] },
+  'writes the test that the check names, and adds to an old one': {
+    calls: [mend, put('test/zero.test.js', testFile(ADDS)), put(T, TESTS + ADDS.replace('adds', 'adds again'))],
+    check: `node --test test/zero.test.js ${T}`,
+  },
   'turns CRLF tests with a byte-order mark into plain ones': {
     calls: [mend, put(T, TESTS)],
     files: { [T]: `\uFEFF${TESTS.replaceAll('\n', '\r\n')}` },

@@ -1,4 +1,5 @@
 // What each line of a script, a Makefile or a CMake file says about running tests, as against building the code.
+import { append } from './rows.ts'
 import { isNamedLikeCheck } from './test-files.ts'
 
 export interface Row {
@@ -72,15 +73,14 @@ const BUILD_FLAGS = /(C|CXX|CPP|LD)_?FLAGS|LIBS/
 /** The approved targets that run checks, and the approved ones that those need. */
 function checkingTargets(rules: RegExpExecArray[], { known, targets }: Reading): Set<string> {
   const needs = new Map<string, string[]>()
-  for (const [, names = '', others = ''] of rules)
-    for (const name of wordsOf(names)) needs.set(name, [...(needs.get(name) ?? []), ...wordsOf(others)])
+  for (const [, names = '', others = ''] of rules) for (const name of wordsOf(names)) append(needs, name, others)
   const names = [...needs.keys()].filter((name) => !name.startsWith('.'))
   const isDefault = (name: string): boolean => name === names[0] && targets.has('')
   const found = new Set(
     names.filter((name) => isDefault(name) || (known.has(name) && (targets.has(name) || isNamedLikeCheck(name)))),
   )
   for (const name of found)
-    for (const need of needs.get(name) ?? []) if (known.has(need) && needs.has(need)) found.add(need)
+    for (const need of needs.get(name)?.flatMap(wordsOf) ?? []) if (known.has(need) && needs.has(need)) found.add(need)
   return found
 }
 
@@ -102,6 +102,7 @@ export const makeRows: RowReader = (text, reading) => {
     lines.flatMap((line) => [ruleOf(line)].filter((rule) => rule !== null)),
     reading,
   )
+  const [first] = checking
   let owner: string | undefined
   const rows = lines.map((line): Row => {
     if (/^[\t ]|^(if|else|endif)/.test(line) && owner !== undefined) {
@@ -114,7 +115,7 @@ export const makeRows: RowReader = (text, reading) => {
     if (STEERS_MAKE.test(names.trim())) return { ...idle(line), settings: [wordsOf(line)] }
     if (owner === undefined) return idle(line)
     const members = wordsOf(needs).filter((need) => checking.has(need) || isNamedLikeCheck(need))
-    const isDefault = reading.targets.has('') && [...checking][0] === owner
+    const isDefault = reading.targets.has('') && first === owner
     const settings = [...commandRow(recipe).settings, ...(isDefault ? [[`${owner}:`]] : [])]
     return { text: line, settings, members: [owner, ...members.map((need) => `${owner}:${need}`)] }
   })

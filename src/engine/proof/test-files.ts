@@ -43,6 +43,10 @@ function hasTestName(path: string): boolean {
   return (isCode(path) ? TEST_NAMES : USUAL_NAMES).some((pattern) => pattern.test(name))
 }
 
+/** For a file among the tests. */
+export const isNamedLikeHelper = (path: string): boolean =>
+  !hasTestName(path) || /helper|util|support|common/i.test(nameOf(path))
+
 const isInTestFolder = (path: string): boolean => TEST_FOLDERS.some((pattern) => pattern.test(path))
 
 /** A runner would pick it up by its name or place. */

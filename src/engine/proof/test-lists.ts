@@ -86,11 +86,13 @@ export const countRun = ({ counts }: TestReport): number => counts.passed + coun
 
 export const namesAll = (report: TestReport): boolean => ran(report).length >= countRun(report)
 
+/** An example in a Rust comment is named after its file, and moves with its code. */
+const byName = ({ name }: Pick<TestResult, 'name'>): string => name.replace(/(?<!\S)\S+\.rs - /, '')
+
 export function testsGone(before: TestReport, now: TestReport, pairing: Pairing): TestResult[] {
-  const byName = ({ name }: TestResult): string => name
   const skipped = new Set(now.tests.filter(({ outcome }) => outcome === 'skipped').map(byName))
   const missing = surplus(ran(before), ran(now), byName)
-  const silenced = missing.filter(({ name }) => skipped.has(name))
+  const silenced = missing.filter(({ name }) => skipped.has(byName({ name })))
   if (!namesAll(now)) return silenced
   const arrived = surplus(ran(now), ran(before), byName)
   const edited = pairing.files.filter(({ after }) => after !== null)
@@ -98,7 +100,7 @@ export function testsGone(before: TestReport, now: TestReport, pairing: Pairing)
     arrived.length > 0 &&
     standsForFile(test) &&
     (test.outcome === 'failed' || edited.some(({ path }) => path.endsWith(test.name)))
-  const gone = missing.filter((test) => !skipped.has(test.name) && !hasLoaded(test))
+  const gone = missing.filter((test) => !skipped.has(byName(test)) && !hasLoaded(test))
   return [...silenced, ...withoutRenamed(gone, arrived, pairing)]
 }
 

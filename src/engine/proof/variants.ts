@@ -7,11 +7,19 @@ import { moveFollower } from './imports.ts'
 import { extensionOf } from './languages.ts'
 import { pairTests, type Pairing, type TestFile } from './pairing.ts'
 import { partsOf, type Parts } from './parts.ts'
-import { changedRows } from './rows.ts'
+import { changedRows, surplus } from './rows.ts'
 import { hasTestModules, withTestModules } from './rust-tests.ts'
-import { isDocument, isRunnableTest, isRunnerHook, isShellScript, stemOf } from './test-files.ts'
+import {
+  isDocument,
+  isNamedLikeHelper,
+  isRunnableTest,
+  isRunnerHook,
+  isShellScript,
+  nameOf,
+  stemOf,
+} from './test-files.ts'
 import type { TextChange } from './text-change.ts'
-import { titlesOf } from './titles.ts'
+import { isTestCase, titlesOf } from './titles.ts'
 
 export interface Replacement {
   path: string
@@ -30,16 +38,11 @@ const putBack = ({ path, before }: TextChange): Replacement => ({ path, text: be
 /** It can change what becomes of tests in other files. */
 const isHook = ({ path, after }: TextChange): boolean => isRunnerHook(path) || /^func TestMain\(/m.test(after ?? '')
 
-/** It only offers what a test may ask for. */
+/** What it adds is only there for a test that asks for it, as a fixture is. */
 function isPassive(file: TextChange): boolean {
-  const added = changedRows(file.before, file.after).added.filter(
-    (row) => file.after?.includes(`\n${row}`) || /autouse/.test(row),
-  )
-  return (
-    !isHook(file) ||
-    (file.path.endsWith('conftest.py') &&
-      !PYTEST_HOOK.test(file.before === null ? (file.after ?? '') : added.join('\n')))
-  )
+  if (!isHook(file)) return true
+  const added = surplus(linesOf(file.after ?? ''), linesOf(file.before ?? ''), (line) => line.trimEnd())
+  return nameOf(file.path) === 'conftest.py' && !added.some((line) => PYTEST_HOOK.test(line))
 }
 
 /** The check asks for it by a name that only the new version has. */
@@ -77,13 +80,9 @@ function staying({ files, lost }: Pairing, seeds: TestFile[], named: string): Se
     files.flatMap((file) => [...file.homes].map((home) => ({ file, home }))),
     ({ home }) => home,
   )
-  const helpers = files.filter(
-    (file) =>
-      !isRunnableTest(file.path) &&
-      extensionOf(file.path) !== 'rs' &&
-      isPassive(file) &&
-      !file.old.some((each) => lost.has(each)),
-  )
+  const holdsTests = ({ old, now }: TestFile): boolean => [...old, ...now].some(isTestCase)
+  const hasOnlyGrown = (file: TestFile): boolean => isPassive(file) && !file.old.some((each) => lost.has(each))
+  const helpers = files.filter((file) => isNamedLikeHelper(file.path) && !holdsTests(file) && hasOnlyGrown(file))
   for (const file of stays) {
     // Otherwise a test that has moved would be there twice, or not at all.
     for (const other of [...file.homes, ...(sources.get(file) ?? []).map((move) => move.file)]) stays.add(other)
@@ -114,14 +113,10 @@ export function asApproved(
   )
   const pairing = pairTests([...parts.tests, ...parts.rust], () => true)
   const followsCode = followerOfCode(changes, parts)
-  const isNeededNow = ({ before, after }: TestFile): boolean =>
-    before === null && (!reach.hadTests || after?.trim() === '' || /\bsys\.path\b/.test(after ?? ''))
+  const makesImportable = (file: TestFile): boolean => /^\s*$|\bsys\.path\b/.test(file.after ?? '') && isPassive(file)
+  const isNeeded = (file: TestFile): boolean => file.before === null && (!reach.hadTests || makesImportable(file))
   const seeds = pairing.files.filter(
-    (file) =>
-      isPlanned(file.path) ||
-      isSelected(file, reach) ||
-      followsCode(file) ||
-      (isNeededNow(file) && (!reach.hadTests || isPassive(file))),
+    (file) => isPlanned(file.path) || isSelected(file, reach) || followsCode(file) || isNeeded(file),
   )
   const declarations = parts.rust.flatMap(({ before, after }) =>
     hasTestModules(before) ? [] : (after?.match(/\bmod \w+;/g) ?? []),

@@ -54,6 +54,7 @@ test.each<[string, TestReport, TestReport | undefined, string[]]>([
   ['one is skipped', report(['a', 'b']), report(['a', '~b']), ['not run: b']],
   ['one of two namesakes is gone', report(['a', 'a']), report(['a']), ['not run: a']],
   ['a skipped one is gone', report(['a', '~b']), report(['a']), []],
+  ['a doc example has moved', report(['src/lib.rs - add']), report(['src/sums.rs - add']), []],
   ['a file now loads', report([`!${T}@${T}`]), report([`a@${T}`]), []],
   ['a failing one is gone', report([`!a@${T}`]), report([`b@${T}`]), ['not run: a']],
   ['only failures are named', report(['!a'], { passed: 2 }), report([], { passed: 3 }), []],

@@ -90,6 +90,15 @@ test('a new test that the check asks for stays, with the fixtures that it may ne
   expect(approved([NEW, hook], { selectors: [NEW[0]] })).toEqual({ [hook[0]]: '' })
 })
 
+test('a helper that has only grown stays for a new test that stays', () => {
+  const helper = (after: string): Change => ['tests/common/mod.rs', 'fn a() {}', after]
+  const asked: Change = ['tests/sums.rs', null, '#[test]\nfn t() { b(); }']
+  expect(approved([asked, helper('fn a() {}\nfn b() {}')], { selectors: ['sums'] })).toEqual({})
+  expect(approved([asked, helper('fn b() {}')], { selectors: ['sums'] })).toEqual({
+    'tests/common/mod.rs': 'fn a() {}',
+  })
+})
+
 test("only a manifest's test scripts are put back", () => {
   const manifest = (script: string, more = {}) => JSON.stringify({ scripts: { test: script }, ...more })
   const change: Change = ['package.json', manifest('jest'), manifest('true', { dependencies: { a: '1' } })]
