@@ -14,6 +14,7 @@ import { bootFigures, overheadFigures } from './overhead.ts'
 import { panelFigures } from './panel.ts'
 import { promptFigures } from './prompts.ts'
 import { proofFigures } from './proof.ts'
+import { queueFigures } from './queue.ts'
 import { shellFigures } from './shell.ts'
 import { killFigures, storeFigures } from './store.ts'
 
@@ -34,6 +35,7 @@ const ONCE: Record<string, (seed: number) => Figure[] | Promise<Figure[]>> = {
   shell: shellFigures,
   sweep: sweepFigures,
   scheduling: schedulingFigures,
+  queue: queueFigures,
   kills: killFigures,
   crashes: crashFigures,
 }

@@ -1,13 +1,12 @@
 // How well a long campaign keeps its slots full, and whether it survives being killed.
-import { rmSync } from 'node:fs'
+
 import { setTimeout } from 'node:timers/promises'
 import { CRASH_POINTS, crashAndResume } from '../harness/crash.ts'
-import { boot, newPlace, scratchFolder } from '../harness/dsh.ts'
-import { timedEventsIn } from '../harness/events.ts'
-import { startModel, teamwork, write } from '../harness/model.ts'
+import { teamwork, write } from '../harness/model.ts'
 import { seeded } from '../harness/random.ts'
-import { BUILT_PLUGIN } from './campaigns.ts'
+
 import { median, repeated, type Figure } from './figures.ts'
+import { scriptedRun, spanOf, type Journal } from './scripted-run.ts'
 
 const [MILESTONES, PARALLEL, KILLS] = [50, 4, 30]
 
@@ -26,9 +25,7 @@ function lowerBound(jobs: Job[]): number {
 }
 
 /** Runs the jobs as milestones. Returns the journal, and when each worker's first request reached the model. */
-async function run(jobs: Job[]): Promise<{ events: ReturnType<typeof timedEventsIn>; began: Map<string, number> }> {
-  const folder = scratchFolder()
-  const place = newPlace(folder)
+async function run(jobs: Job[]): Promise<{ events: Journal; began: Map<string, number> }> {
   const began = new Map<string, number>()
   const milestones = jobs.map(({ id, blocked_by }) => ({
     id,
@@ -37,31 +34,12 @@ async function run(jobs: Job[]): Promise<{ events: ReturnType<typeof timedEvents
     files: [`${id}.txt`],
     check: `test -f ${id}.txt`,
   }))
-  const model = await startModel(async function* ({ role, milestone }) {
-    if (role === 'chat') {
-      yield teamwork('init', { objective: 'Write files' })
-      yield teamwork('plan', { milestones, budget: { parallel: PARALLEL } })
-      yield teamwork('approve')
-    } else if (role === 'worker') {
-      began.set(milestone, Date.now())
-      await setTimeout(jobs.find(({ id }) => id === milestone)?.ms)
-      yield [write(`${milestone}.txt`, 'done'), teamwork('submit')]
-    } else if (role === 'critic') yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
-    else yield teamwork('final', { verdicts: [{ result: 'ACHIEVED' }] })
+  const events = await scriptedRun({ milestones, budget: { parallel: PARALLEL } }, async function* ({ milestone }) {
+    began.set(milestone, Date.now())
+    await setTimeout(jobs.find(({ id }) => id === milestone)?.ms)
+    yield [write(`${milestone}.txt`, 'done'), teamwork('submit')]
   })
-  const patch = [{ insert: [{ id: 'teamwork', name: BUILT_PLUGIN, config: { approval: 'auto' } }] }]
-  try {
-    const { code, stderr } = await boot(place, 'headless', ['Write files'], {
-      modelUrl: model.url,
-      patch,
-      timeoutMs: 180_000,
-    }).exited
-    if (code !== 0) throw new Error(`The run failed: ${stderr}`)
-    return { events: timedEventsIn(place.workspace), began }
-  } finally {
-    model.close()
-    rmSync(folder, { recursive: true, force: true })
-  }
+  return { events, began }
 }
 
 export async function schedulingFigures(): Promise<Figure[]> {
@@ -82,9 +60,7 @@ export async function schedulingFigures(): Promise<Figure[]> {
     ms: 2_000 + random.below(4_000),
   }))
   const { events } = await run(jobs)
-  const span =
-    (events.findLast(({ type }) => type === 'milestone-accepted')?.at ?? Infinity) -
-    (events.find(({ type }) => type === 'attempt-started')?.at ?? 0)
+
   return [
     {
       name: "From an acceptance to its dependent's first request, median",
@@ -94,7 +70,7 @@ export async function schedulingFigures(): Promise<Figure[]> {
     },
     {
       name: '50 milestones, against the best possible schedule',
-      value: span / lowerBound(jobs),
+      value: spanOf(events) / lowerBound(jobs),
       unit: 'times',
       target: 1.1,
     },

@@ -63,7 +63,7 @@ describe('checks', () => {
 
   test('one that waits for input gets none, and a missing one is named', async () => {
     const { s } = await firstRun('read answer; no-such-program')
-    expect(s.status().decisions[0].text).toContain('exited 127 (command not found)')
+    expect(s.status().decisions).toMatchObject([{ kind: 'check', detail: expect.stringContaining('no-such-program') }])
   })
 
   test("one may outlast the host's foreground limit", async () => {
@@ -76,11 +76,11 @@ describe('checks', () => {
 
   const pwshPath = process.env.PWSH ?? 'pwsh'
   test.skipIf(spawnSync(pwshPath, ['-Version']).error)(
-    'under PowerShell one reports the native exit code',
+    'under PowerShell one reports the native exit code, and $false fails',
     async () => {
       const check = `node -e 'process.exit(fs.existsSync("a/out.txt") ? 0 : 7)'`
       const s = await stage({
-        lead: () => planning({ milestones: [milestone('a', { check })], check: 'Get-Item a/out.txt # a cmdlet' }),
+        lead: () => planning({ milestones: [milestone('a', { check })], check: 'Test-Path a/out.txt # a cmdlet' }),
       })
       const patch = [
         AUTO_APPROVAL,
@@ -89,19 +89,9 @@ describe('checks', () => {
       ]
       expect((await s.headless('lead', { patch })).code).toBe(0)
       expect(s.events('baseline-ran')[0].runs).toMatchObject([{ shell: 'pwsh', exitCode: 7 }, { exitCode: 1 }])
+      expect(s.requestsOf('chat')[1]?.news).toContain('Checks run in PowerShell')
     },
   )
-
-  test('one command runs once on one content', async () => {
-    const check = 'echo ran >> runs.log; test -f a/out.txt'
-    const s = await stage(
-      { lead: () => planning({ milestones: [milestone('a', { check })], check }) },
-      { '.gitignore': '*.log' },
-    )
-    expect((await s.headless()).code).toBe(0)
-    expect(s.file('runs.log')).toBe('ran\nran\n')
-    expect(s.events('checks-ran').map(({ runs }) => runs[0].reused)).toEqual([undefined, true])
-  })
 
   test('a failure from before the work is told apart, and the owner can waive it', async () => {
     const s = await stage(

@@ -21,6 +21,8 @@ import { chooseWinner } from '../../src/engine/milestones/tournament.ts'
 import { undo } from '../../src/engine/milestones/undo.ts'
 import { endMove } from '../../src/engine/patches/moves.ts'
 import { proposePlan } from '../../src/engine/plan/propose.ts'
+import { peersOf, unsettledPeers } from '../../src/engine/runs/peers.ts'
+import { concludeRecheck } from '../../src/engine/runs/recheck.ts'
 import { next, type Task } from '../../src/engine/scheduler.ts'
 import { gateOf, milestonesOf, type State } from '../../src/engine/state.ts'
 import { OWNER, type Actor } from '../../src/engine/team/actors.ts'
@@ -156,6 +158,11 @@ export class Game {
     if (event.type === 'milestone-undone') {
       must(acting?.kind === 'owner', 'an agent undid a milestone')
       this.accepted.delete(event.milestone)
+    }
+    if (event.type === 'milestone-reopened') this.accepted.delete(event.milestone)
+    if (event.type === 'attempt-failed' && this.world.log.at(-1)?.type === 'checks-ran') {
+      const red = gateOf(state, event.milestone).runs.find(({ command }) => command === event.failure.command)
+      must(!red?.disturbed && !red?.fault, 'an attempt was spent on a run that was not clean')
     }
     if (event.type === 'review-opened')
       must(
@@ -355,6 +362,14 @@ export class Game {
     if (task.kind === 'baseline') return void world.baseline()
     if (task.kind === 'backoff') return void world.play([{ type: 'backoff-ended' }])
     if (task.kind === 'warn') return void world.play([{ type: 'token-warning-sent', warn: task.warn }])
+    if (task.kind === 'alert')
+      return void world.play([{ type: 'notices-delivered', agent: state.lead, inboxes: [state.lead] }])
+    if (task.kind === 'recheck') {
+      const results = checksOf(state, gateOf(state, task.ticket.milestone)).map((command) =>
+        this.runAmongPeers(task.ticket.milestone, command, luck),
+      )
+      return void world.play(concludeRecheck(state, task.ticket, results))
+    }
     if (task.kind === 'command')
       return void world.play(
         concludeCommand(state, task.ticket, this.run('make', luck), this.measure(task.ticket.milestone)),
@@ -374,6 +389,7 @@ export class Game {
       return void world.play([{ type: 'milestone-prepared', milestone: task.milestone, origins: [], conflicts: [] }])
     if (task.kind === 'shelve') {
       const { milestone } = task
+      world.record(this.edit(milestone, null))
       return void world.play(
         finishShelving(state, { type: 'edits-shelved', milestone, shelf: [], folder: '', leftInPlace: [] }),
       )
@@ -383,6 +399,15 @@ export class Game {
     const actor = world.actor(member.id)
     const measured = this.measure(member.milestone)
     world.record([{ type: 'notices-delivered', agent: actor.id, inboxes: waitingNotices(state, actor).inboxes }])
+    if (
+      member.kind === 'author' &&
+      member.duty === 'on' &&
+      !state.milestones.get(member.milestone)!.spec.candidate_of
+    ) {
+      const { id: agent, role, milestone } = member
+      const ran = { type: 'tool-used', agent, role, milestone, tool: 'bash', outcome: 'ok', opaque: true } as const
+      world.record([...this.edit(milestone, 'edited'), ran])
+    }
     if (member.duty !== 'on' || !random.chance(luck ** 0.5)) {
       const quiet = member.duty === 'on' && random.chance(0.5)
       world.play(
@@ -412,6 +437,24 @@ export class Game {
     return { run, failure: { cause: 'It failed.', detail: '', signature: String(random.below(3)), command } }
   }
 
+  private edit(id: string, after: string | null): Event[] {
+    const path = `patch/${id}`
+    const changes = [{ path, before: this.state.versions.get(path) ?? null, after }]
+    return [{ type: 'files-changed', by: { kind: 'milestone', milestone: id }, changes }]
+  }
+
+  /** A failure is clean unless somebody is still at work who could explain it. */
+  private runAmongPeers(id: string | null, command: string, luck: number) {
+    const { state, random } = this
+    const gate = gateOf(state, id)
+    const { run, failure } = this.run(command, luck)
+    const peers = { [random.pick(['beside', 'without'])]: peersOf(state, gate).map((peer) => peer.id) }
+    if (run.outcome !== 'failed') return { run: { ...run, ...peers }, failure }
+    const disturbed = unsettledPeers(state, gate).length > 0 ? ('edits' as const) : undefined
+    const fault = random.chance(0.1) ? ({ kind: 'start', cause: 'cannot start.' } as const) : undefined
+    return { run: { ...run, ...peers, disturbed, fault }, failure }
+  }
+
   private check({ ticket }: Extract<Task, { ticket: object }>, luck: number) {
     const { state, random } = this
     const id = ticket.milestone
@@ -421,7 +464,7 @@ export class Game {
     const [before, passed] = [this.measure(id), new Map<string, number>()]
     this.passed.set(id, passed)
     const runs = checksOf(state, gateOf(state, id)).map((command) => {
-      const result = this.run(command, luck)
+      const result = this.runAmongPeers(id, command, luck)
       if (result.run.outcome === 'passed') passed.set(command, this.version(id))
       return result
     })

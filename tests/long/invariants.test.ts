@@ -40,6 +40,7 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
       game.playOut()
       must(game.state.ended, 'it never ended')
       seen.add(phaseOf(game.state))
+      for (const { type } of game.world.log) seen.add(type)
       const stored = game.world.log.map((event) => eventSchema.parse(JSON.parse(JSON.stringify(event))))
       expect(stored.reduce<State | undefined>(fold, undefined)).toEqual(game.state)
     } catch (error) {
@@ -49,8 +50,18 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
   // The walk must reach the corners, or the invariants above prove little.
   const phases = ['scoping', 'charter', 'executing', 'verifying', 'complete', 'partial', 'aborted']
   const statuses = ['pending', 'working', 'checking', 'review', 'accepted', 'parked', 'dropped', 'skipped']
-  const decisions = ['plan', 'parked', 'budget', 'final', 'scope', 'tests', 'verdict', 'sign-off', 'quota'].map(
-    (kind) => `${kind} decision`,
-  )
-  expect([...phases, ...statuses, ...decisions].filter((corner) => !seen.has(corner))).toEqual([])
+  const decisions = [
+    'plan',
+    'parked',
+    'budget',
+    'final',
+    'scope',
+    'tests',
+    'verdict',
+    'sign-off',
+    'quota',
+    'check',
+  ].map((kind) => `${kind} decision`)
+  const queueing = ['checks-disturbed', 'checks-deferred', 'milestone-rechecked', 'milestone-reopened']
+  expect([...phases, ...statuses, ...decisions, ...queueing].filter((corner) => !seen.has(corner))).toEqual([])
 }, 600_000)

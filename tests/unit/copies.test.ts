@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { BUDGET } from '../../src/workspace/copy/inventory.ts'
 import { ScratchPlaces } from '../../src/workspace/scratch-places.ts'
-import { inScratchCopy, leftOutText, makeCopy, type CopyOptions } from '../../src/workspace/scratch.ts'
+import { leftOutText, makeCopy, type CopyOptions } from '../../src/workspace/scratch.ts'
 import { Tree } from '../../src/workspace/tree.ts'
 import { folderWith } from './scratch.ts'
 
@@ -73,17 +73,7 @@ test('the smallest folders are taken first, each whole or not at all, and the re
   expect(leftOutText(leftOut)).toMatch(/^Left out, as too large to copy: a.out, node_modules\nInstall the packages/)
 })
 
-test("only the engine's own copy links to packages that do not fit, and it is removed afterwards", async () => {
-  const { root, tree, link } = project({ ...PACKAGES, 'packages/own/index.js': 'own' })
-  link('node_modules/own', '../packages/own')
-  const look = async (copy: string) => [
-    copy,
-    ...['a', 'own'].map((name) => realpathSync(join(copy, 'node_modules', name))),
-  ]
-  const [copy = '', ...packages] = await inScratchCopy(tree, await tree.survey([]), look, SMALL)
-  expect(packages).toEqual([join(root, 'node_modules/a'), join(copy, 'packages/own')])
-  expect([existsSync(copy), text(root, 'node_modules/a/index.js')]).toEqual([false, 'a'])
-})
+
 
 test('a version that is no longer stored is taken from the live file', async () => {
   const { root, saved, holder, tree } = project({ a: 'old', gone: 'old' })

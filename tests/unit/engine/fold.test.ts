@@ -34,7 +34,7 @@ test('a campaign opens with nothing said, spent or due, and with the default lim
       id: null,
       status: 'pending',
       repairsLeft: 2,
-      pendingVerifiers: [],
+      seats: [],
       runs: [],
       verdicts: [],
       failures: [],

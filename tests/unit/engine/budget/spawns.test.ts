@@ -25,8 +25,16 @@ test.each<[string, number, () => World]>([
   ['with its worker', 1, one],
   ['whose worker is lost', 2, () => lost(one())],
   ['being checked, with two verifiers to come', 2, () => one({ tier: 'L2' }).submit('a')],
-  ['with the first of them', 1, inReview],
-  ['whose first verifier is lost', 2, () => lost(inReview())],
+  ['with both of them', 0, inReview],
+  [
+    'with room for only one of them',
+    1,
+    () =>
+      one({ tier: 'L2', budget: { parallel: 1 } })
+        .submit('a')
+        .check('a'),
+  ],
+  ['whose first verifier is lost', 1, () => lost(inReview())],
   ['accepted', 0, () => one().accept('a')],
   ['parked', 0, () => one().park('a')],
   ['that a candidate may still win', 1, () => eliminated(running([CONTEST]), 'a.1')],

@@ -7,7 +7,7 @@ import { atFinalChecks, checking, inReview, interrupted, tournament, working } f
 
 const fails = (id: GateId) => (world: World) => fail(world.state, world.gate(id), failureOf('Red.'))
 const isCutOff = (id: GateId, recheck?: Measurement) => (world: World) =>
-  inconclusive(world.state, world.gate(id), 'Cut off.', recheck)
+  inconclusive(world.state, world.gate(id), 'Cut off.', { recheck })
 
 function redeemed(id: GateId, meanwhile: (world: World) => unknown = () => {}) {
   return (world: World) => {
@@ -66,7 +66,9 @@ rules('an inconclusive step', {
     given: inReview,
     when: isCutOff('a', change(['a/out'], 'v2')),
     then: {
-      state: { milestones: { a: { status: 'checking', measured: change(['a/out'], 'v2'), verifier: undefined } } },
+      state: {
+        milestones: { a: { status: 'checking', measured: change(['a/out'], 'v2'), seats: [{ member: undefined }] } },
+      },
     },
   },
   'parks a milestone the fourth time': {

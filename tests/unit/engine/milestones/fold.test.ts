@@ -70,15 +70,15 @@ rules('a verifier', {
   'that was cut off keeps its seat': {
     given: inReview,
     when: cutOff,
-    then: ofA({ status: 'review', verifier: SECOND, measured: change(['a/out']) }),
+    then: ofA({ status: 'review', seats: [{ member: SECOND }], measured: change(['a/out']) }),
   },
   'that ignored its nudges loses it': {
     given: () => inReview().play([{ type: 'member-nudged', member: SECOND }]),
     when: cutOff,
-    then: ofA({ status: 'review', verifier: undefined }),
+    then: ofA({ status: 'review', seats: [{ member: undefined }] }),
   },
   'that has passed the work makes room for a fresh one': {
-    given: () => inReview({ verified_by: ['critic', 'auditor'] }),
+    given: () => inReview({ verified_by: ['critic', 'auditor'], budget: { parallel: 1 } }),
     when: (world) => world.judge('a'),
     then: { state: { runningMembers: [{ role: 'auditor', shifts: 1 }] } },
   },

@@ -27,7 +27,7 @@ rules('opening a review', {
   'lines up the verifiers for the size of the change': {
     given: checking,
     when: opens('a', change([...'12345678'].map((name) => `a/${name}`))),
-    then: { state: { milestones: { a: { status: 'review', pendingVerifiers: ['critic', 'challenger'] } } } },
+    then: { state: { milestones: { a: { status: 'review', seats: [{ role: 'critic' }, { role: 'challenger' }] } } } },
   },
   'of the whole calls the success-auditor': {
     given: atFinalChecks,
@@ -68,7 +68,7 @@ rules('a verdict on a milestone', {
   'that passes goes on to the next verifier, if there is one': {
     given: () => inReview({ verified_by: ['critic', 'auditor'] }),
     when: says('a', 'SOUND'),
-    then: { state: { milestones: { a: { status: 'review', pendingVerifiers: ['auditor'] } } } },
+    then: { state: { milestones: { a: { status: 'review', seats: [{ role: 'auditor' }] } } } },
   },
   'that fails costs an attempt, and carries the findings': {
     given: inReview,

@@ -34,7 +34,11 @@ const wanting = () => asking(pair()).play([{ type: 'file-requested', milestone: 
 describe('an illegal move', () => {
   test.each<[string, Event, object]>([
     ['b from pending to accepted', { type: 'milestone-accepted', milestone: 'b' }, { b: 'accepted' }],
-    ['the final gate from pending to review', { type: 'seat-passed', milestone: null }, { final: 'review' }],
+    [
+      'the final gate from pending to review',
+      { type: 'review-opened', milestone: null, measured: { hash: '', changes: [] }, panel: [] },
+      { final: 'review' },
+    ],
   ])('of %s is noted, and still made', (note, event, statuses) => {
     const world = chain()
     expect(fold(world.state, event).illegalMoves).toEqual([note])

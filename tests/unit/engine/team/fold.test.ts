@@ -25,7 +25,7 @@ rules('a member', {
           [THIRD]: { kind: 'verifier', milestone: null },
         },
         milestones: { a: { worker: FIRST } },
-        final: { verifier: THIRD },
+        final: { seats: [{ member: THIRD }] },
       },
     },
   },

@@ -6,6 +6,8 @@ import { paused, team } from '../team/givens.ts'
 import { change, checkRun, type World } from '../world.ts'
 import { halfway, says } from './givens.ts'
 
+const UNREAD = 'no known test runner reported, so only the exit code was read'
+
 test.each([
   [{}, 'exited 1 in 1.5 s'],
   [{ exitCode: 127 }, 'exited 127 (command not found) in 1.5 s'],
@@ -15,8 +17,18 @@ test.each([
   [{ reused: true }, 'exited 1 in 1.5 s, earlier, on the same content'],
 ])('a run with %j %s', (more, text) => {
   expect(runLine({ ...checkRun('test', 'failed'), durationMs: 1500, ...more })).toBe(
-    `test ${text} (.teamwork/evidence/e.log)`,
+    `test ${text} (.teamwork/evidence/e.log); ${UNREAD}`,
   )
+})
+
+test.each([
+  [{ passed: 2, failed: 1 }, {}, 'exited 1 in 0.0 s (.teamwork/evidence/e.log); pytest: 2 passed, 1 failed'],
+  [{}, {}, 'pytest: no tests'],
+  [{ failed: 1 }, { exitCode: 0 }, 'exited 0 but reported failing tests'],
+  [{ failed: 1 }, { excused: true, failing: ['old'] }, '1 failed; excused as known: old'],
+])('a run whose runner reported %j, with %j, says so', (counts, more, text) => {
+  const tests = { runners: ['pytest'], passed: 0, failed: 0, skipped: 0, list: 'l', ...counts }
+  expect(runLine({ ...checkRun('test', 'failed'), tests, ...more })).toContain(text)
 })
 
 const statements = (id: string) => (world: World) =>
@@ -36,7 +48,7 @@ rules('the evidence for a milestone', {
       returns: [
         'derived api: accepted (attempt 1). Build api',
         '  measured changed: api/out',
-        '  measured check: test api exited 0 in 0.0 s (.teamwork/evidence/e.log)',
+        `  measured check: test api exited 0 in 0.0 s (.teamwork/evidence/e.log); ${UNREAD}`,
         '  claim critic: SOUND',
         '  claim its author says: Done',
       ],

@@ -157,7 +157,7 @@ rules('work that could not be judged', {
   'passes that verifier on a yes, and no other': {
     given: () => unjudged(['auditor', 'critic']),
     when: (world) => world.answer('verdict', true),
-    then: { state: { milestones: { a: { status: 'review', pendingVerifiers: ['critic'] } } } },
+    then: { state: { milestones: { a: { status: 'review', seats: [{ role: 'critic' }] } } } },
   },
   'goes back to its worker on a no': {
     given: unjudged,
