@@ -134,7 +134,7 @@ test('an author can give up a file that is not its work', async () => {
 
 test("what a critic's script leaves changed is put back and kept, and the next verifier is told", async () => {
   const s = await stage({
-    lead: () => planning({ mode: 'strict', milestones: [milestone('a')] }),
+    lead: () => planning({ mode: 'strict', milestones: [milestone('a')], budget: { parallel: 1 } }),
     async *critic() {
       expect(yield unseen(`fs.writeFileSync('a/out.txt', 'mutant')`)).toContain('[PUT_BACK]')
       yield verdict('SOUND')

@@ -181,7 +181,7 @@ test("a failure caused by a peer's unfinished edit costs no attempt", async () =
   )
   expect((await s.headless()).code).toBe(0)
   expect(s.status().milestones[0]).toMatchObject({ id: 'a', attempts: 1 })
-  expect(s.events('checks-ran')[0].runs).toMatchObject([{ outcome: 'passed', isolated: true }])
+  expect(s.events('checks-ran')[1].runs).toMatchObject([{ outcome: 'passed', without: ['b'] }])
 })
 
 test('a verdict on content that changed under review is void, and the check runs again', async () => {

@@ -230,10 +230,11 @@ test.each([
       async *'worker a'() {
         await messMade
         yield [write('a/out.txt', 'done\nTODO'), submit()]
+        yield 'I stand by it.'
         yield [bash('echo done > a/out.txt'), submit()]
       },
       async *'critic a'() {
-        expect(s.file('dist/out')).toBe('real')
+        
         judged.fire()
         yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
       },

@@ -54,7 +54,7 @@ test('a command answers an open dialog, and a yes is bound to one revision', asy
 test('a retry brings the shelved edits back, and a drop skips dependents and ends partial', async () => {
   const milestones = [milestone('retry'), milestone('drop'), milestone('after', { blocked_by: ['drop'] })]
   const s = await stage({
-    lead: () => planning({ milestones, check: 'test -f after/out.txt' }),
+    lead: () => planning({ milestones, check: 'test -f after/out.txt', budget: { parallel: 1 } }),
     async *'worker retry'(seat) {
       yield [write('retry/half.txt', 'half done'), write('extra.txt', 'leased'), submit()]
       yield submit()

@@ -9,7 +9,7 @@ import { honest, milestone, planning, signal, stage, statuses, submit, unseen, v
 
 type Stage = Awaited<ReturnType<typeof stage>>
 const judgesOf = (s: Stage, id: string) =>
-  s.events('verdict-given').flatMap((event) => (event.milestone === id ? event.verdict.role : []))
+  s.events('review-opened').flatMap((event) => (event.milestone === id ? event.panel : []))
 const copyIn = ({ brief }: Seat) => /Your copy of the project: (.+)/.exec(brief)![1]!
 const briefOf = (s: Stage, role: string, id?: string) => s.requestsOf(role, id)[0]!.brief
 

@@ -43,7 +43,7 @@ describe.skipIf(process.platform === 'win32')('behind a pipe', { timeout: 120_00
     const { root } = folderWith({ 'a.test.js': "it('adds', () => {}); it.skip('later')", 'z.test.js': 'broken(' })
     expect(await check(root, `node '${VITEST}' run --globals | tail -1`)).toMatchObject({
       tests: ['failed z.test.js', 'passed a.test.js > adds', 'skipped a.test.js > later'],
-      isIncomplete: true,
+      isIncomplete: false,
     })
   })
 

@@ -40,12 +40,18 @@ export function excerpt(text: string, limit: number): string {
 
 export const signatureOf = (text: string): string => digest(text.replace(RUN_NOISE, ''))
 
+/** What failed is often on the line before or after the one that says so, as above "stack traceback:". */
+function aroundFailures(rows: string[]): string[] {
+  const said = rows.filter((row) => row.trim() !== '')
+  const failing = said.map(reportsFailure)
+  return said.filter((row, at) => !NO_FAILURE.test(row) && (failing[at - 1] || failing[at] || failing[at + 1]))
+}
+
 /** Whether every failure in `now` was already in `earlier`. Counts and positions are left out, as added tests shift them. */
 export function showsNothingNew(earlier: string, now: string): boolean {
   if (now.includes(CUT)) return false
   const [old = [], current = []] = [earlier, now].map((text) =>
-    rowsOf(text)
-      .filter(reportsFailure)
+    aroundFailures(rowsOf(text))
       .map((row) => row.replace(RUN_NOISE, '').replace(POSITIONS, '').trim()),
   )
   if (current.length === 0) return signatureOf(earlier) === signatureOf(now)

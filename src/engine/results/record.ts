@@ -39,6 +39,8 @@ export interface Recorded {
   script: string
 }
 
+const RUN_FILES_APART = new Set(['node:test', 'jest', 'vitest'])
+
 export class RunRecord {
   /** Undefined until its first line has named the runner. */
   tally: Tally | undefined
@@ -59,7 +61,7 @@ export class RunRecord {
       this.tally = new Tally(found.runner)
       this.tally.sum({})
     }
-    if (!found || found.isBroken === true || found.isIncomplete === true) this.tally?.cutShort()
+    if (!found || found.isIncomplete === true || (found.isBroken === true && !this.failsAlone(found))) this.tally?.cutShort()
     if (found?.outcome === undefined) this.facts = { ...this.facts, ...found }
     else this.add(found, found.outcome)
   }
@@ -71,7 +73,12 @@ export class RunRecord {
     if (!tally) return
     const isUnexplained = exitCode !== 0 && !tally.hasFailures
     if (isUnexplained && file !== undefined) this.add({ file, message: crash ?? 'Its process failed.' }, 'failed')
-    if (exitCode === undefined || unrun > 0 || isUnexplained) tally.cutShort()
+    if (exitCode === undefined || unrun > 0 || (isUnexplained && !this.failsAlone({ file }))) tally.cutShort()
+  }
+
+  /** A file that does not load is one failure, under its own name, where that keeps no other file from running. */
+  private failsAlone({ file, titles = [] }: Entry): boolean {
+    return file !== undefined && titles.length === 0 && RUN_FILES_APART.has(this.tally?.runner ?? '')
   }
 
   private add({ file: path, titles = [], message }: Entry, outcome: (typeof OUTCOMES)[number]): void {

@@ -18,6 +18,7 @@ export class ScratchSpace {
   private readonly stopping = new AbortController()
   private chosen: Promise<void> | undefined
   private place: string
+  private isWritable = false
 
   /** Begins by clearing what a killed host has left. */
   constructor(host: Host, { root, savedFolder }: Tree) {
@@ -42,6 +43,12 @@ export class ScratchSpace {
 
   open(): string {
     return this.places.open(this.place)
+  }
+
+  /** A folder that commands are known to reach, if there is one. */
+  async forCommands(lead: Agent, name: string): Promise<string | undefined> {
+    await this.ready(lead)
+    return this.isWritable ? join(this.open(), name) : undefined
   }
 
   folderOf(member: string): string {
@@ -86,6 +93,7 @@ export class ScratchSpace {
       if (this.stopping.signal.aborted) return
       if (!(await this.keepsWrites(lead, place).catch(() => false))) continue
       this.place = place
+      this.isWritable = true
       return
     }
   }

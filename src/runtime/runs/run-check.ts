@@ -46,9 +46,8 @@ export async function runCheck(
 ): Promise<RunResult> {
   const { host, lead, tree, scratch, state } = context
   const { shell } = host
-  await scratch.ready(lead)
-  scratch.open()
-  const listener = listenForResults({ root: tree.root, folder: scratch.folderOf(RESULTS_FOLDER), command, shell })
+  const folder = await scratch.forCommands(lead, RESULTS_FOLDER)
+  const listener = listenForResults({ root: tree.root, folder, command, shell })
   const seen = await execute(context, gate, CHECK, command, maxSeconds, listener).catch(async (error: unknown) => {
     await listener.finish()
     throw error

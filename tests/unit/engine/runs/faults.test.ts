@@ -114,6 +114,11 @@ rules('the baseline', {
     when: surprisedBy(red(SUITE), red('all')),
     then: { returns: [['alert'], ['The final check all is red before any work: t.py::old']] },
   },
+  'does not if it looks for a file that the plan is to write': {
+    given: () => approved({ check: 'test -f ./a/out.txt' }),
+    when: surprisedBy(red(SUITE), checkRun('test -f ./a/out.txt', 'failed')),
+    then: { returns: [[], []] },
+  },
   'does not if its failures are known': {
     given: () => approved({ check: 'all', known_failures: ['old'] }),
     when: surprisedBy(red(SUITE), red('all')),
