@@ -21,7 +21,7 @@ function script(isBroken: () => boolean): Script {
     if (brief === 'resume') yield teamwork('resume')
     else if (role === 'chat') {
       yield teamwork('init', { objective: 'Renew the files' })
-      yield teamwork('plan', { milestones })
+      yield teamwork('plan', { milestones, mode: 'quick' })
       yield teamwork('approve')
     } else if (role === 'critic') yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
     else if (role !== 'worker') yield teamwork('final', { verdicts: [{ result: 'ACHIEVED' }] })

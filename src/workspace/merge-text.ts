@@ -44,6 +44,16 @@ export function blendText(base: Buffer, ours: Buffer, theirs: Buffer): Buffer {
   return applied(original, [...hunksOf(original, own), ...hunksOf(original, other)], ending)
 }
 
+/** The same, but where the two clash, our lines stay. */
+export function keepOurText(base: Buffer, ours: Buffer, theirs: Buffer): Buffer {
+  const { original, own, other, ending } = inLines(base, ours, theirs)
+  const kept = hunksOf(original, own)
+  const apart = hunksOf(original, other).filter(
+    (hunk) => !kept.some((each) => overlap(each, hunk) || holds(each, hunk)),
+  )
+  return applied(original, [...kept, ...apart], ending)
+}
+
 export function differingLines(base: Buffer, ours: Buffer): LineRange[] {
   const { original, own } = inLines(base, ours, base)
   return hunksOf(original, own).map(rangeOf)

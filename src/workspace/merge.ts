@@ -1,7 +1,7 @@
 // Makes a change to one file in content that may have moved on since, whatever kind of file it is.
 import type { FileChange, Version } from '../engine/events.ts'
 import { ContentStore, isLink, modeOf } from './content.ts'
-import { blendText, differingLines, lacksHunk, mergeText, type LineRange } from './merge-text.ts'
+import { blendText, differingLines, keepOurText, lacksHunk, mergeText, type LineRange } from './merge-text.ts'
 
 const MAX_MERGED_BYTES = 8 * 1024 * 1024
 const NOTHING = Buffer.alloc(0)
@@ -30,13 +30,30 @@ export function merge(content: ContentStore, current: Version, { before, after }
 
 /** A version to show, where `merge` finds a conflict. What is not text is shown as the change leaves it. */
 export function blend(content: ContentStore, current: Version, change: FileChange): Version {
-  const { before, after } = change
   const merged = merge(content, current, change, true)
   if ('version' in merged) return merged.version
-  if ([current, before, after].some((version) => !content.has(version) || isLink(version))) return after
+  return combinedText(content, current, change, blendText) ?? change.after
+}
+
+/** As much of the change as does not clash with `current`. */
+export function mergeWhatFits(content: ContentStore, current: Version, change: FileChange): Version {
+  const merged = merge(content, current, change)
+  if ('version' in merged) return merged.version
+  const isWhole = [current, change.before, change.after].includes(null)
+  return isWhole ? current : (combinedText(content, current, change, keepOurText) ?? current)
+}
+
+/** Undefined unless all three are text. */
+function combinedText(
+  content: ContentStore,
+  current: Version,
+  { before, after }: FileChange,
+  combine: typeof blendText,
+): string | undefined {
+  if ([current, before, after].some((version) => !content.has(version) || isLink(version))) return undefined
   const [base, ours, theirs] = [bytesOf(content, before), bytesOf(content, current), bytesOf(content, after)]
-  if (![base, ours, theirs].every(isText)) return after
-  return content.add(blendText(base, ours, theirs), modeOf(current ?? after ?? ''))
+  if (![base, ours, theirs].every(isText)) return undefined
+  return content.add(combine(base, ours, theirs), modeOf(current ?? after ?? ''))
 }
 
 /** A file that is added or removed whole. A checkout may have changed its mode or its line endings, and nothing more. */

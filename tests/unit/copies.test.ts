@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, linkSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
+import { linkSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -72,8 +72,6 @@ test('the smallest folders are taken first, each whole or not at all, and the re
   expect(readdirSync(path)).toEqual(['.gitignore', 'b.out', 'c.out'])
   expect(leftOutText(leftOut)).toMatch(/^Left out, as too large to copy: a.out, node_modules\nInstall the packages/)
 })
-
-
 
 test('a version that is no longer stored is taken from the live file', async () => {
   const { root, saved, holder, tree } = project({ a: 'old', gone: 'old' })

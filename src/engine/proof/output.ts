@@ -51,8 +51,7 @@ function aroundFailures(rows: string[]): string[] {
 export function showsNothingNew(earlier: string, now: string): boolean {
   if (now.includes(CUT)) return false
   const [old = [], current = []] = [earlier, now].map((text) =>
-    aroundFailures(rowsOf(text))
-      .map((row) => row.replace(RUN_NOISE, '').replace(POSITIONS, '').trim()),
+    aroundFailures(rowsOf(text)).map((row) => row.replace(RUN_NOISE, '').replace(POSITIONS, '').trim()),
   )
   if (current.length === 0) return signatureOf(earlier) === signatureOf(now)
   return surplus(current, old).length === 0

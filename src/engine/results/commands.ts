@@ -22,6 +22,9 @@ const stepsOf = (command: string): string[] =>
 
 const programsOf = (command: string): string[] => stepsOf(command).filter((step) => !STARTS_NOTHING.test(step))
 
+/** It only looks at files, with the shell's own means. */
+export const startsNothing = (command: string): boolean => programsOf(command).length === 0
+
 /** Whether it surely starts no test runner, so that it is not worth listening to more than its output. */
 export function isPlain(command: string): boolean {
   if (command.length > MAX_COMMAND || /\$\(|`|pytest|unittest|node:test/.test(command)) return false

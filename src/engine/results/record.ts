@@ -61,7 +61,8 @@ export class RunRecord {
       this.tally = new Tally(found.runner)
       this.tally.sum({})
     }
-    if (!found || found.isIncomplete === true || (found.isBroken === true && !this.failsAlone(found))) this.tally?.cutShort()
+    if (!found || found.isIncomplete === true || (found.isBroken === true && !this.failsAlone(found)))
+      this.tally?.cutShort()
     if (found?.outcome === undefined) this.facts = { ...this.facts, ...found }
     else this.add(found, found.outcome)
   }

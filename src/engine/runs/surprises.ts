@@ -4,20 +4,24 @@ import type { CheckRun, Event } from '../events.ts'
 import { byproductsAmong } from '../files/changes.ts'
 import { overlaps, pathSetOf } from '../files/path-set.ts'
 import { plannedChecks } from '../milestones/assurance.ts'
+import { startsNothing } from '../results/commands.ts'
 import type { State } from '../state.ts'
 import { alertLead } from '../team/inbox.ts'
 import { CORRECT_THE_CHECK, faultText, testsText } from './faults.ts'
 import { absentFailures, namesEveryFailure, unlistedFailures } from './known-failures.ts'
 
-/** A check of files that the plan is to write is meant to be red until then. */
-function namesPlannedFile({ declared, foldCase }: State, command: string): boolean {
-  const paths = command.split(/[\s'"();&|<>$`]+/).filter((word) => /\w[./]|[./][\w*]/.test(word))
-  return overlaps(declared, pathSetOf(paths.map((path) => path.replace(/^\.\//, '')), foldCase))
+/** A check that looks for files, or names one that the plan is to write, is meant to be red until the work is there. */
+function awaitsFiles({ declared, foldCase }: State, command: string): boolean {
+  const paths = command
+    .split(/[\s'"();&|<>$`]+/)
+    .filter((word) => /\w[./]|[./][\w*]/.test(word))
+    .map((path) => path.replace(/^\.\//, ''))
+  return paths.length > 0 && (startsNothing(command) || overlaps(declared, pathSetOf(paths, foldCase)))
 }
 
 function redFinalCheck(state: State, run: CheckRun): Part {
   if (run.command !== state.approved?.plan.check || run.outcome !== 'failed' || run.timedOut) return undefined
-  if (!run.failing && namesPlannedFile(state, run.command)) return undefined
+  if (!run.failing && awaitsFiles(state, run.command)) return undefined
   const unlisted = unlistedFailures(state, run.failing ?? [])
   if (namesEveryFailure(run) && unlisted.length === 0) return undefined
   const tests = unlisted.length > 0 ? `: ${testsText(unlisted)}` : ''

@@ -4,7 +4,7 @@ import type { Event, FileChange } from '../../engine/events.ts'
 import { reversed } from '../../engine/patches/moves.ts'
 import { notify } from '../../engine/team/inbox.ts'
 import { forgetBytecode } from '../../workspace/bytecode.ts'
-import { blend } from '../../workspace/merge.ts'
+import { mergeWhatFits } from '../../workspace/merge.ts'
 import { applyChange, applyChanges, asideFolder, keepCopy } from '../../workspace/shelf.ts'
 import type { Tree } from '../../workspace/tree.ts'
 import type { Records } from '../records.ts'
@@ -38,10 +38,10 @@ export async function endSwap(
 }
 
 /** What was saved meanwhile wins where it clashes, unless the file was there only for the run. */
-function keepBoth(tree: Tree, folder: string, { path, before: own, after: standIn }: FileChange): void {
+function keepBoth(tree: Tree, folder: string, change: FileChange): void {
+  const { path, before: own } = change
   const saved = tree.capture(path)
   keepCopy(tree, folder, path, own ?? saved)
-  if (own === null) applyChange(tree, { path, before: saved, after: null })
-  else if (saved !== null && standIn !== null)
-    applyChange(tree, { path, before: saved, after: blend(tree.content, own, { path, before: standIn, after: saved }) })
+  const after = own === null ? null : mergeWhatFits(tree.content, saved, reversed(change))
+  applyChange(tree, { path, before: saved, after })
 }

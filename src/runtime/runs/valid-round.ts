@@ -7,7 +7,7 @@ import { patchOf } from '../../engine/patches/patches.ts'
 import { mayLook, peersOf, standsBy, unsettledPeers } from '../../engine/runs/peers.ts'
 import type { Round } from '../../engine/runs/reading.ts'
 import { known, type Gate, type Milestone } from '../../engine/state.ts'
-import { blend } from '../../workspace/merge.ts'
+import { mergeWhatFits } from '../../workspace/merge.ts'
 import { isYoungJob } from '../authorship/call-log.ts'
 import { contentHash } from '../measure.ts'
 import { mergesFor } from '../patches/move.ts'
@@ -154,9 +154,12 @@ export async function candidateRound(context: TaskContext, candidate: Milestone,
   const byPath = new Map(change.files.map((each) => [each.path, each]))
   const plan = async (): Promise<FileChange[]> => {
     // Where the owner has since changed the same lines, it is judged on its own.
-    const merges = await mergesFor(tree, paths, (path, now) => ({
-      version: blend(tree.content, now, known(byPath, path, 'file')),
-    }))
+    const merges = await mergesFor(tree, paths, (path, now) => {
+      const { before, after } = known(byPath, path, 'file')
+      const version = mergeWhatFits(tree.content, after, { path, before, after: now })
+      // What was too large to save could not be put there, or back.
+      return tree.content.has(now) && tree.content.has(version) ? { version } : { conflicts: [] }
+    })
     return merges.changes
   }
   return traffic.alone(signal, async () => {

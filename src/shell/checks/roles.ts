@@ -14,6 +14,7 @@ export type Role = 'idle' | 'chore' | 'look' | 'tests' | 'program'
 
 const named = (list: string): Set<string> => new Set(words(list))
 
+const LONG_SLEEP_SECONDS = 30
 const IDLE = named(`${ASSIGN} : true false echo printf exit set sleep pwd date export unset whoami
   write-output write-host write-warning write-verbose start-sleep get-location get-date set-strictmode`)
 const CHORES = named(`cd pushd popd rm rmdir mkdir touch chmod kill pkill killall taskkill trap umask ulimit shopt
@@ -36,6 +37,8 @@ export function roleOf(run: Run): Role {
   const asks = (word: string): boolean =>
     name === 'write-output' ? word.startsWith('$') || !isKnown(word) : /\$\{\w+:?\?/.test(word)
   if (IDLE.has(name) && argv.some(asks)) return 'look'
+  // A long wait fails by the timeout.
+  if (name === 'sleep' && Number(argv[1]) >= LONG_SLEEP_SECONDS) return 'look'
   if (IDLE.has(name) || (/^(ls|wait|get-childitem)$/.test(name) && !hasOperands))
     return argv.some((word) => word.includes('$(')) ? 'chore' : 'idle'
   if (CHORES.has(name) || (/^(source|\.)$/.test(name) && /activate|env|nvm/.test(argv[1] ?? ''))) return 'chore'
