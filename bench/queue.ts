@@ -9,7 +9,7 @@ import { scriptedRun, spanOf, type Journal } from './scripted-run.ts'
 
 const [MILESTONES, PARALLEL, KILLS] = [50, 4, 10]
 /** It takes as long to fail as to pass, and reads the files at both ends. */
-const WHOLE_SUITE = 'grep -rq broken src; first=$?; sleep 0.25; test $first = 1 && ! grep -rq broken src'
+const WHOLE_SUITE = 'grep -rq broken src; first=$?; sleep 0.5; test $first = 1 && ! grep -rq broken src'
 
 function runsIn(events: Journal, milestone?: string): CheckRun[] {
   return events.flatMap((event) => {

@@ -19,6 +19,7 @@ import { changedSinceAudit } from './measure.ts'
 import { pruneAll } from './patches/saved-size.ts'
 import { readSkill } from './playbook/load.ts'
 import type { LiveRecords } from './records.ts'
+import { FirstTries } from './runs/first-tries.ts'
 import { endOrphans } from './runs/orphans.ts'
 import { RunQueue } from './runs/queue.ts'
 import { Traffic } from './runs/traffic.ts'
@@ -53,6 +54,7 @@ export class Driver {
   /** A finished task stays until the scheduler stops listing it, so that it is never started twice. */
   private readonly started = new Map<string, { task: Task; abort: AbortController }>()
   private readonly queue = new RunQueue()
+  private readonly firstTries = new FirstTries()
   /** What a killed host left running may hold a port, or go on writing. */
   private readonly orphansEnded: Promise<number> | undefined
   private readonly readings: Readings
@@ -199,6 +201,7 @@ export class Driver {
       sweeper: this.sweeper,
       records: campaign,
       queue: this.queue,
+      firstTries: this.firstTries,
       traffic: this.traffic,
       readings: this.readings,
       scratch: this.scratch,

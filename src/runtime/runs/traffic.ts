@@ -5,12 +5,16 @@ import { unlessAborted } from '../../base/yielding.ts'
 /** How long all calls are held at first for the running ones to end. */
 const FIRST_PATIENCE_MS = 2_000
 
+/** Calls that were held for one check get this long to begin, before the next holds them again. */
+const LET_THROUGH_MS = 30
+
 export class Traffic {
   /** Each resolves when its call is over. */
   private readonly running = new Set<Promise<void>>()
   private readonly held: string[] = []
   private entered = 0
   private reopened: Promise<void> | undefined
+  private letThrough: Promise<void> | undefined
 
   get isClosed(): boolean {
     return this.reopened !== undefined
@@ -54,6 +58,7 @@ export class Traffic {
 
   /** Holds new calls, and does the work once the running ones are over. Only one caller may be here at a time. */
   async alone<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    if (this.letThrough) await this.letThrough
     for (let patience = FIRST_PATIENCE_MS; ; patience *= 2) {
       const { promise: reopened, resolve } = Promise.withResolvers<void>()
       const drained = Promise.all(this.running)
@@ -62,6 +67,7 @@ export class Traffic {
         await unlessAborted(Promise.race([drained, setTimeout(patience, undefined, { ref: false })]), signal)
         if (this.running.size === 0) return await work()
       } finally {
+        if (this.held.length > 0) this.letThrough = setTimeout(LET_THROUGH_MS)
         this.reopened = undefined
         resolve()
       }

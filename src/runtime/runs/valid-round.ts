@@ -66,20 +66,30 @@ function among(round: Round, beside: string[], without: string[]): Round {
 
 /** `change` is what its checks are to prove something about. */
 export async function validRound(context: TaskContext, gate: Gate, change: Change): Promise<ValidRound> {
-  const { traffic, signal, state } = context
-  if (checksOf(state(), gate).length === 0) return NO_ROUND
-  const tried: CheckRun[] = []
+  const { traffic, firstTries, signal, state } = context
+  const [command] = checksOf(state(), gate)
+  if (command === undefined) return NO_ROUND
   const needsQuiet =
     change.hasVariants || gate.isDeferred || standsBy(gate) || (await suspectPeers(context, gate)).length > 0
-  if (!needsQuiet) {
-    const round = await besideOthers(context, gate)
-    const isDecided = hasFailed(context, gate, round)
-      ? !round.results.some(({ run }) => run.disturbed) || mayLook(state(), gate)
-      : round.results.some(isInterrupted) || !change.mayHaveLostTests(round)
-    if (isDecided) return { ...round, others: [] }
-    tried.push(...runsOf(round))
-  }
-  return traffic.alone(signal, () => inQuiet(context, gate, change, tried))
+  const hasPeers = peersOf(state(), gate).length > 0
+  const skipsFirstTry = !needsQuiet && hasPeers && firstTries.skips(command)
+  const first = needsQuiet || skipsFirstTry ? undefined : await besideOthers(context, gate)
+  if (first && hasPeers && !hasFailed(context, gate, first)) firstTries.passedBeside(command)
+  if (first && decides(context, gate, change, first)) return { ...first, others: [] }
+
+  const tried = first ? runsOf(first) : []
+  const round = await traffic.alone(signal, () => inQuiet(context, gate, change, tried))
+  // The skipped try must not cost its author the look that it would have got.
+  if (hasFailed(context, gate, round))
+    return skipsFirstTry && mayLook(state(), gate) ? { ...round, ...asDisturbed(round, 'edits') } : round
+  if ([...gate.runs, ...tried].some(({ disturbed }) => disturbed)) firstTries.passedOnlyWithout(command)
+  return round
+}
+
+/** A failure beside others is enough for now if its author can be shown it. */
+function decides(context: TaskContext, gate: Gate, change: Change, round: Round): boolean {
+  if (!hasFailed(context, gate, round)) return round.results.some(isInterrupted) || !change.mayHaveLostTests(round)
+  return !round.results.some(({ run }) => run.disturbed) || mayLook(context.state(), gate)
 }
 
 async function besideOthers(context: TaskContext, gate: Gate): Promise<Round> {

@@ -11,6 +11,7 @@ import type { Sweeper } from '../authorship/sweeper.ts'
 import type { CopyKeeper } from '../copies/keeper.ts'
 import type { ScratchSpace } from '../copies/scratch-space.ts'
 import type { Records } from '../records.ts'
+import type { FirstTries } from '../runs/first-tries.ts'
 import type { RunQueue } from '../runs/queue.ts'
 import type { Traffic } from '../runs/traffic.ts'
 
@@ -27,6 +28,7 @@ export interface TaskContext {
   /** For a move of files, which must be recorded to its end even if the task is aborted. */
   records: Pick<Records, 'current' | 'commit'>
   queue: RunQueue
+  firstTries: FirstTries
   traffic: Traffic
   readings: Readings
   scratch: ScratchSpace
