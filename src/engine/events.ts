@@ -43,6 +43,10 @@ const budget = z.object({
   grows: z.boolean().optional(),
   parallel: count,
   tokens: count.optional(),
+  /** Nobody chose `tokens`, so it grows with the plan. */
+  tokensGrow: z.boolean().optional(),
+  /** In the currency of the operator's prices. */
+  cost: count.optional(),
   warn: count.optional(),
   reserve: count.optional(),
   /** `milestone` may name a territory. */
@@ -214,7 +218,16 @@ const failure = z.object({
   ordered: z.boolean().optional(),
 })
 const verdict = z.object({ member: text, role, result: text, reason: text.optional(), hash: text })
-const driver = z.object({ id: text, pid: count, machine: text, approval: z.enum(['owner', 'auto']) })
+const driver = z.object({
+  id: text,
+  pid: count,
+  /** Tells its process from a later one with the same id. */
+  started: text.optional(),
+  machine: text,
+  approval: z.enum(['owner', 'auto']),
+  /** That of its prices, if it has any. */
+  currency: text.optional(),
+})
 const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('plan'), revision: count, plan, vetting: text.optional() }),
   z.object({ id: count, kind: z.literal('parked'), milestone: text, reason: text, replan: z.boolean().optional() }),
@@ -381,7 +394,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('repair-added', { spec: milestoneSpec }),
   event('campaign-ended', { ending, reason: text, by: z.enum(['engine', 'lead', 'owner']) }),
   event('report-sent', {}),
-  event('tokens-used', { agent: text, fresh: count, cached: count }),
+  event('tokens-used', { agent: text, fresh: count, cached: count, cost: count.optional() }),
   event('tool-used', {
     agent: text,
     role: text,

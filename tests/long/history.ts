@@ -1,4 +1,4 @@
-// One history of a real folder with git: workers and an owner edit it at random, among parks, undos, commits and kills.
+// One history of a real folder with git: workers and an owner edit it at random, among parks, undos, swaps, commits and kills.
 // Every line is unique, so plain sets of lines say what each file must hold, whatever the engine has recorded.
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
@@ -9,11 +9,14 @@ import { undoVerb } from '../../src/actions/owner/undo.ts'
 import { Refusal } from '../../src/base/refusal.ts'
 import { trackOf } from '../../src/engine/milestones/track.ts'
 import { patchOf } from '../../src/engine/patches/patches.ts'
+import { peersOf } from '../../src/engine/runs/peers.ts'
 import { knownVersion } from '../../src/runtime/authorship/observe.ts'
 import { Sweeper } from '../../src/runtime/authorship/sweeper.ts'
 import { SharedFileQueue } from '../../src/runtime/guard/shared-file-queue.ts'
 import { measurementOf } from '../../src/runtime/measure.ts'
 import { changesOf } from '../../src/runtime/patches/view.ts'
+import { withPatchesAside } from '../../src/runtime/runs/swap.ts'
+import { Traffic } from '../../src/runtime/runs/traffic.ts'
 import { prepareMilestone, shelveEdits } from '../../src/runtime/tasks/shelve.ts'
 import { Tree } from '../../src/workspace/tree.ts'
 import { running, type World } from '../unit/engine/world.ts'
@@ -43,7 +46,7 @@ interface Edits {
 const linesIn = (bytes: Buffer, path: string) => bytes.toString('latin1').split(FILES[path]![0]).filter(Boolean)
 
 export class History {
-  readonly counts = { takenOut: 0, conflicts: 0, broughtBack: 0, undone: 0, killedInMove: 0 }
+  readonly counts = { takenOut: 0, conflicts: 0, broughtBack: 0, undone: 0, killedInMove: 0, savedInSwap: 0 }
   private readonly random: Random
   private readonly folder = folderWith()
   private readonly saved = folderWith().root
@@ -92,6 +95,7 @@ export class History {
     if (luck < 22) return this.edit('owner', random.pick(PATHS))
     if (luck < 25) return this.commit()
     if (luck < 29) return this.restart()
+    if (luck < 37) return this.setAside()
     if (status === 'parked') return this.retry(id)
     if (status === 'accepted') return random.chance(0.5) ? this.undo(id) : undefined
     if (status === 'pending') return
@@ -118,7 +122,8 @@ export class History {
       hostContext: { host: { hasRunningJob: () => false, endOfJobs: () => ({ at: Date.now() }), warn() {} } },
     }
     host.record = host.records.note = host.records.commit
-    host.sweeper = new Sweeper(host.records, tree, new SharedFileQueue())
+    host.sweeper = new Sweeper(host.records, tree, new SharedFileQueue(), new Traffic())
+    host.readings = { keep: async () => async () => {} }
     this.host = host
     await host.sweeper.sweep()
   }
@@ -153,6 +158,21 @@ export class History {
     } finally {
       content.put = put
     }
+  }
+
+  /** As for a check. The owner adds to a file that holds other content meanwhile, if there is one. */
+  private async setAside() {
+    const { world, random, host } = this
+    await host.sweeper.sweep()
+    const peers = peersOf(world.state).filter(() => random.chance(0.7))
+    const check = async () => {
+      const swapped = [...world.state.swaps.values()].flat().filter(({ before, after }) => before && after)
+      const { path } = random.pick(swapped) ?? {}
+      if (path === undefined || host.isDead) return
+      this.save(path, [...this.linesOf(path), this.newLine('owner', path)])
+      this.counts.savedInSwap++
+    }
+    await this.moving(() => withPatchesAside(host, peers, check))
   }
 
   private commit() {
@@ -301,7 +321,9 @@ export class History {
     await sweeper.walk()
     const { state } = this.world
     expect(PATHS.map((path) => knownVersion(tree, state, path))).toEqual(PATHS.map((path) => tree.capture(path)))
-    expect([...state.patches.unclear.keys(), ...state.moves.keys(), state.pause]).toEqual([undefined])
+    expect([...state.patches.unclear.keys(), ...state.moves.keys(), ...state.swaps.keys(), state.pause]).toEqual([
+      undefined,
+    ])
     for (const id of IDS) {
       for (const path of patchOf(state, id).keys())
         expect(this.inForce.get(id)!.has(path), `${path} in ${id}`).toBe(true)
