@@ -59,6 +59,7 @@ async function probe(bin: string, name: string, bundles: string[]): Promise<Find
         env: { ...process.env, DSH_TELEMETRY_DISABLED: '1' },
         timeout: BOOT_TIMEOUT_MS,
         killSignal: 'SIGKILL',
+        windowsHide: true,
       },
     ).catch((error: { stderr?: string }) => ({ stderr: error.stderr || messageOf(error) }))
     // As on a Node that is too old: the host then takes every service down, which the probe sees as their absence.

@@ -53,6 +53,7 @@ export class Refs {
         cwd,
         encoding: 'utf8',
         timeout: TIMEOUT_MS,
+        windowsHide: true,
         maxBuffer: 1 << 28,
       })
       // 1 is a plain "no". Git fails with 128.

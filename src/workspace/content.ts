@@ -1,11 +1,12 @@
 // File content by hash, in a folder that only the user can read. A version is `<mode>:<hash>`.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { rmSync, symlinkSync, writeFileSync, type Stats } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
+import { writeAtomically } from '../base/atomic-write.ts'
 import { digest } from '../base/digest.ts'
 import { isSettledStamp, isUnchanged, stampOf, type Stamp } from '../base/file-stamp.ts'
 import type { Version } from '../engine/events.ts'
-import { lstatIfPresent } from './paths.ts'
+import { linkTypeOf, lstatIfPresent } from './paths.ts'
 
 const MAX_SAVED_BYTES = 32 * 1024 * 1024
 const UNSAVED = 'unsaved'
@@ -23,8 +24,7 @@ export function isSaved(version: Version): boolean {
 
 /** In one step, and for the user's eyes only. */
 export function writePrivately(path: string, content: string | Buffer): void {
-  writeFileSync(`${path}.tmp`, content, { mode: 0o600 })
-  renameSync(`${path}.tmp`, path)
+  writeAtomically(path, content, { mode: 0o600, draft: `${path}.tmp` })
 }
 
 export class ContentStore {
@@ -94,17 +94,7 @@ export class ContentStore {
     const draft = join(dirname(absolute), `.teamwork-${digest(basename(absolute)).slice(0, 8)}.tmp`)
     mkdirSync(dirname(absolute), { recursive: true })
     rmSync(draft, { force: true })
-    try {
-      if (isLink(version)) symlinkSync(this.read(version), draft)
-      else {
-        writeFileSync(draft, this.read(version), { mode: 0o600 })
-        chmodSync(draft, modeOf(version))
-      }
-      renameSync(draft, absolute)
-    } catch (error) {
-      rmSync(draft, { force: true })
-      throw error
-    }
+    writeAtomically(absolute, () => this.make(draft, version), { draft })
   }
 
   flush(): void {
@@ -132,6 +122,13 @@ export class ContentStore {
   remove(hash: string): void {
     for (const hashes of [this.stored, this.unwritten, this.superseded]) hashes.delete(hash)
     rmSync(join(this.folder, hash), { force: true })
+  }
+
+  private make(path: string, version: string): void {
+    const content = this.read(version)
+    if (isLink(version)) return symlinkSync(content, path, linkTypeOf(resolve(dirname(path), content.toString())))
+    writeFileSync(path, content, { mode: 0o600 })
+    chmodSync(path, modeOf(version))
   }
 
   private note(absolute: string, version: Version, stamp: Stamp | undefined): Version {

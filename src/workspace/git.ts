@@ -10,7 +10,7 @@ export type GitSet = 'modified' | 'staged' | 'untracked' | 'ignored' | 'tracked'
 
 // Without these, asking for the status would rewrite the index and could start a monitor.
 const PASSIVE = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false']
-const LIMITS = { encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: 1 << 28 } as const
+const LIMITS = { encoding: 'utf8', timeout: TIMEOUT_MS, maxBuffer: 1 << 28, windowsHide: true } as const
 
 /** A host that was started from a git hook inherits these, which would point every question at one repository. */
 const LOCATING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/

@@ -37,3 +37,8 @@ export function foldsCase(existing: string): boolean {
   const shouted = statSync(join(dirname(existing), basename(existing).toUpperCase()), { throwIfNoEntry: false })
   return shouted?.ino === statSync(existing).ino
 }
+
+/** Windows lets anyone make a junction, but only to a folder. A link to a file needs Developer Mode. */
+export function linkTypeOf(target: string): 'junction' | 'file' {
+  return existsSync(target) && statSync(target).isDirectory() ? 'junction' : 'file'
+}

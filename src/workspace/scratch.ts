@@ -66,6 +66,7 @@ export async function makeCopy(
 
   const entries = [...links, ...(await inventory.choose()).flatMap((item) => item.entries)]
   await writer.write(entries)
+  for (const path of writer.unlinked) relinked.add(path)
   const vanished = live.filter((path) => !leftOut.has(path) && !lstatIfPresent(join(copy, path)))
   for (const path of [...writer.failed, ...vanished]) leftOut.set(path, 'unfit')
   for (const entry of entries)

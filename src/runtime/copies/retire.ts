@@ -1,6 +1,7 @@
 // Clears copies and scratch space away, after keeping what candidates changed where a person can pick it up.
-import { existsSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { renamePatiently } from '../../base/atomic-write.ts'
 import { candidatesOf } from '../../engine/milestones/tournament.ts'
 import type { Milestone, State } from '../../engine/state.ts'
 import type { StateFolder } from '../../store/folder.ts'
@@ -29,7 +30,7 @@ export async function retireCopy(tree: Tree, state: State, id: string): Promise<
   const kept = keptIn(state.saved, tree.root, id)
   const files = changes.filter(({ after }) => after !== null)
   // A later plan may give another candidate this name.
-  if (files.length > 0 && existsSync(kept)) renameSync(kept, `${kept}-until-${Date.now()}`)
+  if (files.length > 0 && existsSync(kept)) renamePatiently(kept, `${kept}-until-${Date.now()}`)
   for (const { path, after } of files) tree.content.put(join(kept, path), after)
   rmSync(recordFile(tree, id), { force: true })
   await removeCopy(record.folder)

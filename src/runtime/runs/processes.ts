@@ -35,7 +35,7 @@ async function fromProc(): Promise<Process[]> {
 async function psRows(...flags: string[]): Promise<RegExpExecArray[]> {
   const args = [...flags, '-o', 'pid=,ppid=,stat=,lstart=,command=']
   const options = { maxBuffer: 256 * 1024 * 1024, timeout: 10_000, env: { ...process.env, LC_ALL: 'C' } }
-  const { stdout } = await promisify(execFile)('ps', args, options)
+  const { stdout } = await promisify(execFile)('ps', args, { ...options, windowsHide: true })
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +[^Z\s]\S* +(\w+ \w+ +\d+ [\d:]+ \d+) +(.*)$/gm)]
 }
 

@@ -17,7 +17,7 @@ const NOWHERE = 'a-copy-does-not-push:'
 
 /** Empty if git is missing or objects, and the copy then does without. */
 async function git(cwd: string, args: string[], input = ''): Promise<string> {
-  const options = { cwd, timeout: 20_000, maxBuffer: 1 << 28 }
+  const options = { cwd, timeout: 20_000, maxBuffer: 1 << 28, windowsHide: true }
   const running = promisify(execFile)('git', ['-c', 'core.fsmonitor=false', ...args], options)
   running.child.stdin?.on('error', () => undefined).end(input)
   return running.then(

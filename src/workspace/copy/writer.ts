@@ -1,10 +1,10 @@
 // Writes into a copy. It replaces nothing and follows no link, so it can also fill the gaps in one that is in use.
-import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { constants, copyFileSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { utimesSync, writeFileSync, type Stats } from 'node:fs'
 import { copyFile } from 'node:fs/promises'
-import { join, posix, sep } from 'node:path'
+import { join, posix, resolve, sep } from 'node:path'
 import { eachPaced } from '../../base/yielding.ts'
-import { lstatIfPresent } from '../paths.ts'
+import { linkTypeOf, lstatIfPresent } from '../paths.ts'
 import type { Entry } from './inventory.ts'
 import type { Source } from './links.ts'
 
@@ -18,6 +18,8 @@ const NAMES_ITS_HOME =
 
 export class CopyWriter {
   readonly failed: string[] = []
+  /** Links that could not be made, and whose place the file that they lead to has taken. */
+  readonly unlinked: string[] = []
   private readonly root: string
   private readonly copy: string
   private readonly folders = new Map([['.', true]])
@@ -45,6 +47,7 @@ export class CopyWriter {
 
   async write(entries: readonly Entry[]): Promise<void> {
     const large: (Source & { stats: Stats })[] = []
+    const refused: (Source & { target: string })[] = []
     await eachPaced(entries, (entry) => {
       try {
         if (entry.kind === 'folder') this.makeFolder(entry.path)
@@ -52,8 +55,9 @@ export class CopyWriter {
         else if (entry.kind !== 'file' || !this.isVacant(entry.path)) return
         else if (entry.stats.size > SMALL_BYTES) large.push(entry)
         else this.copySmall(entry, entry.stats)
-      } catch {
-        this.failed.push(entry.path)
+      } catch (error) {
+        if (entry.kind === 'link' && (error as NodeJS.ErrnoException).code === 'EPERM') refused.push(entry)
+        else this.failed.push(entry.path)
       }
     })
     for (const { from, path, stats } of large) {
@@ -62,12 +66,17 @@ export class CopyWriter {
         () => this.failed.push(path),
       )
     }
+    // From the copy, which lacks the files that may not be read.
+    for (const { path, target } of refused) {
+      await copyFile(resolve(this.copy, path, '..', target), join(this.copy, path), CLONE).then(
+        () => this.unlinked.push(path),
+        () => this.failed.push(path),
+      )
+    }
   }
 
   link({ from, path }: Source, target: string): void {
-    // Windows lets anyone make a junction, but only to a folder.
-    const isFolder = existsSync(from) && statSync(from).isDirectory()
-    if (this.isVacant(path)) symlinkSync(target, join(this.copy, path), isFolder ? 'junction' : 'file')
+    if (this.isVacant(path)) symlinkSync(target, join(this.copy, path), linkTypeOf(from))
   }
 
   private copySmall({ from, path }: Source, stats: Stats): void {
