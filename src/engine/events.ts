@@ -394,7 +394,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('repair-added', { spec: milestoneSpec }),
   event('campaign-ended', { ending, reason: text, by: z.enum(['engine', 'lead', 'owner']) }),
   event('report-sent', {}),
-  event('tokens-used', { agent: text, fresh: count, cached: count, cost: count.optional() }),
+  event('tokens-used', {
+    agent: text,
+    fresh: count,
+    cached: count,
+    cost: count.optional(),
+    compaction: z.boolean().optional(),
+  }),
   event('tool-used', {
     agent: text,
     role: text,

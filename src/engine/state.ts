@@ -315,8 +315,8 @@ export interface Draft {
   /** The moves in its history that the table of transitions does not allow. */
   illegalMoves: string[]
   tokens: { fresh: number; cached: number }
-  /** What the requests with a price came to, and the fresh tokens of those without. Absent until one has a price. */
-  cost?: { amount: number; currency: string; unpricedTokens: number }
+  /** What the requests with a price came to, and their fresh tokens. Absent until there is one. */
+  cost?: { currency: string; amount: number; byVerifiers: number; pricedTokens: number }
   refusals: number
   overruled: number
   /** Something has happened that the lead has not been told. */

@@ -4,6 +4,7 @@ import { admitHelper } from '../engine/budget/spawns.ts'
 import { warningDue } from '../engine/budget/tokens.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { costOf } from '../runtime/prices.ts'
 
 const NOTICE_DELAY_MS = 50
 
@@ -39,11 +40,17 @@ export function installAccounting(campaigns: Campaigns): void {
   })
   host.on('subagent/end', ({ id }) => campaigns.concerning(undefined).forEach((campaign) => stopped(campaign, id)))
 
-  host.onTokens((agent, fresh, cached) => {
+  host.onUsage((agent, usage) => {
     const campaign = campaigns.at(agent.session)
     if (!campaign?.driver || !campaign.state || campaign.state.ended || campaign.journal.damage) return
     if (campaign.actorOf(agent).kind === 'bystander') return
-    campaign.note(() => [{ type: 'tokens-used', agent: agent.id, fresh, cached }])
+    const spent = {
+      fresh: usage.input + usage.cacheWrite + usage.output,
+      cached: usage.cacheRead,
+      cost: costOf(campaigns.hostContext.prices, usage),
+      compaction: usage.isCompaction || undefined,
+    }
+    campaign.note(() => [{ type: 'tokens-used', agent: agent.id, ...spent }])
     if (warningDue(campaign.state) !== undefined) campaign.announce()
   })
 }

@@ -11,6 +11,7 @@ import { Readings } from './readings.ts'
 import { need, supportProblem, warn, whenAvailable } from './services.ts'
 import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
 import type { Agent, Context, HostEvents, Services, Skill, ToolCall, ToolDefinition } from './types.ts'
+import { onUsage, type Usage } from './usage.ts'
 
 const [YES, NO] = ['Approve', 'Reject']
 
@@ -56,13 +57,10 @@ export class Host {
     this.ctx.effect(() => cleanUp)
   }
 
-  /** Reports each model request's usage. The host's input count already leaves out cache reads. */
-  onTokens(listener: (agent: Agent, fresh: number, cached: number) => void): void {
-    this.ctx.on('session/event', (session, { type, data }) => {
-      const agent = type === 'assistant/message' && data.usage ? this.agent(session.id) : undefined
-      if (!agent) return
-      const { inputTokens = 0, outputTokens = 0, cacheWriteTokens = 0, cacheReadTokens = 0 } = data.usage ?? {}
-      listener(agent, inputTokens + cacheWriteTokens + outputTokens || 0, cacheReadTokens || 0)
+  onUsage(listener: (agent: Agent, usage: Usage) => void): void {
+    onUsage(this.ctx, (session, usage) => {
+      const agent = this.agent(session.id)
+      if (agent) listener(agent, usage)
     })
   }
 

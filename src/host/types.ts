@@ -91,6 +91,14 @@ interface Usage {
   cacheWriteTokens?: number
 }
 
+interface SessionEventData {
+  usage?: Usage
+  model?: string
+  message?: { source?: { model?: string } }
+  name?: string
+  arguments?: unknown
+}
+
 /** On the local file system, the key is the real path. */
 export interface FileTarget {
   targetKey: string
@@ -113,10 +121,7 @@ export interface HostEvents {
     observation: { kind: 'present' | 'absent'; version?: string },
     actor: { agent?: Agent } | undefined,
   ): void
-  'session/event'(
-    session: Session,
-    event: { type: string; data: { usage?: Usage; name?: string; arguments?: unknown } },
-  ): void
+  'session/event'(session: Session, event: { type: string; data: SessionEventData }): void
   'subagent/end'(event: { id: string }): void
   'system-prompt/assemble'(
     assembly: Assembly,

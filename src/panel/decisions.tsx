@@ -7,11 +7,12 @@ import { Badge, iconOf } from './icon.tsx'
 import { BasisTag, Codes, CommandButton, Fact, Field, SpecFacts } from './parts.tsx'
 import { useScene } from './scene.ts'
 
-const limitsLine = ({ spawns, parallel, tokens }: Partial<Limits>, t: Words['t']): string =>
+const limitsLine = ({ spawns, parallel, tokens, cost }: Partial<Limits>, t: Words['t']): string =>
   [
     spawns !== undefined && `${t('spawns')} ${spawns}`,
     parallel !== undefined && `${t('parallel')} ${parallel}`,
     `${t('tokens')} ${tokens?.toLocaleString('en') ?? t('unlimited')}`,
+    cost !== undefined && `${t('cost')} ${cost.toFixed(2)}`,
   ]
     .filter(Boolean)
     .join(' · ')

@@ -9,19 +9,23 @@ import { useScene } from './scene.ts'
 
 const NEARLY_SPENT = 0.85
 
+const sum = (figure: number): string => figure.toFixed(2)
+
 function Meter({
   name,
   used,
   limit,
+  show = amount,
   warns,
 }: {
   name: string
   used: number
   limit: number | null
+  show?: (figure: number) => string
   warns?: boolean
 }): ReactElement {
   const { t } = useScene()
-  const value = `${amount(used)} / ${limit === null ? '∞' : amount(limit)}`
+  const value = `${show(used)} / ${limit === null ? '∞' : show(limit)}`
   const range = { 'aria-valuenow': Math.min(used, limit ?? used), 'aria-valuemin': 0, 'aria-valuemax': limit ?? used }
   return (
     <div
@@ -42,7 +46,7 @@ function Meter({
 
 export function Overview(): ReactElement {
   const { t, live } = useScene()
-  const { objective, progress, spawns, running, tokens, tokenLimit } = live
+  const { objective, progress, spawns, running, tokens, cost } = live
   const words = progress.total > 0 ? t('progress', progress) : t('progress.none')
   return (
     <div className="dtw-overview">
@@ -65,7 +69,8 @@ export function Overview(): ReactElement {
       <div className="dtw-meters">
         <Meter name={t('spawns')} {...spawns} warns />
         <Meter name={t('parallel')} {...running} />
-        <Meter name={t('tokens')} used={tokens.fresh} limit={tokenLimit} warns />
+        <Meter name={t('tokens')} used={tokens.fresh} limit={tokens.limit} warns />
+        {cost && <Meter name={cost.currency} used={cost.amount} limit={cost.limit} show={sum} warns />}
       </div>
     </div>
   )

@@ -24,7 +24,14 @@ export class Campaigns {
     const { config, problem } = readConfig(rawConfig)
     this.hostContext = {
       host,
-      identity: { id: randomUUID(), pid: process.pid, machine: hostname(), approval: config.approval },
+      identity: {
+        id: randomUUID(),
+        pid: process.pid,
+        machine: hostname(),
+        approval: config.approval,
+        currency: config.prices?.currency,
+      },
+      prices: config.prices,
       ceiling: config.permissions,
       enabled: config.enabled,
       watchdogMinutes: config.watchdog_minutes,

@@ -7,6 +7,7 @@ import { describeIssues } from '../base/validation.ts'
 import { right } from '../engine/events.ts'
 import type { Locate } from '../engine/files/globs.ts'
 import { permissionsInput, readPermissions } from '../engine/files/permissions-schema.ts'
+import { pricesSchema } from './prices.ts'
 
 const roleCeiling = z
   .strictObject({
@@ -29,6 +30,9 @@ export const configSchema = z.strictObject({
     .max(24 * 60)
     .default(15)
     .describe('How long a member may be silent before it is nudged'),
+  prices: pricesSchema
+    .optional()
+    .describe('With these, spending is also shown in money, and the budget takes a `cost`'),
   permissions: permissionsInput
     .extend({ roles: roleCeiling.optional() })
     .optional()

@@ -2,6 +2,7 @@
 import type { Refusal } from '../base/refusal.ts'
 import type { DriverIdentity, Permissions } from '../engine/events.ts'
 import type { Host } from '../host/host.ts'
+import type { Prices } from './prices.ts'
 
 export interface HostContext {
   host: Host
@@ -13,5 +14,6 @@ export interface HostContext {
   /** Otherwise no new campaign may begin. */
   enabled: boolean
   watchdogMinutes: number
+  prices: Prices | undefined
   driversChanged(): void
 }

@@ -58,7 +58,7 @@ describe.each(PROFILES)('in the %s profile', (profile) => {
     expect(s.events('checks-ran').at(-1).runs).toHaveLength(7)
     // Every request but the one before `init` and the one after the end.
     const counted = s.model.requests.length - 2
-    expect(s.status().tokens).toEqual({ fresh: 450 * counted, cached: 600 * counted })
+    expect(s.status().tokens).toEqual({ fresh: 450 * counted, cached: 600 * counted, limit: 28_000_000 })
     expect(s.requestsOf('critic', 'm3')[0]!.brief).toContain('+++ b/m3/out.txt')
     expect(s.requestsOf('critic', 'm3')[0]!.brief).not.toContain('m1/out.txt')
     expect(s.file('.teamwork/verifications/m6.md')).toContain('critic: SOUND')

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { until } from '../../harness/dsh.ts'
 import { call, write } from '../../harness/model.ts'
 import { configured, honest, milestone, planning, stage } from './stage.ts'
 
@@ -126,4 +127,24 @@ describe('budgets', () => {
       decisions: [{ kind: 'budget' }],
     })
   })
+})
+
+test("compaction is counted, and with the model's prices the cost is shown", async () => {
+  const s = await stage({
+    lead: () => planning(ONE),
+    async *worker() {
+      await new Promise(() => {})
+    },
+  })
+  const models = { 'deepseek-v4-flash': { input: 1, cached: 0.5, output: 2 } }
+  const host = await s.web({ patch: [{ id: 'teamwork', config: { prices: { currency: 'USD', models } } }] })
+  const chat = await host.chat()
+  await chat.command('/teamwork Build it')
+  await (await until(() => host.dialogs[0])).choose('Approve')
+  await until(() => s.requestsOf('worker').length > 0)
+  expect((await chat.command('/compact')).kind).toBe('success')
+  const used = s.events('tokens-used')
+  expect(used.at(-1)).toMatchObject({ compaction: true, fresh: 450, cost: 0.0008 })
+  expect(s.status().cost).toEqual({ amount: expect.closeTo(0.0008 * used.length, 6), currency: 'USD', limit: null })
+  expect((await chat.command('/teamwork-budget cost=5')).text).toMatch(/5\.00 USD.*That cost 0\.00\d+ USD/)
 })

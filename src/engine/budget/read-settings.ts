@@ -16,8 +16,8 @@ export type BudgetSetting =
   | { kind: 'quota'; name: string; amount: number | undefined }
 
 const EXAMPLE =
-  'For example: spawns=40 parallel=2 tokens=2m warn=1500k reserve=0.2, or <milestone>=300k for a quota; "none" lifts a token limit.'
-const LIFTABLE: readonly Limit[] = ['tokens', 'warn']
+  'For example: spawns=40 parallel=2 tokens=2m cost=20 warn=1500k reserve=0.2, or <milestone>=300k for a quota; "none" lifts a token limit.'
+const LIFTABLE: readonly Limit[] = ['tokens', 'cost', 'warn']
 const SCALES: Record<string, number> = { '%': 0.01, k: 1e3, m: 1e6, 千: 1e3, 万: 1e4, 百万: 1e6, 千万: 1e7, 亿: 1e8 }
 const FIGURE = /^(-?[\d.,_]+)(\D*)$/
 const IN_THOUSANDS = /^[1-9]\d{0,2}(?:(?:[,_]\d{3})+(?:\.\d+)?|(?:\.\d{3}){2,})$/
@@ -64,10 +64,10 @@ function amountOf(name: string, text: string | undefined, schema: z.ZodType, isL
     if (isLiftable) return undefined
     throw badInput(`${name} cannot be lifted; give it a figure.`)
   }
-  const amount = figureIn(name, text)
+  const amount = figureIn(name, name === 'cost' ? text.replace(/^\p{Sc}|[\p{Sc}元]$/u, '') : text)
   const [problem] = describeIssues(z.object({ [name]: schema }), { [name]: amount })
   if (problem === undefined) return amount
-  const isFraction = name !== 'reserve' && !Number.isInteger(amount)
+  const isFraction = name !== 'reserve' && name !== 'cost' && !Number.isInteger(amount)
   throw badInput(isFraction ? `${name}: ${text} is not a whole number.` : `${problem}.`)
 }
 

@@ -11,7 +11,7 @@ import type { Gate, Milestone, State } from '../state.ts'
 import type { AgentActor } from '../team/actors.ts'
 
 /** The limits before any plan has set them. */
-export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4 }
+export const SCOPING_BUDGET: Budget = { spawns: 16, parallel: 4, tokens: 10_000_000 }
 
 export const MEMBER_PREFIX = 'teamwork-'
 

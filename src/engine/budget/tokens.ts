@@ -6,12 +6,23 @@ const VERIFICATION_SHARE = 0.2
 
 export const reserveOf = ({ reserve }: Budget): number => reserve ?? VERIFICATION_SHARE
 
-/** Builders stop early, so that what they have built can still be verified. */
-export function outOfTokens({ budget, tokens, verifierTokens }: State, kind: RoleKind): boolean {
-  const limit = budget.tokens ?? Infinity
-  if (tokens.fresh >= limit) return true
-  return kind !== 'verifier' && tokens.fresh - verifierTokens >= limit * (1 - reserveOf(budget))
+/** The limits on spending that stop this kind of member. Builders stop early, so that what they have built can be verified. */
+export function limitsReached(state: State, kind: RoleKind): ('tokens' | 'cost')[] {
+  const { budget, tokens, verifierTokens, cost } = state
+  const isReached = (limit = Infinity, spent = 0, byVerifiers = 0): boolean =>
+    spent >= limit || (kind !== 'verifier' && spent - byVerifiers >= limit * (1 - reserveOf(budget)))
+  return [
+    ...(isReached(budget.tokens, tokens.fresh, verifierTokens) ? (['tokens'] as const) : []),
+    ...(isReached(budget.cost, cost?.amount, cost?.byVerifiers) ? (['cost'] as const) : []),
+  ]
 }
+
+export const outOfTokens = (state: State, kind: RoleKind): boolean => limitsReached(state, kind).length > 0
+
+/** Undefined where nothing has had a price. */
+export const currencyOf = ({ cost, driver }: State): string | undefined => cost?.currency ?? driver?.currency
+
+export const NO_PRICES = 'there are no prices to measure it by; set "prices" in the plugin\'s config, or limit tokens'
 
 /** `name` is a milestone's or a territory's. */
 export function quotaOf({ quotas }: Pick<Budget, 'quotas'>, name: string): number | undefined {

@@ -33,6 +33,12 @@ export function unfinishedPlan(state: State): Record<string, unknown> | undefine
     pattern: isTournamentOver ? undefined : terms.pattern,
     territories: terms.territories?.map((territory) => ({ ...territory, tokens: quotaOf(budget, territory.name) })),
     milestones: reopened,
-    budget: { parallel: budget.parallel, tokens: budget.tokens, warn: budget.warn, reserve: budget.reserve },
+    budget: {
+      parallel: budget.parallel,
+      tokens: budget.tokensGrow ? undefined : budget.tokens,
+      cost: budget.cost,
+      warn: budget.warn,
+      reserve: budget.reserve,
+    },
   }
 }

@@ -1,6 +1,6 @@
 // A plan's budget: the limits that it states or inherits, and defaults for the rest.
 import { SCOPING_BUDGET, spawnsNeeded, spawnsUsed } from '../budget/spawns.ts'
-import { quotaOf, withQuota } from '../budget/tokens.ts'
+import { currencyOf, NO_PRICES, quotaOf, withQuota } from '../budget/tokens.ts'
 import type { Budget, Plan, Presets } from '../events.ts'
 import { isAccepted } from '../milestones/status.ts'
 import { milestonesOf, type State } from '../state.ts'
@@ -10,6 +10,8 @@ type Unfunded = Omit<Plan, 'budget'>
 
 /** For repairs, audits and a few helpers. */
 const SPARE_SPAWNS = 8
+/** For each agent that a plan needs, and for the lead: enough to fill a 128,000-token context fifteen times over. */
+const TOKENS_PER_AGENT = 2_000_000
 
 export const defaultParallel = (presets: Presets): number =>
   presetOf(presets).parallel ?? (presets.tier && TIERS[presets.tier].parallel) ?? SCOPING_BUDGET.parallel
@@ -17,7 +19,23 @@ export const defaultParallel = (presets: Presets): number =>
 export function budgetFor(state: State, plan: Unfunded, terms: Partial<Budget>): Budget {
   const isChosen = terms.spawns !== undefined && !terms.grows
   const spawns = isChosen ? { spawns: terms.spawns } : { spawns: defaultSpawns(state, plan), grows: true }
-  return { parallel: defaultParallel(plan), ...terms, ...spawns }
+  // An approved plan with no limit has had it lifted by the owner.
+  const hasOwnTokens = !terms.tokensGrow && (terms.tokens !== undefined || state.approved !== undefined)
+  const tokens = hasOwnTokens ? {} : { tokens: defaultTokens(state, plan), tokensGrow: true }
+  return { parallel: defaultParallel(plan), ...terms, ...spawns, ...tokens }
+}
+
+/** What has been spent does not raise it, or a lead could go on for ever by sending one plan again. */
+function defaultTokens(state: State, plan: Unfunded): number {
+  const allowance = TOKENS_PER_AGENT * (spawnsNeeded(withAcceptedWork(state, plan)) + 1)
+  if (state.approved) return Math.max(state.budget.tokens ?? 0, allowance)
+  return allowance + Math.round(state.tokens.fresh / TOKENS_PER_AGENT) * TOKENS_PER_AGENT
+}
+
+function withAcceptedWork(state: State, plan: Unfunded): Unfunded {
+  const planned = new Set(plan.milestones.map(({ id }) => id))
+  const done = milestonesOf(state).filter((milestone) => isAccepted(milestone) && !planned.has(milestone.id))
+  return { ...plan, milestones: [...plan.milestones, ...done.map(({ spec }) => spec)] }
 }
 
 /** A revision gets more than the approved plan had only if it is larger, or could not be finished otherwise. */
@@ -25,10 +43,7 @@ function defaultSpawns(state: State, plan: Unfunded): number {
   const [used, needed] = [spawnsUsed(state), spawnsNeeded(plan, state)]
   const fromHere = allowanceFor(plan, needed, used)
   if (!state.approved) return fromHere
-  const planned = new Set(plan.milestones.map(({ id }) => id))
-  const done = milestonesOf(state).filter((milestone) => isAccepted(milestone) && !planned.has(milestone.id))
-  const whole = { ...plan, milestones: [...plan.milestones, ...done.map(({ spec }) => spec)] }
-  const grown = Math.max(state.budget.spawns, allowanceFor(plan, spawnsNeeded(whole), 0))
+  const grown = Math.max(state.budget.spawns, allowanceFor(plan, spawnsNeeded(withAcceptedWork(state, plan)), 0))
   return grown >= used + needed ? grown : fromHere
 }
 
@@ -45,6 +60,10 @@ export function withCandidatesQuotas(budget: Budget, { milestones }: Unfunded, a
     const quota = prize === undefined ? undefined : quotaOf(asked, prize)
     return quota === undefined ? sum : withQuota(sum, id, quota)
   }, budget)
+}
+
+export function costProblems(state: State, asked: Partial<Budget>): string[] {
+  return asked.cost !== undefined && currencyOf(state) === undefined ? [`budget.cost: ${NO_PRICES}`] : []
 }
 
 export function spawnProblems(state: State, plan: Unfunded, { spawns }: Budget, asked: Partial<Budget>): string[] {

@@ -9,7 +9,7 @@ import { conflictsWithProgress, graphProblems } from './check-graph.ts'
 import { staffingProblems } from './check-roles.ts'
 import { correctedExample } from './example.ts'
 import { expandPattern, shapeProblems } from './expand-pattern.ts'
-import { budgetFor, spawnProblems, withCandidatesQuotas } from './limits.ts'
+import { budgetFor, costProblems, spawnProblems, withCandidatesQuotas } from './limits.ts'
 import { absenceOf, projectRoles, type Playbook } from './playbook.ts'
 import { presetOf, settledPresets, withIntegrityBans } from './presets.ts'
 import { acceptedPlan, draftPlan, MAX_CHECK_SECONDS, MAX_MILESTONES, MAX_PATTERNS, type DraftPlan } from './schema.ts'
@@ -51,6 +51,7 @@ export function readPlan(input: Record<string, unknown>, state: State, locate: L
     ...patternProblems(state, asked, plan),
     ...staffingProblems(written, playbook, state.foldCase),
     ...spawnProblems(state, plan, budget, asked.budget),
+    ...costProblems(state, asked.budget),
   )
   if (problems.length === 0) return { ...plan, budget }
   const cause = `The plan was not saved:\n${problems.map((problem) => `- ${problem}\n`).join('')}`

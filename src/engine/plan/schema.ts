@@ -47,7 +47,8 @@ const territoryInput = z.strictObject({
 export const budgetInput = z.strictObject({
   spawns: z.int().min(1).max(10_000).optional(),
   parallel: parallel.optional(),
-  tokens: tokenCount.optional(),
+  tokens: tokenCount.optional().describe('Default: grows with the plan'),
+  cost: z.number().min(0.01).max(1e9).optional().describe('A sum of money, only if the user names one'),
   warn: tokenCount.optional().describe('Tokens at which the owner is told'),
   reserve: z.number().min(0).max(0.9).optional().describe('Share of tokens kept for verification; default: 0.2'),
 })

@@ -280,6 +280,7 @@ function revisedBudget(asked: Terms, approved: Plan): Partial<Budget> {
     ...approved.budget,
     parallel: wasChosen ? approved.budget.parallel : defaultParallel(presets),
     grows: limits.spawns === undefined ? approved.budget.grows : undefined,
+    tokensGrow: limits.tokens === undefined ? approved.budget.tokensGrow : undefined,
     ...limits,
   }
   return quotas.reduce((sum, { milestone, tokens }) => withQuota(sum, milestone, tokens), budget)
@@ -289,7 +290,8 @@ function loosensBudget(before: Budget, after: Budget): boolean {
   const isChosenHigher = rises(before.spawns, after.spawns) && !(before.grows && after.grows)
   return (
     isChosenHigher ||
-    (['parallel', 'tokens', 'warn'] as const).some((limit) => rises(before[limit], after[limit])) ||
+    (rises(before.tokens, after.tokens) && !(before.tokensGrow && after.tokensGrow)) ||
+    (['parallel', 'cost', 'warn'] as const).some((limit) => rises(before[limit], after[limit])) ||
     reserveOf(after) < reserveOf(before) ||
     (before.quotas ?? []).some(({ milestone, tokens }) => rises(tokens, quotaOf(after, milestone)))
   )

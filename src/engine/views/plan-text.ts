@@ -42,7 +42,7 @@ function limitLines(state: State, plan: Plan): Part[] {
   return [
     ...(plan.territories ?? []).map(territoryLine),
     plan.on_failure === 'stop' && 'Everything stops while a milestone is parked.',
-    `Budget: ${budgetLine(plan.budget)}`,
+    `Budget: ${budgetLine(state, plan.budget)}`,
     `It takes about ${counted(spawnsNeeded(plan, state), 'agent')} if nothing needs redoing.`,
     `Workers may also write unclaimed files in: ${listed(plan.boundary, Infinity) || 'nowhere'}`,
     `Shared files: ${listed(plan.shared, Infinity) || 'none'}`,

@@ -61,6 +61,9 @@ function workWarnings(state: State): string[] {
     state.backoff.waiting && 'The model provider is turning requests away. Work is retried by itself.',
     stoppedByFailure(state) && 'Everything waits for the parked milestone (on_failure: stop).',
     pastWarning(state) && `Token use has passed the warning line of ${state.budget.warn}.`,
+    state.budget.cost !== undefined &&
+      state.tokens.fresh > (state.cost?.pricedTokens ?? 0) &&
+      'Some requests had no price, and the limit on cost does not cover them. Add their model, or "*", to "prices" in the config.',
     ...standingSurprises(state),
   ])
 }

@@ -32,6 +32,8 @@ export interface Summary {
   baseline: { command: string; outcome: string }[]
   breaches: { file: string; holder: string | null; suspects: string[] }[]
   spawns: { used: number; limit: number }
-  tokens: { fresh: number; cached: number }
+  tokens: { fresh: number; cached: number; limit: number | null }
+  /** Null without prices. */
+  cost: { amount: number; currency: string; limit: number | null } | null
   warnings: string[]
 }

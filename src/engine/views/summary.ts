@@ -1,5 +1,6 @@
 // The campaign as data, for scripts and the panel.
 import { spawnsUsed } from '../budget/spawns.ts'
+import { currencyOf } from '../budget/tokens.ts'
 import { hasOwnPause } from '../campaign/pausing.ts'
 import { phaseOf } from '../campaign/phases.ts'
 import { decisionDetail, decisionLine } from '../decisions/kinds.ts'
@@ -22,8 +23,15 @@ export const NO_CAMPAIGN: Summary = {
   baseline: [],
   breaches: [],
   spawns: { used: 0, limit: 0 },
-  tokens: { fresh: 0, cached: 0 },
+  tokens: { fresh: 0, cached: 0, limit: null },
+  cost: null,
   warnings: [],
+}
+
+function costOf(state: State): Summary['cost'] {
+  const currency = currencyOf(state)
+  if (currency === undefined) return null
+  return { amount: Number((state.cost?.amount ?? 0).toFixed(6)), currency, limit: state.budget.cost ?? null }
 }
 
 export function summarize(state: State, health: Health): Summary {
@@ -60,7 +68,8 @@ export function summarize(state: State, health: Health): Summary {
       .filter(({ ambiguous }) => !ambiguous)
       .map(({ path, holder, suspects }) => ({ file: path, holder, suspects: suspects.map(({ agent }) => agent) })),
     spawns: { used: spawnsUsed(state), limit: state.budget.spawns },
-    tokens: { ...state.tokens },
+    tokens: { ...state.tokens, limit: state.budget.tokens ?? null },
+    cost: costOf(state),
     warnings: warningsOf(state, health),
   }
 }

@@ -69,6 +69,7 @@ const WORDS = {
   spawns: ['Spawns', '启动次数'],
   parallel: ['At once', '并行'],
   tokens: ['Tokens', 'Token'],
+  cost: ['Cost', '费用'],
   'tokens.split': ['{fresh} fresh, {cached} cached', '新增 {fresh}，缓存 {cached}'],
   unlimited: ['no limit', '不限'],
 

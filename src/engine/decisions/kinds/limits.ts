@@ -61,8 +61,8 @@ export const LIMIT_KINDS: Kinds<'scope' | 'budget' | 'quota'> = {
     },
     label: () => 'budget',
     line: (state, { budget }) =>
-      `The budget (${budgetLine(state.budget)}) cannot cover the next step. ` +
-      `Approve to raise it to ${budgetLine(budget)}, reject to end the campaign.`,
+      `The budget (${budgetLine(state, state.budget)}) cannot cover the next step. ` +
+      `Approve to raise it to ${budgetLine(state, budget)}, reject to end the campaign.`,
     card: (_state, { budget }) => ({
       title: { en: 'The budget has run out', zh: '预算已用完' },
       effect: { en: 'A yes raises it; a no ends the campaign.', zh: '批准则提高到上述额度；拒绝则结束任务。' },

@@ -19,7 +19,6 @@ export const IDLE: Live = {
   progress: { accepted: 0, total: 0 },
   running: { used: 0, limit: 0 },
   checking: false,
-  tokenLimit: null,
   grounds: [],
   members: [],
   signals: [],
@@ -78,7 +77,7 @@ export function project(state: State, health: Health, chronicle: Chronicle, sinc
     checking:
       isTakingBaseline(state, health) ||
       [...milestonesOf(state), state.final].some((gate) => isChecking(state, health, gate)),
-    tokenLimit: state.budget.tokens ?? null,
+
     grounds: [...state.decisions.values()].map((decision) => groundsOf(state, decision)),
     members,
     signals: signalsOf(state, members, chronicle),

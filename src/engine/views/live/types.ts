@@ -100,6 +100,7 @@ export interface Limits {
   spawns: number
   parallel: number
   tokens?: number
+  cost?: number
 }
 
 export interface Proposal {
@@ -176,7 +177,7 @@ export interface Live extends Summary {
   running: { used: number; limit: number }
   /** The engine is running a check, or the baseline. */
   checking: boolean
-  tokenLimit: number | null
+
   grounds: Grounds[]
   members: LiveMember[]
   signals: Signal[]

@@ -58,7 +58,7 @@ rules('the budget that is proposed', {
   'has twice the spawns that are still needed, on top of the used ones': {
     given: () => withHelper(one({ spawns: 3 })),
     when: raised(true),
-    then: { returns: { spawns: 6, parallel: 4 } },
+    then: { matches: { spawns: 6, parallel: 4 } },
   },
   'has no fewer than before': { given: one, when: raised(true), then: { matches: { spawns: 16 } } },
   'lets builders spend half as much again, beside the reserve': {

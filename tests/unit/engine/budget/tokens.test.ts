@@ -5,7 +5,8 @@ import { milestone, running, type World } from '../world.ts'
 import { set, spent } from './givens.ts'
 
 test.each([
-  [{}, 1e9, 0, []],
+  [{}, 6e6, 0, []],
+  [{}, 1e9, 0, ['adviser', 'author', 'verifier']],
   [{ tokens: 1000 }, 799, 0, []],
   [{ tokens: 1000 }, 800, 0, ['adviser', 'author']],
   [{ tokens: 1000 }, 799, 200, []],

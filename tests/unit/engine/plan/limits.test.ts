@@ -56,7 +56,7 @@ rules('the spawns of a first plan', {
   'are as the lead chose them, if they just suffice': {
     given: () => withHelpers(new World(), 1),
     when: (world) => planOf({ budget: { spawns: 4 } }, world).budget,
-    then: { returns: { spawns: 4, parallel: 4 } },
+    then: { matches: { spawns: 4, parallel: 4, grows: undefined } },
   },
   'are refused if they cannot finish it': {
     given: () => withHelpers(new World(), 1),

@@ -25,7 +25,7 @@ test('a plan needs only ids, deliverables and files', () => {
     mode: 'standard',
     boundary: ['**'],
     shared: expect.arrayContaining(['**/package-lock.json', '**/Cargo.lock']),
-    budget: { spawns: 16, grows: true, parallel: 4 },
+    budget: { spawns: 16, grows: true, parallel: 4, tokens: 8_000_000, tokensGrow: true },
     sign_off: false,
     check_timeout: 3600,
     roles: [],

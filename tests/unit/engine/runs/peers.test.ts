@@ -14,7 +14,9 @@ rules('a failure beside others', {
   'goes back to its worker, and costs nothing': {
     given: looking,
     when: () => [],
-    then: { state: { milestones: { a: { status: 'working', ...unspent } }, runningMembers: [{ shifts: 1 }, { shifts: 2 }] } },
+    then: {
+      state: { milestones: { a: { status: 'working', ...unspent } }, runningMembers: [{ shifts: 1 }, { shifts: 2 }] },
+    },
   },
   'is shown again if the work has changed': {
     given: () => looking().submit('a', change(['a/out'], 'v2')),

@@ -7,7 +7,7 @@ test.each([
   [{ tokens: 2000, reserve: 0.25 }, '2,000 fresh tokens, 25% kept for verification'],
   [{ warn: 5, quotas: [{ milestone: 'a', tokens: 9 }] }, 'no token limit, a warning at 5 tokens, 9 tokens for a'],
 ])('a budget with %j', (limits, text) => {
-  expect(budgetLine({ spawns: 16, parallel: 4, ...limits })).toBe(`16 spawns, 4 at once, ${text}`)
+  expect(budgetLine(running(['a']).state, { spawns: 16, parallel: 4, ...limits })).toBe(`16 spawns, 4 at once, ${text}`)
 })
 
 test('the budget is shown with what is spent', () => {

@@ -18,7 +18,7 @@ rules('the panel shows', {
     progress: { accepted: 1, total: 3 },
     running: { used: 1, limit: 4 },
     checking: false,
-    tokenLimit: 900,
+    tokens: { limit: 900 },
     events: [],
     epoch: 'c.0',
   }),
