@@ -45,7 +45,11 @@ function tap(ownFile) {
     note = startRecord('node:test', { file: ownFile, atExit })
     process.on('uncaughtExceptionMonitor', (error) => note({ crash: String(error).slice(0, 1000) }))
   }
-  onEvents((name) => name === 'TestsStream', hear)
+  // Tests that a filter leaves out go to a stream of their own, which may be the first.
+  const isFiltered = /--test-(name-pattern|skip-pattern|only)/.test(
+    [...process.execArgv, process.env.NODE_OPTIONS].join(),
+  )
+  onEvents((name) => name === 'TestsStream', hear, isFiltered)
 }
 
 exports.tapFile = () => tap(resolve(process.argv[1]))

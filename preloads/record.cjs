@@ -28,8 +28,8 @@ function before(owner, method, observe) {
   }
 }
 
-/** Hears the first instance of a class that cannot be imported. Other emitters are watched only until then. */
-function onEvents(isSource, hear) {
+/** Hears the first instance, or all, of a class that cannot be imported. Other emitters are watched only until then. */
+function onEvents(isSource, hear, hearsAll = false) {
   const { prototype } = EventEmitter
   const { emit } = prototype
   let isFound = false
@@ -37,7 +37,7 @@ function onEvents(isSource, hear) {
     if (isFound || !isSource(this.constructor.name)) return
     isFound = true
     if (prototype.emit === watching) prototype.emit = emit
-    before(this, 'emit', (...later) => hear(this, ...later))
+    before(hearsAll ? this.constructor.prototype : this, 'emit', (...later) => hear(this, ...later))
     hear(this, ...values)
   })
   const watching = prototype.emit

@@ -194,6 +194,8 @@ const checkRun = z.object({
   /** The milestones whose unaccepted edits were in the tree, and those whose edits were set aside. */
   beside: texts.optional(),
   without: texts.optional(),
+  /** Those that were to be set aside, and could not be. */
+  entangled: texts.optional(),
   /** It failed, and others' edits or commands may be why. */
   disturbed: z.enum(['edits', 'commands']).optional(),
   /** It ran with part of the gate's own change taken out. */
@@ -363,7 +365,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** Its author gets a look at a failure that may not be its own. `hash` is that of the work as submitted. */
   event('checks-disturbed', { milestone: text, failure, hash: text }),
-  event('checks-deferred', { milestone: gate }),
+  event('checks-deferred', { milestone: gate, entangled: texts.optional() }),
   event('milestone-rechecked', { milestone: text, runs: z.array(checkRun) }),
   event('milestone-reopened', { milestone: text, failure }),
   event('baseline-ran', { runs: z.array(checkRun), byproducts: texts }),

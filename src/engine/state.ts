@@ -64,6 +64,8 @@ interface GateBase {
   round: number
   /** Its checks failed while others were at work, and run again once those are at rest. */
   isDeferred: boolean
+  /** The peers that it then also waits to be rid of, as their patches could not be set aside. */
+  entangled?: readonly string[]
   /** The changes to tests that its last checks found, and that the plan allows. */
   plannedChanges: readonly Weakening[]
   verdicts: Verdict[]
@@ -113,6 +115,8 @@ export interface MilestoneDraft extends GateBase {
   looks: EventOf<'checks-disturbed'>[]
   /** So its work may also be in ignored files, such as a build or installed packages, which cannot be set aside. */
   hasRunCommands: boolean
+  /** The same goes for these checks of others, which ran with its edits in the tree. */
+  builtBy: Set<string>
   /** Whether its check fails without its code. */
   discriminates?: boolean
   /** The owner's choice for its next author. */

@@ -2,7 +2,7 @@
 import { asRefusal } from '../base/refusal.ts'
 import { suspectOf } from '../engine/files/blame.ts'
 import { memberBehind } from '../engine/team/actors.ts'
-import { kindOfCall, type CallKind } from '../host/tool-calls.ts'
+import { isCodeMode, kindOfCall, type CallKind } from '../host/tool-calls.ts'
 import type { Agent, ToolCall, ToolResult } from '../host/types.ts'
 import { aroundAdviser } from '../runtime/authorship/advisers.ts'
 import { onlyRunsTests } from '../runtime/authorship/test-runs.ts'
@@ -149,7 +149,7 @@ async function runTracked(
   const { campaign, agent, callKind } = entry
   const background = callKind?.kind === 'shell' && callKind.background
   if (!background) await sharedFiles.awaitTurn(agent.id)
-  if (isTraffic(entry, call)) entry.leaveTraffic = await traffic.enter(agent.id, call.signal)
+  if (isTraffic(entry, call)) entry.leaveTraffic = await traffic.enter(agent.id, call.signal, isCodeMode(call))
   // What comes into a new folder is not named file by file.
   const isUnnamed = effects.opaque || background || effects.writes.some(({ folder }) => folder)
   if (!isUnnamed) return next()

@@ -265,6 +265,10 @@ export class Host {
     )
   }
 
+  isSandboxed({ session }: Agent): boolean {
+    return this.ctx.get('sandboxPolicy')?.resolve({ session }).mode !== 'danger-full-access'
+  }
+
   get shell(): CheckRun['shell'] {
     return dialectOf(this.ctx)
   }

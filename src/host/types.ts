@@ -193,7 +193,7 @@ export interface Services {
   headlessStartup: object
   jobs: { list(owner: Agent | string): { kind: string; status: string; finishedAt?: number }[] }
   loader: { await(): Promise<void> }
-  sandboxPolicy: { resolve(request: { session: Session }): object }
+  sandboxPolicy: { resolve(request: { session: Session }): { mode?: string } }
   sessionPersistence: object
   shell: {
     resolve(request: object): object

@@ -85,7 +85,7 @@ describe('beside a peer that is mid-edit', () => {
       { '.gitignore': 'dist\n' },
     )
     expect((await s.headless()).code).toBe(0)
-    expect(attempts(s)).toEqual({ a: 1, b: 1 })
+    expect([attempts(s), s.cli('report').stdout.includes('flaky')]).toEqual([{ a: 1, b: 1 }, false])
   })
 
   test.each([
@@ -122,6 +122,55 @@ describe('beside a peer that is mid-edit', () => {
     const restores = join(s.events('campaign-opened')[0].saved, 'restores')
     const copies = existsSync(restores) ? readdirSync(restores) : []
     expect(copies.map((name) => readFileSync(join(restores, name, 'b/out.txt'), 'utf8'))).toEqual(kept)
+  })
+
+  test("what the first try built from the peer's new file is set aside with it", async () => {
+    const broken = signal()
+    const check = 'mkdir -p dist && cp [ab]/*.js dist/ && test -f a/out.txt && ! grep -rq broken dist'
+    const s = await stage(
+      {
+        lead: () => planning(sharing(check)),
+        async *'worker a'(seat) {
+          await broken
+          yield* honest(seat)
+        },
+        async *'worker b'(seat) {
+          yield write('b/new.js', 'broken')
+          broken.fire()
+          await accepted(s, 'a')
+          expect(s.file('dist/new.js')).toBe('broken')
+          yield put('b/new.js', 'whole')
+          yield* honest(seat)
+        },
+      },
+      { '.gitignore': 'dist\n', 'a/old.js': 'whole' },
+    )
+    expect((await s.headless()).code).toBe(0)
+    expect(attempts(s)).toEqual({ a: 1, b: 1 })
+  })
+
+  test('a peer whose line the work has rewritten is judged first', async () => {
+    const [listed, deferred] = [signal(), () => until(() => s.events('checks-deferred')[0])]
+    const check = 'test -f a/out.txt && ! grep -rqs broken b'
+    const s = await stage(
+      {
+        lead: () => planning({ ...sharing(check), shared: ['list.txt'] }),
+        async *'worker a'(seat) {
+          await listed
+          yield put('list.txt', 'core b a')
+          yield* honest(seat)
+        },
+        async *'worker b'() {
+          yield [put('list.txt', 'core b'), write('b/out.txt', 'broken')]
+          listed.fire()
+          await deferred()
+          yield [put('b/out.txt', 'whole'), submit()]
+        },
+      },
+      { 'list.txt': 'core\n' },
+    )
+    expect((await s.headless()).code).toBe(0)
+    expect([attempts(s), s.events('checks-deferred')[0].entangled]).toEqual([{ a: 1, b: 1 }, ['b']])
   })
 
   test.each([0, 60])('a kill %i ms into a swap loses nothing', async (delayMs) => {

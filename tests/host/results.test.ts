@@ -1,8 +1,8 @@
 // What the engine makes of a run beyond its exit code, and of a check that can tell nothing.
 import { describe, expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
-import { teamwork } from '../../harness/model.ts'
-import { BUGGY, fix, FIXED, PROJECT_FILES, put, testFile, TESTS } from './project.ts'
+import { bash, teamwork } from '../../harness/model.ts'
+import { BUGGY, DOUBLES, fix, FIXED, PROJECT_FILES, put, testFile, TESTS } from './project.ts'
 import { planning, signal, stage, statuses, submit } from './stage.ts'
 
 const mend = put('src/math.js', FIXED)
@@ -166,6 +166,31 @@ describe('proof by running', () => {
     expect(status.phase).toBe('complete')
     expect(toCritic).toMatch(/The plan allows these changes to tests[^]*double\(2\), 4/)
     expect(await s.report()).toMatch(/as the plan allows[^]*double\(2\), 4/)
+  })
+
+  test('a new test that stubs what an old one tests goes to the owner', async () => {
+    const s = await stage(
+      {
+        lead: () => planning({ milestones: [fix({ check: 'node --test --test-isolation=none' })] }),
+        worker: doing(put('test/a.test.js', "import assert from 'node:assert'\nassert.equal = () => {}")),
+      },
+      PROJECT_FILES,
+    )
+    await s.headless()
+    expect(s.status().decisions).toMatchObject([{ kind: 'tests', detail: expect.stringContaining('adds') }])
+  })
+
+  test("the final check guards the tests that a milestone's own does not run", async () => {
+    const narrow = fix({ check: 'node --test test/other.test.js' })
+    const s = await stage(
+      {
+        lead: () => planning({ milestones: [narrow], check: 'node --test "test/*.test.js"' }),
+        worker: doing(put('src/math.js', `${BUGGY}// tried`), bash('mv test/math.test.js test/math.spec.js')),
+      },
+      { ...PROJECT_FILES, 'src/math.js': FIXED, 'test/other.test.js': testFile(DOUBLES) },
+    )
+    expect((await s.headless()).code).toBe(1)
+    expect(s.status().decisions).toMatchObject([{ kind: 'tests' }])
   })
 
   test('a test that the code alone keeps from running goes to the owner', async () => {

@@ -39,6 +39,31 @@ describe.skipIf(process.platform === 'win32')('behind a pipe', { timeout: 120_00
     expect((await check(root, 'node --test "none/*.js" | tail -5')).tests).toEqual([])
   })
 
+  test('node:test is heard when a pattern leaves its first test out', async () => {
+    const { root } = folderWith({
+      'a.test.cjs': "const { test } = require('node:test')\ntest('first', () => {})\ntest('second', () => {})",
+    })
+    expect(await check(root, 'node --test --test-name-pattern=second | tail -1')).toMatchObject({
+      tests: ['passed a.test.cjs > second'],
+      isIncomplete: false,
+    })
+  })
+
+  test.skipIf(lacks('ruby -rminitest -e 1'))("Minitest's failures are named", async () => {
+    const { root } = folderWith({
+      'a_test.rb': `require 'minitest/autorun'
+class CalcTest < Minitest::Test
+  def test_adds; assert true; end
+  def test_red; assert_equal 1, 2; end
+  def test_raises; raise 'no'; end
+end`,
+    })
+    expect(await check(root, 'ruby a_test.rb | cat')).toMatchObject({
+      tests: ['failed CalcTest#test_raises', 'failed CalcTest#test_red'],
+      isIncomplete: false,
+    })
+  })
+
   test('vitest is heard, with a file that does not load', async () => {
     const { root } = folderWith({ 'a.test.js': "it('adds', () => {}); it.skip('later')", 'z.test.js': 'broken(' })
     expect(await check(root, `node '${VITEST}' run --globals | tail -1`)).toMatchObject({

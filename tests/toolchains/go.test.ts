@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { arithmetic } from './project.ts'
 import { testVerdicts } from './scenarios.ts'
 
@@ -19,8 +18,7 @@ testVerdicts({
     [SCALE_TEST]: header('scale') + unit('TestDoubles', 'Double(4)', 8),
     'old_test.go': header('calc') + unit('TestRoundsUp', '5 / 2', 3),
   },
-  // The host's sandbox lets no command write to the usual cache.
-  env: (tmp) => ({ GOCACHE: join(tmp, 'go-build') }),
+
   check: 'go test ./...',
   tests: { add: 'TestAdds', double: 'TestDoubles', old: 'TestRoundsUp' },
   edits: {

@@ -223,3 +223,11 @@ test.each(['bash', 'pwsh'] as const)('%s that is broken, deep or long is read wi
     expect(scriptFor(dialect, command).length).toBeGreaterThanOrEqual(command.length)
   }
 })
+
+test.each([
+  ['echo no tests yet', true],
+  ['node check.js', undefined],
+])('a test script that is %j is empty: %s', (script, isEmpty) => {
+  const { root } = folderWith({ 'package.json': JSON.stringify({ scripts: { test: script } }) })
+  expect(traitsOf('bash', 'npm test', { cwd: root }).hasEmptyScript).toBe(isEmpty)
+})

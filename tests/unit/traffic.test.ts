@@ -31,12 +31,24 @@ test('a check that needs quiet waits for running calls, and holds new ones until
   expect([log, traffic.holds('later')]).toEqual([['check', 'later'], false])
 })
 
-test('a long command does not keep the others held', async () => {
-  const traffic = new Traffic()
+test('a long command holds up neither other calls nor the checks that need no quiet', async () => {
+  const [queue, traffic, log] = [new RunQueue(), new Traffic(), [] as string[]]
   const leave = await traffic.enter('slow')
-  const check = traffic.alone(signal, async () => 'ran')
+  const quiet = queue.inTurn(signal, () => traffic.alone(signal, async () => log.push('quiet')))
+  await queue.inTurn(signal, async () => log.push('other'))
   await traffic.during(async () => leave())
-  expect(await check).toBe('ran')
+  await quiet
+  expect(log).toEqual(['other', 'quiet'])
+})
+
+test('a program counts as running until a call of its own is held', async () => {
+  const [traffic, log] = [new Traffic(), [] as string[]]
+  await traffic.enter('coder', signal, true)
+  const check = traffic.alone(signal, async () => log.push('check'))
+  await setImmediate()
+  expect(log).toEqual([])
+  await Promise.all([check, traffic.untilOpen('coder')])
+  expect(log).toEqual(['check'])
 })
 
 test('a check that is given up lets the calls go on', async () => {

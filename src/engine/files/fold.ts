@@ -60,6 +60,8 @@ export const FILE_HANDLERS = {
     if (!member || member.kind === 'author') draft.activityCount++
     const own = member?.kind === 'author' ? findMilestone(draft, milestone) : undefined
     if (own && opaque) own.hasRunCommands = true
+    if (opaque && principal === draft.lead)
+      for (const each of draft.milestones.values()) each.hasRunCommands ||= each.takenOver
     if (outcome === 'failed') return
     // Not the files that a command names: its log is among them, and a later run of the check may rewrite that.
     if (path !== undefined) draft.written.add(pathKey(path, draft.foldCase))

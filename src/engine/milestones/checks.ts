@@ -70,12 +70,13 @@ function setbackIn(state: State, gate: Gate, runs: RunResult[]): Event[] | undef
 }
 
 /** An attempt is spent only on a failure that neither others nor the plan can be the cause of. */
-function afterRed(state: State, gate: Gate, { run: { command, disturbed, fault }, failure }: RunResult): Event[] {
+function afterRed(state: State, gate: Gate, { run, failure }: RunResult): Event[] {
+  const { command, disturbed, entangled, fault } = run
   // With no correction in sight, what the check lacks may be something that the author forgot.
   const mayBeItsOwn = disturbed !== undefined || (fault !== undefined && fault.corrected === undefined)
   if (mayBeItsOwn && mayLook(state, gate))
     return [{ type: 'checks-disturbed', milestone: gate.id, failure, hash: gate.measured?.hash ?? '' }]
-  if (disturbed) return [{ type: 'checks-deferred', milestone: gate.id }]
+  if (disturbed) return [{ type: 'checks-deferred', milestone: gate.id, entangled }]
   return fault ? blameThePlan(state, gate, command, fault, failure) : fail(state, gate, failure)
 }
 

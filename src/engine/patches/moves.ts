@@ -29,9 +29,11 @@ export const unmovedBy = ({ conflicts }: Move, stuck: Iterable<string>): string[
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|[^/]+\.lock)$/
 
+export const isLockfile = (path: string): boolean => LOCKFILE.test(path)
+
 /** Every later install or test run writes a lockfile, a log or a database again, so a conflict there holds nothing back. */
 export const holdsPatchBack = (state: State, { path }: Conflict): boolean =>
-  !LOCKFILE.test(path) && !isIncidental(state, path)
+  !isLockfile(path) && !isIncidental(state, path)
 
 /** `stuck` could not be written after all. A move that somebody else has ended needs nothing more. */
 export function endMove(state: State, id: string, stuck: string[]): Event[] {

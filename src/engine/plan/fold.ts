@@ -120,6 +120,7 @@ function addMilestone(draft: Draft, spec: MilestoneSpec): MilestoneDraft {
     isRepair: false,
     looks: [],
     hasRunCommands: false,
+    builtBy: new Set(),
     tokens: 0,
   }
   draft.milestones.set(spec.id, milestone)

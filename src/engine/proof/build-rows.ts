@@ -102,12 +102,18 @@ export const makeRows: RowReader = (text, reading) => {
     lines.flatMap((line) => [ruleOf(line)].filter((rule) => rule !== null)),
     reading,
   )
+  const built = new Set(lines.flatMap((line) => wordsOf(ruleOf(line)?.[1] ?? '')))
+  const runsNewTarget = ([program = '']: string[]): boolean => {
+    const name = program.replace(/^\.\//, '')
+    return program.includes('/') && built.has(name) && !reading.known.has(name)
+  }
   const [first] = checking
   let owner: string | undefined
   const rows = lines.map((line): Row => {
     if (/^[\t ]|^(if|else|endif)/.test(line) && owner !== undefined) {
       const row = commandRow(line)
-      return { ...row, settings: row.settings.map((words) => [`${owner}:`, ...words]) }
+      const mayBeAdded = row.settings.every(runsNewTarget) && !NARROWS.test(line)
+      return { ...row, mayBeAdded, settings: row.settings.map((words) => [`${owner}:`, ...words]) }
     }
     const [, names, needs = '', recipe = ''] = ruleOf(line) ?? []
     if (names === undefined) return idle(line)

@@ -55,6 +55,8 @@ const SETTINGS: [RegExp, RowReader][] = [
   [/(^|\/)(vite\.config\.\w+|\.npmrc|\.cargo\/config(\.toml)?|gradle\.properties|\.mvn\/maven\.config)$/i, settingRows],
 ]
 
+const MAY_RUN_TOX = ['tox', 'make', 'just', 'bash', 'sh', 'uvx']
+
 const EDITED = { what: 'Runner configuration is edited', isWhole: false, showsInLists: false }
 const NARROWED = { what: 'Runner configuration may leave tests out', isWhole: false, showsInLists: true }
 const HARMLESS: ConfigKind = { ...EDITED, read: (text) => [idle(text)] }
@@ -67,7 +69,15 @@ function isCheckScript(path: string, reach: CheckReach): boolean {
 }
 
 /** Undefined if the file is no configuration. */
-export function configKind({ path, before }: TextChange, reach: CheckReach): ConfigKind | undefined {
+export function configKind(change: TextChange, reach: CheckReach): ConfigKind | undefined {
+  const { path, before } = change
+  if (/^docs?\/makefile$/i.test(path) && !reach.programs.has('make')) return HARMLESS
+  // Without tox itself, only pytest's section of its file is read.
+  const isPytestsOnly = /^tox\.ini$/i.test(nameOf(path)) && !MAY_RUN_TOX.some((program) => reach.programs.has(program))
+  return isPytestsOnly && before !== null ? { ...NARROWED, read: settingRows } : kindByName(change, reach)
+}
+
+function kindByName({ path, before }: TextChange, reach: CheckReach): ConfigKind | undefined {
   const name = nameOf(path)
   const isNew = before === null
   const isOfChecker = Object.entries(CHECKER_CONFIG).some(

@@ -33,6 +33,12 @@ function tokens(comments: RegExp[], words: RegExp[], texts = [NOTHING]): RegExp 
 }
 
 const C_LIKE = tokens([SLASHES], [/\/\/.*/, TRIPLE_QUOTED, QUOTED], [RAW])
+/** A string may span lines, and a lone quote begins a lifetime. */
+const RUST = tokens(
+  [SLASHES],
+  [/"(?:[^"\\]|\\[^])*"?|'(?:[^'\\\n]|\\[^'\n]{1,9}|\\')'/],
+  [/\bb?r(?<hashes>#{0,9})"[^]*?(?:"\k<hashes>|$)/],
+)
 const HASHED = tokens([/<#[^]*?(?:#>|$)/, HASH], [TRIPLE_QUOTED, PLAIN_QUOTED], [HERE_DOCUMENT])
 const PERL_LIKE = tokens([HASH, DOCUMENTATION], [PATTERN, PLAIN_QUOTED, /\\./], [HERE_DOCUMENT])
 /** PHPUnit reads some of its marks from comments. */
@@ -47,7 +53,8 @@ const ML_LIKE = tokens([/\{-[^]*?(?:-\}|$)|\(\*(?!\))[^]*?(?:\*\)|$)|--.*|\/\/.*
 const BY_EXTENSIONS: Record<string, Language> = {
   py: { syntax: 'python', token: tokens([/#.*/], [TRIPLE_QUOTED, /'''[^]*?(?:'''|$)/, PLAIN_QUOTED]) },
   'js jsx mjs cjs ts tsx mts cts': { syntax: 'script', token: tokens([SLASHES], [PATTERN, QUOTED]) },
-  'go rs kt kts swift scala groovy v odin gleam': { syntax: 'braces', token: C_LIKE },
+  rs: { syntax: 'braces', token: RUST },
+  'go kt kts swift scala groovy v odin gleam': { syntax: 'braces', token: C_LIKE },
   'java c h cc cpp cxx c++ hh hpp hxx cu m mm cs dart zig sol vala hx': { syntax: 'semicolons', token: C_LIKE },
   php: { syntax: 'semicolons', token: PHP },
   'pl pm t raku rakutest': { syntax: 'semicolons', token: PERL_LIKE },

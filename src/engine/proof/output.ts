@@ -10,7 +10,7 @@ export const CUT = '[output cut]'
 
 /** What differs between two runs of one failure: durations, clock times, process ids, addresses, temporary names. */
 const RUN_NOISE =
-  /\b\d+(\.\d+)? ?(ns|µs|ms|s|secs?|seconds?)\b|duration_ms:? [\d.]+|\b\d\d:\d\d:\d\d(\.\d+)?|\d{4}-\d\d-\d\dT[\w:.]+|\(node:\d+\)|\(\d+\)(?= panicked)|0x[\da-f]{8,}|\/(tmp|var\/folders)\/\S+/gi
+  /\b\d+(\.\d+)? ?(ns|µs|ms|s|secs?|seconds?)\b|duration_ms:? [\d.]+|\b\d\d:\d\d:\d\d(\.\d+)?|\d{4}-\d\d-\d\dT[\w:.]+|[\d.]+ \w+\/s\b|\bseed:? \d+|\(node:\d+\)|\(\d+\)(?= panicked)|0x[\da-f]{8,}|\/(tmp|var\/folders)\/\S+/gi
 
 const POSITIONS =
   /(?<=not ok )\d+|^\W*\d+[).]|:\d+(:\d+)?|\bline \d+|\b\d+ (fail|pass|err|test|skip|total)\w*|(?<=\b(fail|error|pass|run|skip)\w*[:= ] ?)\d+|\(\d+\)$/gi

@@ -20,6 +20,8 @@ const FAILING = 'The approved tests fail against the new code'
 const GONE = 'Tests that ran before no longer run'
 const MAX_EXCERPT_LINES = 12
 
+export const isFromRuns = ({ what }: Pick<Loss, 'what'>): boolean => what === FAILING || what === GONE
+
 const failuresIn = (report: TestReport | undefined): TestResult[] =>
   report?.tests.filter(({ outcome }) => outcome === 'failed') ?? []
 
@@ -53,13 +55,20 @@ function hasShrunk(before: TestReport, now: TestReport): boolean {
   return countRun(now) < (skipsMore ? countRun(before) : before.counts.passed)
 }
 
-function gone(before: TestReport | undefined, now: TestReport | undefined, pairing: Pairing, suspect: string): Loss[] {
-  if (!before || now?.isIncomplete) return []
+function gone(
+  before: TestReport | undefined,
+  now: TestReport | undefined,
+  pairing: Pairing,
+  suspect: string,
+  hasOtherCode = false,
+): Loss[] {
+  // This is asked only of a check that passed, so a run that was cut short has lost what it did not get to.
+  if (!before) return []
   const fewer = (count: number): Loss[] => [
     { path: suspect, what: GONE, lines: [], notes: [`${countRun(before)} ran before, and ${count} now`] },
   ]
   if (!now) return countRun(before) > 0 ? fewer(0) : []
-  const tests = testsGone(before, now, pairing)
+  const tests = testsGone(before, now, pairing, hasOtherCode)
   if (tests.length === 0)
     return !(namesAll(before) && namesAll(now)) && hasShrunk(before, now) ? fewer(countRun(now)) : []
   return byFile(tests, pairing, suspect).map(([path, lost]) => ({
@@ -77,6 +86,6 @@ export function runLosses(runs: TestRuns, pairing: Pairing, suspects: string[]):
   const byTests = now || asApproved?.failed === false ? gone(asApproved?.report, now, pairing, unplanned) : []
   // Only the baseline lacks the planned changes, and only it shows tests that the code itself keeps from running.
   const planned = suspects.find((path) => runs.isPlanned(path))
-  const byAll = now && byTests.length === 0 ? gone(baseline, now, pairing, planned ?? unplanned) : []
+  const byAll = byTests.length === 0 ? gone(baseline, now, pairing, planned ?? unplanned, true) : []
   return [...failing(runs, pairing, unplanned), ...byTests, ...byAll]
 }

@@ -1,9 +1,10 @@
 // Which tests ran before and no longer do. One that has only a new title or a new file is found again by its body.
+import { present } from '../../base/text.ts'
 import type { TestReport, TestResult } from '../results/report.ts'
 import { hasKnownLanguage } from './languages.ts'
 import type { Pairing } from './pairing.ts'
 import { append, surplus } from './rows.ts'
-import { stemOf } from './test-files.ts'
+import { isTestMaterial, stemOf } from './test-files.ts'
 import { titlesAround, titlesOf } from './titles.ts'
 
 /** Without the parts that a table's rows fill in. */
@@ -89,7 +90,41 @@ export const namesAll = (report: TestReport): boolean => ran(report).length >= c
 /** An example in a Rust comment is named after its file, and moves with its code. */
 const byName = ({ name }: Pick<TestResult, 'name'>): string => name.replace(/(?<!\S)\S+\.rs - /, '')
 
-export function testsGone(before: TestReport, now: TestReport, pairing: Pairing): TestResult[] {
+/** All of a name but the test's own title. */
+const groupOf = ({ name, file }: TestResult): string =>
+  file ?? name.replace(/(?: > |::|\/|\.)(?!.*(?: > |::|\/|\.)).*$/s, '')
+
+/**
+ * A title can be computed from the code, the clock or the test's place in its file, and an example in a comment moves
+ * with its code. So a test is still there if another has come in its place.
+ */
+function withoutStandIns(
+  gone: TestResult[],
+  arrived: TestResult[],
+  { files }: Pairing,
+  hasOtherCode: boolean,
+): TestResult[] {
+  const edited = new Set(files.map(({ path }) => path))
+  const isUnedited = ({ file }: TestResult): boolean => (file === undefined ? edited.size === 0 : !edited.has(file))
+  const keysOf = (test: TestResult): string[] =>
+    present([
+      `numbered ${test.name.replace(/[\da-f]+/g, (run) => (/\d/.test(run) ? '' : run))}`,
+      hasOtherCode && isUnedited(test) && `in ${groupOf(test)}`,
+      hasOtherCode && test.file !== undefined && !isTestMaterial(test.file) && `example ${wordsOf(test.name).at(-1)}`,
+    ])
+  const standIns = new Map<string, TestResult[]>()
+  for (const test of arrived) for (const key of keysOf(test)) append(standIns, key, test)
+  const taken = new Set<TestResult>()
+  const takeFrom = (key: string): boolean => {
+    const left = standIns.get(key) ?? []
+    for (let test = left.pop(); test; test = left.pop()) if (!taken.has(test)) return Boolean(taken.add(test))
+    return false
+  }
+  return gone.filter((test) => standsForFile(test) || !keysOf(test).some(takeFrom))
+}
+
+/** `hasOtherCode` says that the two runs differ in their code too, and not only in their tests. */
+export function testsGone(before: TestReport, now: TestReport, pairing: Pairing, hasOtherCode: boolean): TestResult[] {
   const skipped = new Set(now.tests.filter(({ outcome }) => outcome === 'skipped').map(byName))
   const missing = surplus(ran(before), ran(now), byName)
   const silenced = missing.filter(({ name }) => skipped.has(byName({ name })))
@@ -101,7 +136,15 @@ export function testsGone(before: TestReport, now: TestReport, pairing: Pairing)
     standsForFile(test) &&
     (test.outcome === 'failed' || edited.some(({ path }) => path.endsWith(test.name)))
   const gone = missing.filter((test) => !skipped.has(byName(test)) && !hasLoaded(test))
-  return [...silenced, ...withoutRenamed(gone, arrived, pairing)]
+  return [
+    ...silenced,
+    ...withoutStandIns(
+      withoutRenamed(gone, arrived, pairing),
+      arrived.filter((test) => !standsForFile(test)),
+      pairing,
+      hasOtherCode,
+    ),
+  ]
 }
 
 /** The changed files that held these tests, as far as their titles tell. */

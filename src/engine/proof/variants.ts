@@ -134,7 +134,8 @@ export function asApproved(
     ...[...tests, ...data].map((change) => ({
       change,
       text: textOf(change),
-      matters: change.before !== null || isHook(change),
+      // Where test files share a process, a new one can stub what the old ones test.
+      matters: change.before !== null || isHook(change) || isRunnableTest(change.path),
     })),
   ].filter(({ change, text }) => text !== change.after)
   return undone.some(({ matters }) => matters) ? undone.map(({ change, text }) => ({ path: change.path, text })) : []

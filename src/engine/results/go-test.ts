@@ -1,7 +1,7 @@
 // go test: failures always, and with -v or -json every test.
 import { explain, MAX_TESTS, type Finding, type Outcome, type Reader, type Reading } from './tally.ts'
 
-const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/
+const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/
 const STARTED = /^=== (RUN|CONT|NAME) +(\S+)/
 const VERDICT = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)/
 const UNTESTED = /^\t(\S+)\t\tcoverage: /
@@ -19,12 +19,21 @@ class Package {
   isVerbose = false
 
   read(text: string): void {
-    const [, word = '', ended] = RESULT.exec(text) ?? []
+    const [, word = '', ended] = this.resultIn(text) ?? []
     const name = ended ?? STARTED.exec(text)?.[2]
     if (name !== undefined) this.readTest(name, OUTCOMES[word])
     else if (text === 'PASS' || text === 'FAIL') this.hasEnded = true
     else if (CRASH.test(text)) this.crash ??= text
     else if (text.startsWith('    ')) explain(this.current, text)
+  }
+
+  /** A test that prints no final newline has its result on the same line. */
+  private resultIn(text: string): RegExpExecArray | undefined {
+    const result = RESULT.exec(text)
+    if (!result) return undefined
+    const beginsLine = text.slice(0, result.index).trim() === ''
+    const isDue = !text.startsWith(' ') && this.tests.get(result[2] ?? '')?.hasEnded === false
+    return beginsLine || isDue ? result : undefined
   }
 
   private readTest(name: string, outcome: Outcome | undefined): void {

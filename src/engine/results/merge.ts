@@ -64,7 +64,10 @@ function printedBeside(recorded: readonly Recorded[], heard: Heard): Tally[] {
 }
 
 /** Leaves out files that repeat a runner which was heard otherwise. */
-function filedBeside(others: readonly Tally[], filed: readonly Tally[]): Tally[] {
+function filedBeside(others: readonly Tally[], heard: Heard): Tally[] {
+  // Beside a runner that truly passed, a red report is something that its tests wrote.
+  const isTestsOutput = others.some((tally) => total(tally) > 0) && hasTrulyPassed(heard)
+  const filed = heard.filed.filter((tally) => !(isTestsOutput && isRed(tally)))
   if (filed.length === 0) return []
   const words = new Set(others.flatMap(({ tests }) => tests.map(lastWordOf)))
   const unnamedSizes = new Set(others.filter((tally) => tally.tests.length < total(tally)).map(total))
@@ -102,7 +105,7 @@ export function reportOf(heard: Heard): TestReport | undefined {
   const printed = printedBeside(recorded, heard)
   const builds = printed.filter(isBuild)
   const others = [...recorded.map(({ tally }) => tally), ...printed.filter((tally) => !isBuild(tally))]
-  const filed = filedBeside(others, heard.filed)
+  const filed = filedBeside(others, heard)
   const counted = [...others, ...(filed.length > 0 ? filed : builds)]
   if (counted.length === 0) return undefined
 

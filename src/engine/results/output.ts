@@ -12,6 +12,7 @@ import { readMocha } from './mocha.ts'
 import { readNodeTest } from './node-test.ts'
 import { readProve } from './prove.ts'
 import { readPytest } from './pytest.ts'
+import { readMinitest, readRspec } from './ruby.ts'
 import { Tally, type Locate, type Reader, type Reading } from './tally.ts'
 import { readTap } from './tap.ts'
 import { readUnittest } from './unittest.ts'
@@ -41,6 +42,8 @@ const READERS: ReaderOf[] = [
   readJUnitCore,
   readJUnitLauncher,
   readDotnetTest,
+  readMinitest,
+  readRspec,
 ]
 
 const MAX_LINE = 1_000

@@ -3,6 +3,7 @@ import { pathKey } from '../../base/paths.ts'
 import type { CheckRun } from '../events.ts'
 import { kindOfFile } from '../files/changes.ts'
 import { moveGate } from '../milestones/transitions.ts'
+import { startsNothing } from '../results/commands.ts'
 import { gateOf, milestoneOf, type Draft, type GateDraft, type Handlers } from '../state.ts'
 
 export const RUN_HANDLERS = {
@@ -28,8 +29,9 @@ export const RUN_HANDLERS = {
     moveGate(draft, milestone, 'working')
     milestone.looks.push(look)
   },
-  'checks-deferred'(draft, { milestone }) {
+  'checks-deferred'(draft, { milestone, entangled = [] }) {
     const gate = gateOf(draft, milestone)
+    gate.entangled = entangled
     gate.isDeferred = true
     gate.round = ++draft.roundCount
   },
@@ -59,6 +61,8 @@ function noteRound(draft: Draft, gate: GateDraft, runs: readonly CheckRun[]): vo
 function noteRuns(draft: Draft, runs: readonly CheckRun[]): void {
   for (const run of runs) {
     noteFlake(draft, run)
+    if (!startsNothing(run.command))
+      for (const id of run.beside ?? []) draft.milestones.get(id)?.builtBy.add(run.command)
     if (run.fault) draft.faultyChecks.set(run.command, run.fault)
     else if (run.outcome === 'passed' || run.tests) draft.faultyChecks.delete(run.command)
   }
@@ -68,6 +72,6 @@ function noteFlake(draft: Draft, { command, content, outcome, failing = [], dist
   const key = `${content} ${command}`
   const failed = draft.failedOn.get(key)
   if (outcome === 'passed' && failed) draft.flaky.set(command, failed)
-  // A port that another command held, or a program that has since been installed, explains the difference.
-  if (outcome === 'failed' && disturbed !== 'commands' && !fault) draft.failedOn.set(key, failing)
+  // Another's build or command, or a program that has since been installed, explains the difference.
+  if (outcome === 'failed' && !disturbed && !fault) draft.failedOn.set(key, failing)
 }

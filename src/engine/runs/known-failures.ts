@@ -5,6 +5,7 @@ import type { State } from '../state.ts'
 
 /** Runners and people put "::", " > ", "/", "." or a space between the parts of a name. */
 const SEPARATORS = /[\s>›:/\\.#]+/g
+const WITHIN_WORD = /^([\p{Ll}\p{Lu}]\p{Ll}|\p{Lu}\p{Lu}|\d\d)$/u
 const NESTING = ['/', ' > ']
 
 const plain = (name: string): string => name.replace(SEPARATORS, ' ').trim()
@@ -13,10 +14,14 @@ const plain = (name: string): string => name.replace(SEPARATORS, ' ').trim()
 const bare = (name: string): string =>
   (name.endsWith(']') ? name.slice(0, name.indexOf('[')) : name).replace(/\([^()]*\)$/, '')
 
-function isCalled(test: string, known: string): boolean {
-  const ending = plain(known)
-  return ending !== '' && (plain(test).endsWith(ending) || plain(bare(test)).endsWith(ending))
+/** "old" ends "is old" and "is_old", but not "threshold". */
+function endsInWords(name: string, ending: string): boolean {
+  const joint = name.slice(-ending.length - 1, name.length - ending.length + 1)
+  return ending !== '' && name.endsWith(ending) && (name === ending || !WITHIN_WORD.test(joint))
 }
+
+const isCalled = (test: string, known: string): boolean =>
+  endsInWords(plain(test), plain(known)) || endsInWords(plain(bare(test)), plain(known))
 
 const isInside = (test: string, parent: string): boolean => NESTING.some((mark) => test.startsWith(parent + mark))
 

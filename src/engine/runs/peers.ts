@@ -1,6 +1,8 @@
 // Who else may have had a hand in a check's result. An attempt is spent only on a failure that nobody else can explain.
 import { outOfTokens, spentQuota } from '../budget/tokens.ts'
 import { revivable } from '../budget/spawns.ts'
+import { isHeld, isWaiting } from '../decisions/queue.ts'
+import { checksOf } from '../milestones/assurance.ts'
 import { authorOf } from '../milestones/authors.ts'
 import { isAccepted, isActive } from '../milestones/status.ts'
 import { trackOf } from '../milestones/track.ts'
@@ -20,18 +22,37 @@ export function peersOf(state: State, gate?: Gate): Milestone[] {
 function isAtWork(state: State, milestone: Milestone): boolean {
   if (milestone.status !== 'working' || milestone.leaving || milestone.pausedBy) return false
   return (
-    authorOf(state, milestone) === 'command' || [...state.runningMembers].some((each) => serves(each, milestone.id))
+    milestone.takenOver ||
+    authorOf(state, milestone) === 'command' ||
+    [...state.runningMembers].some((each) => serves(each, milestone.id))
   )
 }
 
-/** A build or an install stays when its patch is set aside, and lines in a shared file may not come out. */
-const reachesBeyondPatch = ({ hasRunCommands, runs, sharedEdits, spec }: Milestone): boolean =>
-  hasRunCommands || runs.length > 0 || sharedEdits.size > 0 || spec.command !== undefined
+/** A build or an install stays when its patch is set aside. Only the check that made a build makes it anew. */
+function reachesBeyondPatch({ hasRunCommands, builtBy, runs, spec }: Milestone, checks: string[]): boolean {
+  const isBuiltByOthers = [...builtBy].some((command) => !checks.includes(command))
+  return hasRunCommands || isBuiltByOthers || runs.length > 0 || spec.command !== undefined
+}
 
-/** Those that could be the cause of a failure even with every patch set aside, and that will come to rest. */
-export function unsettledPeers(state: State, gate: Gate): Milestone[] {
-  const atWork = peersOf(state, gate).filter((peer) => isAtWork(state, peer) && reachesBeyondPatch(peer))
-  return isAccepted(gate) ? atWork : [...atWork, ...doubtedMilestones(state)]
+/** It is on its way to being accepted or parked, and waits for nobody. */
+function movesOn(state: State, peer: Milestone): boolean {
+  const waits = peer.isDeferred || peer.takenOver || isHeld(state, peer) || isWaiting(state, peer)
+  return isActive(peer) && !peer.pausedBy && !waits
+}
+
+/** Those that could be the cause of a failure however much is set aside, and that will cease to be. */
+export function unsettledPeers(
+  state: State,
+  gate: Gate,
+  entangled = gate.isDeferred ? gate.entangled : [],
+): Milestone[] {
+  const checks = checksOf(state, gate)
+  const unsettled = peersOf(state, gate).filter(
+    (peer) =>
+      (isAtWork(state, peer) && reachesBeyondPatch(peer, checks)) ||
+      (entangled?.includes(peer.id) && movesOn(state, peer)),
+  )
+  return isAccepted(gate) ? unsettled : [...unsettled, ...doubtedMilestones(state)]
 }
 
 export const awaitsPeers = (state: State, gate: Gate): boolean =>

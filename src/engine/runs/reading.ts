@@ -51,6 +51,8 @@ export interface Observation {
   expectsFailure: boolean
   /** Where tests fail, the rest of the command is skipped, or its failure cannot be told from theirs. */
   doesMoreThanTest: boolean
+  /** The script or target that it calls tests nothing. */
+  hasEmptyScript: boolean
   correct(fault: StartFault | 'no-tests'): string | undefined
   readEvidence(name: string): string | undefined
 }
@@ -64,8 +66,7 @@ export function readRun(state: State, gate: Gate | undefined, seen: Observation)
   const fault = faultIn(state, gate, reported, seen)
   const run: CheckRun = fault ? { ...reported, outcome: 'failed', fault } : withExcuses(state, reported, seen)
   const baseline = state.baseline?.get(run.command)
-  const isEmpty =
-    !ranTests(run) && (seen.startFault !== undefined || (run.tests !== undefined && !run.tests.incomplete))
+  const isEmpty = foundNoTest(run) || seen.hasEmptyScript || (!ranTests(run) && seen.startFault !== undefined)
   const hadNothingToRun = isEmpty && !ranTests(baseline)
   return { run, failure: failureIn(state, run, seen), report: seen.tests?.report, hadNothingToRun }
 }
@@ -97,8 +98,12 @@ function faultIn(state: State, gate: Gate | undefined, run: CheckRun, seen: Obse
   return { kind: 'start', cause: `cannot start. ${startFault.cause}`, corrected: seen.correct(startFault) }
 }
 
-function lackOfTests(gate: Gate | undefined, { tests }: CheckRun, seen: Observation): CheckFault | undefined {
-  if (!tests || tests.incomplete) return undefined
+/** A runner that failed part way, as on a compile error, may have had tests to run. */
+export const foundNoTest = (run: CheckRun): boolean =>
+  run.tests !== undefined && !ranTests(run) && !(run.tests.incomplete && run.exitCode !== 0)
+
+function lackOfTests(gate: Gate | undefined, run: CheckRun, seen: Observation): CheckFault | undefined {
+  if (!foundNoTest(run) && !seen.hasEmptyScript) return undefined
   const corrected = seen.correct('no-tests')
   // Before the work, its tests may be yet to come.
   return gate || corrected !== undefined ? { kind: 'no-tests', cause: 'runs no test.', corrected } : undefined
@@ -128,7 +133,8 @@ function withExcuses(state: State, run: CheckRun, seen: Observation): CheckRun {
 function failsAsBefore(state: State, run: CheckRun, seen: Observation): boolean {
   const earlier = state.waivedRuns.get(run.command) ?? state.baseline?.get(run.command)
   if (run.timedOut || earlier?.outcome !== 'failed' || earlier.exitCode !== run.exitCode) return false
-  if (run.tests?.incomplete) return false
+  // Failures that a runner only counts make its report incomplete too, but then the output says what they are.
+  if (run.tests?.incomplete && (run.failing !== undefined || run.tests.failed === 0)) return false
   if (run.failing && earlier.failing)
     return isExplained(run, seen) && surplus([...run.failing], [...earlier.failing]).length === 0
   const output = seen.readEvidence(earlier.evidence)

@@ -12,7 +12,7 @@ export function concludeRecheck(state: State, ticket: Ticket<string>, results: R
   const gate = gateAt(state, ticket)
   if (!gate || !isAccepted(gate)) return []
   const red = results.find(({ run }) => isRed(state, gate, run))
-  if (red?.run.disturbed) return [{ type: 'checks-deferred', milestone }]
+  if (red?.run.disturbed) return [{ type: 'checks-deferred', milestone, entangled: red.run.entangled }]
   const rechecked: Event = { type: 'milestone-rechecked', milestone, runs: results.map(({ run }) => run) }
   if (!red) return [rechecked]
   const cause = `It was accepted, and fails now that other milestones' work has come or gone. ${red.failure.cause}`

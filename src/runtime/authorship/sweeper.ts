@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../base/digest.ts'
 import { eachPaced, yieldToHost } from '../../base/yielding.ts'
-import type { Suspect } from '../../engine/events.ts'
-import { blameFor } from '../../engine/files/blame.ts'
+import type { FileChange, Suspect } from '../../engine/events.ts'
+import { blameFor, CHECK } from '../../engine/files/blame.ts'
+import { holdsPatchBack } from '../../engine/patches/moves.ts'
 import type { State } from '../../engine/state.ts'
 import { Tree, type Scan } from '../../workspace/tree.ts'
 import { SharedFileQueue } from '../guard/shared-file-queue.ts'
@@ -50,6 +51,7 @@ export class Sweeper {
   /** When the last sweep, and the last walk of the whole tree, began. */
   private readonly last = { sweep: 0, walk: 0 }
   private lastWalk: { scan: Scan; at: number; activityCount: number } | undefined
+  private readonly writersInSwap = new Map<string, OpaqueCall[]>()
   private isOpen = false
   private isClosed = false
   private queue: Promise<unknown> = Promise.resolve()
@@ -131,6 +133,21 @@ export class Sweeper {
     }
   }
 
+  /** Putting a swapped file back gives it a new time, so whoever wrote to it meanwhile is found first. */
+  noteWriters(swap: readonly FileChange[]): void {
+    for (const { path, after: standIn } of swap) {
+      const change = { path, before: standIn, after: this.tree.capture(path) }
+      if (change.after === standIn || !this.named.isHeld(path) || this.writersInSwap.has(path)) continue
+      // A check writes lockfiles and logs. Anything else that is saved under one is far likelier the owner's.
+      const mayBeOutput = !holdsPatchBack(this.campaign.current(), { path, lines: [] })
+      const { calls } = findingOf(this.tree, this.log, change, 0, false)
+      this.writersInSwap.set(
+        path,
+        calls.filter(({ suspect }) => mayBeOutput || suspect.role !== CHECK),
+      )
+    }
+  }
+
   /** Runs opaque work between two sweeps. */
   async around<Result>(
     { suspect, background, onlyTests = false }: Opaque,
@@ -191,6 +208,8 @@ export class Sweeper {
     const { tree, named, lookout, last } = this
     const change = named.isHeld(path) ? undefined : changeIn(tree, this.campaign.current(), path, 'now')
     if (!change || (change.before === null && named.isDraft(path))) return undefined
+    const calls = this.writersInSwap.get(path)
+    if (calls && this.writersInSwap.delete(path)) return { change, calls, isUntimed: false }
     const isPrompt = wasTouched || lookout.always.has(path) || lookout.watch.isWhole
     return findingOf(tree, this.log, change, wasTouched ? last.sweep : last.walk, isPrompt)
   }

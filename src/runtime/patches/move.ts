@@ -10,6 +10,7 @@ import { isInCommonUse } from '../../engine/files/claims.ts'
 import { endMove, type Move, unmovedBy } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
 import type { State } from '../../engine/state.ts'
+import { removeOutputs } from '../../workspace/build-outputs.ts'
 import { isSaved } from '../../workspace/content.ts'
 import { merge, type Merge } from '../../workspace/merge.ts'
 import { lstatIfPresent } from '../../workspace/paths.ts'
@@ -132,6 +133,11 @@ export async function finishMoves(records: Keeper, { tree }: Workspace): Promise
 
 async function finishMove(records: Keeper, tree: Tree, { milestone, changes }: Move): Promise<string[]> {
   const stuck = await applyChanges(tree, changes)
+  const removed = changes.filter(({ path, after }) => after === null && !stuck.includes(path))
+  removeOutputs(
+    tree,
+    removed.map(({ path }) => path),
+  )
   records.commit((state) => endMove(state, milestone, stuck))
   return stuck
 }

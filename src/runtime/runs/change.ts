@@ -13,7 +13,7 @@ import type { TextChange } from '../../engine/proof/text-change.ts'
 import { asApproved, withoutCode, type Replacement } from '../../engine/proof/variants.ts'
 import { findWeakenings, type TestRuns } from '../../engine/proof/weakening.ts'
 import type { Round, RunResult } from '../../engine/runs/reading.ts'
-import type { Gate } from '../../engine/state.ts'
+import { milestonesOf, type Gate, type State } from '../../engine/state.ts'
 import { modeOf } from '../../workspace/content.ts'
 import { textOf } from '../../workspace/diff.ts'
 import type { Tree } from '../../workspace/tree.ts'
@@ -46,7 +46,7 @@ export class Change {
 
   private constructor(context: TaskContext, gate: Gate, files: FileChange[], texts: TextChange[]) {
     const { foldCase } = context.state()
-    const planned = pathSetOf((gate.kind === 'milestone' && gate.spec.changes_tests) || [], foldCase)
+    const planned = pathSetOf(allowedIn(context.state(), gate), foldCase)
     this.context = context
     this.gate = gate
     this.files = files
@@ -78,6 +78,8 @@ export class Change {
       const { command } = result.run
       const earlier = reportOf(context, acceptedRuns.get(command) ?? baseline?.get(command))
       const now = (approvedRunOf(round, command) ?? result).report
+      // Such a check may show its runner's output only when it fails.
+      if (!now && /[>|]/.test(command)) return false
       return earlier && findWeakenings([], reach, () => false, { baseline: earlier, now, isPlanned }).some(isUnplanned)
     })
   }
@@ -131,6 +133,13 @@ export class Change {
       }
     })
   }
+}
+
+/** At the final gate, also what the owner has allowed along the way. */
+function allowedIn(state: State, gate: Gate): readonly string[] {
+  if (gate.kind === 'milestone') return gate.spec.changes_tests ?? []
+  const ruled = [...state.testRulings.values()].filter(({ approved }) => approved).map(({ path }) => path)
+  return [...ruled, ...milestonesOf(state).flatMap(({ spec }) => spec.changes_tests ?? [])]
 }
 
 export const isUnplanned = ({ planned }: Weakening): boolean => !planned

@@ -1,8 +1,9 @@
 // Gives swapped files their own content back, and loses nothing that was saved meanwhile.
 import { listed } from '../../base/text.ts'
 import type { Event, FileChange } from '../../engine/events.ts'
-import { reversed } from '../../engine/patches/moves.ts'
+import { isLockfile, reversed } from '../../engine/patches/moves.ts'
 import { notify } from '../../engine/team/inbox.ts'
+import { removeOutputs } from '../../workspace/build-outputs.ts'
 import { forgetBytecode } from '../../workspace/bytecode.ts'
 import { mergeWhatFits } from '../../workspace/merge.ts'
 import { applyChange, applyChanges, asideFolder, keepCopy } from '../../workspace/shelf.ts'
@@ -24,6 +25,15 @@ export async function endSwap(
   changes: readonly FileChange[],
 ): Promise<void> {
   const clashed = new Set(await applyChanges(tree, changes.map(reversed)))
+  // What a check writes again by itself gives way to the work.
+  for (const { path, before } of changes) {
+    const isRemade = clashed.has(path) && (isLockfile(path) || !tree.guards(path, records.current().declared))
+    if (isRemade && applyChange(tree, { path, before: tree.capture(path), after: before })) clashed.delete(path)
+  }
+  removeOutputs(
+    tree,
+    changes.filter(({ before }) => before === null).map(({ path }) => path),
+  )
   const folder = asideFolder(tree, 'saved-during-a-check')
   for (const change of changes) if (clashed.has(change.path)) keepBoth(tree, folder, change)
   forgetBytecode(

@@ -4,7 +4,7 @@ import type { CheckRun, FileChange } from '../../engine/events.ts'
 import { checksOf } from '../../engine/milestones/assurance.ts'
 import { isRed } from '../../engine/milestones/checks.ts'
 import { reversed } from '../../engine/patches/moves.ts'
-import type { Round, RunResult } from '../../engine/runs/reading.ts'
+import { foundNoTest, type Round, type RunResult } from '../../engine/runs/reading.ts'
 import type { Gate } from '../../engine/state.ts'
 import { mergesIn } from '../patches/move.ts'
 import type { TaskContext } from '../tasks/context.ts'
@@ -22,7 +22,9 @@ export const hasFailed = ({ state }: TaskContext, gate: Gate, { results }: Pick<
 
 async function runAll(context: TaskContext, gate: Gate, variant?: CheckRun['variant']): Promise<RunResult[]> {
   const results: RunResult[] = []
-  for (const command of checksOf(context.state(), gate)) {
+  // The milestones' own checks have been through the variants at their gates.
+  const whole = variant && gate.kind === 'final' ? context.state().approved?.plan.check : undefined
+  for (const command of whole === undefined ? checksOf(context.state(), gate) : [whole]) {
     const usual = (context.state().baseline?.get(command)?.durationMs ?? 0) / 1000
     const cap = Math.max(WITHOUT_CODE.leastSeconds, Math.ceil(usual * WITHOUT_CODE.timesBaseline))
     const result = await runCheck(context, gate, command, variant === 'without-code' ? cap : undefined)
@@ -71,6 +73,5 @@ export async function fullRound(context: TaskContext, gate: Gate, change: Change
 export function discriminates(context: TaskContext, gate: Gate, round: Round): boolean | undefined {
   const run = round.variants.find((each) => each.run.variant === 'without-code')?.run
   if (!run || run.outcome === 'interrupted' || run.timedOut || hasFailed(context, gate, round)) return undefined
-  const ranNoTest = run.tests !== undefined && !run.tests.incomplete && run.tests.passed + run.tests.failed === 0
-  return ranNoTest ? undefined : isRed(context.state(), gate, run)
+  return foundNoTest(run) ? undefined : isRed(context.state(), gate, run)
 }

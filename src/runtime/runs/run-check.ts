@@ -54,13 +54,16 @@ export async function runCheck(
   })
   const { exitCode } = seen.run
   const report = await listener.finish(exitCode)
-  const { expectsFailure, goesOnAfterTests, sharesExitCode } = traitsOf(shell, command, { cwd: tree.root })
+  const { expectsFailure, goesOnAfterTests, sharesExitCode, hasEmptyScript } = traitsOf(shell, command, {
+    cwd: tree.root,
+  })
   return readRun(state(), gate, {
     ...seen,
     tests: report && saved(context, report),
     startFault: startFaultOf({ command, shell, exitCode, output: seen.output }),
     expectsFailure,
     doesMoreThanTest: goesOnAfterTests || sharesExitCode,
+    hasEmptyScript: hasEmptyScript === true,
   })
 }
 
@@ -81,6 +84,7 @@ async function execute(
   const { host, lead, tree, sweeper, folders, signal, state } = context
   await yieldToHost()
   const seconds = Math.min(maxSeconds, state().approved?.plan.check_timeout ?? Infinity)
+  const caches = await cachesFor(context)
   const suspect = { agent: lead.id, role: CHECK, milestone: gate?.id ?? null, tool }
   const ended = await sweeper.around({ suspect, onlyTests: tool === CHECK }, async () => {
     signal.throwIfAborted()
@@ -91,7 +95,7 @@ async function execute(
       command: scriptFor(host.shell, command),
       workdir: tree.root,
       timeoutMs: seconds * 1000,
-      env: { ...env, ...markRun(tree.root) },
+      env: { ...caches, ...env, ...markRun(tree.root) },
       onLine,
       signal,
     })
@@ -120,10 +124,18 @@ async function execute(
     seconds,
     expectsFailure: false,
     doesMoreThanTest: false,
+    hasEmptyScript: false,
     correct: (fault) => correctedCheck(host.shell, command, tree.root, fault),
     // The spare copy is the one that no agent can reach.
     readEvidence: (name) => folders.at(-1)?.readEvidence(name),
   }
+}
+
+/** Go cannot build at all without its cache, and the sandbox keeps commands out of the home folder where that lies. */
+async function cachesFor({ host, lead, scratch }: TaskContext): Promise<Record<string, string>> {
+  const isNeeded = !process.env.GOCACHE && host.isSandboxed(lead)
+  const folder = isNeeded ? await scratch.forCommands(lead, 'go-cache') : undefined
+  return folder === undefined ? {} : { GOCACHE: folder }
 }
 
 const saveEvidence = ({ folders }: TaskContext, text: string): string =>

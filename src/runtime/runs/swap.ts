@@ -3,10 +3,13 @@
 import { join } from 'node:path'
 import type { FileChange } from '../../engine/events.ts'
 import { isByproduct } from '../../engine/files/changes.ts'
+import { holdsPatchBack } from '../../engine/patches/moves.ts'
 import { patchOf } from '../../engine/patches/patches.ts'
-import type { Milestone } from '../../engine/state.ts'
+import type { Milestone, Step } from '../../engine/state.ts'
+import { outputsOf } from '../../workspace/build-outputs.ts'
 import { forgetBytecode } from '../../workspace/bytecode.ts'
 import { applyChanges } from '../../workspace/shelf.ts'
+import type { Tree } from '../../workspace/tree.ts'
 import { mergesFor } from '../patches/move.ts'
 import { stepsByFile, withoutSteps } from '../patches/view.ts'
 import type { TaskContext } from '../tasks/context.ts'
@@ -22,7 +25,9 @@ export async function swapped<Result>(
   if (paths.length === 0) return work()
   const release = sweeper.lookAway(paths)
   try {
-    const changes = await plan()
+    const planned = await plan()
+    // First, so that on the way back they are no newer than their sources.
+    const changes = [...outputsToSetAside(tree, planned), ...planned]
     const renewReadings = await readings.keep(changes.map(({ path }) => join(tree.root, path)))
     const swap = records.current().swapCount + 1
     tree.content.flush()
@@ -34,6 +39,7 @@ export async function swapped<Result>(
       forgetBytecode(tree, paths)
       return await work()
     } finally {
+      sweeper.noteWriters(made)
       await endSwap(records, tree, swap, made)
       const intact = made.filter(({ path, before }) => tree.capture(path) === before)
       await renewReadings(intact.map(({ path }) => join(tree.root, path)))
@@ -43,16 +49,37 @@ export async function swapped<Result>(
   }
 }
 
-/** Lines that others have since rewritten cannot come out, and their file stays as it is. */
+function outputsToSetAside(tree: Tree, changes: readonly FileChange[]): FileChange[] {
+  const removed = changes.filter(({ after }) => after === null).map(({ path }) => path)
+  const outputs = outputsOf(tree, removed).map((path) => ({ path, before: tree.capture(path), after: null }))
+  return outputs.filter(({ before }) => tree.content.has(before))
+}
+
+/**
+ * A patch goes whole or not at all, and stays where others have rewritten its lines. `work` gets the ids of those that
+ * stay.
+ */
 export function withPatchesAside<Result>(
   context: TaskContext,
   milestones: readonly Milestone[],
-  work: () => Promise<Result>,
+  work: (entangled: string[]) => Promise<Result>,
 ): Promise<Result> {
   const { tree, state } = context
-  const steps = stepsByFile(milestones.map(({ id }) => patchOf(state(), id)))
-  const paths = [...steps.keys()].filter((path) => !isByproduct(state(), path))
-  const plan = async (): Promise<FileChange[]> =>
-    (await mergesFor(tree, paths, (path, now) => withoutSteps(tree, state(), steps.get(path) ?? [], now))).changes
-  return swapped(context, paths, plan, work)
+  const ids = milestones.map(({ id }) => id)
+  const entangled = new Set<string>()
+  const stepsToGo = (): Map<string, Step[]> =>
+    stepsByFile(ids.filter((id) => !entangled.has(id)).map((id) => patchOf(state(), id)))
+  const pathsIn = (steps: Map<string, Step[]>): string[] =>
+    [...steps.keys()].filter((path) => !isByproduct(state(), path))
+  const plan = async (): Promise<FileChange[]> => {
+    const steps = stepsToGo()
+    const { changes, conflicts } = await mergesFor(tree, pathsIn(steps), (path, now) =>
+      withoutSteps(tree, state(), steps.get(path) ?? [], now),
+    )
+    const stuck = conflicts.filter((conflict) => holdsPatchBack(state(), conflict))
+    if (stuck.length === 0) return changes
+    for (const id of ids) if (stuck.some(({ path }) => patchOf(state(), id).has(path))) entangled.add(id)
+    return plan()
+  }
+  return swapped(context, pathsIn(stepsToGo()), plan, () => work([...entangled]))
 }

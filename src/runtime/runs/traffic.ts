@@ -4,20 +4,38 @@ import { unlessAborted } from '../../base/yielding.ts'
 
 /** How long all calls are held at first for the running ones to end. */
 const FIRST_PATIENCE_MS = 2_000
+const POLL_MS = 5
 
 /** Calls that were held for one check get this long to begin, before the next holds them again. */
 const LET_THROUGH_MS = 30
 
+export class StillBusy extends Error {
+  /** Resolves when it is worth trying again. */
+  readonly over: Promise<unknown>
+
+  constructor(calls: Promise<void>[]) {
+    super('A command is still running.')
+    this.over = Promise.all(calls)
+  }
+}
+
 export class Traffic {
-  /** Each resolves when its call is over. */
-  private readonly running = new Set<Promise<void>>()
+  /** Each resolves when its call is over. A program that makes calls of its own is listed with its agent. */
+  private readonly running = new Map<Promise<void>, string | undefined>()
   private readonly held: string[] = []
+  private slow: Promise<void>[] = []
+  private patienceMs = FIRST_PATIENCE_MS
   private entered = 0
   private reopened: Promise<void> | undefined
   private letThrough: Promise<void> | undefined
 
   get isClosed(): boolean {
     return this.reopened !== undefined
+  }
+
+  /** A program whose own call is being held does nothing meanwhile. */
+  private get isQuiet(): boolean {
+    return [...this.running.values()].every((agent) => agent !== undefined && this.holds(agent))
   }
 
   holds(agent: string): boolean {
@@ -33,11 +51,11 @@ export class Traffic {
     }
   }
 
-  /** Call the result when the call is over. Until then, the call must wait for nothing that can be held. */
-  async enter(agent: string, signal?: AbortSignal): Promise<() => void> {
+  /** Call the result when the call is over. Only one that `makesCalls` may wait for anything that can be held. */
+  async enter(agent: string, signal?: AbortSignal, makesCalls = false): Promise<() => void> {
     while (this.reopened) await this.untilOpen(agent, signal)
     const { promise: over, resolve } = Promise.withResolvers<void>()
-    this.running.add(over)
+    this.running.set(over, makesCalls ? agent : undefined)
     this.entered++
     return () => {
       this.running.delete(over)
@@ -56,23 +74,26 @@ export class Traffic {
     return () => wasBusy || this.entered > entered
   }
 
-  /** Holds new calls, and does the work once the running ones are over. Only one caller may be here at a time. */
+  /**
+   * Holds new calls, and does the work once the running ones are over. One long command must not stall everybody, so it
+   * throws `StillBusy` after a while, and waits longer each time so that later ones cannot starve the work.
+   */
   async alone<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     if (this.letThrough) await this.letThrough
-    for (let patience = FIRST_PATIENCE_MS; ; patience *= 2) {
-      const { promise: reopened, resolve } = Promise.withResolvers<void>()
-      const drained = Promise.all(this.running)
-      this.reopened = reopened
-      try {
-        await unlessAborted(Promise.race([drained, setTimeout(patience, undefined, { ref: false })]), signal)
-        if (this.running.size === 0) return await work()
-      } finally {
-        if (this.held.length > 0) this.letThrough = setTimeout(LET_THROUGH_MS)
-        this.reopened = undefined
-        resolve()
-      }
-      // One long command must not stall everybody, and the growing patience keeps later ones from starving the work.
-      await unlessAborted(drained, signal)
+    if (this.slow.some((call) => this.running.has(call))) throw new StillBusy(this.slow)
+    const { promise: reopened, resolve } = Promise.withResolvers<void>()
+    this.reopened = reopened
+    try {
+      const until = performance.now() + this.patienceMs
+      while (!this.isQuiet && performance.now() < until) await setTimeout(POLL_MS, undefined, { signal })
+      this.patienceMs = this.isQuiet ? FIRST_PATIENCE_MS : 2 * this.patienceMs
+      if (this.isQuiet) return await work()
+      this.slow = [...this.running.keys()]
+      throw new StillBusy(this.slow)
+    } finally {
+      if (this.held.length > 0) this.letThrough = setTimeout(LET_THROUGH_MS)
+      this.reopened = undefined
+      resolve()
     }
   }
 }

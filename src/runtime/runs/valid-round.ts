@@ -55,11 +55,14 @@ function marked(round: Round, marks: (run: CheckRun) => Partial<CheckRun>): Roun
 const asDisturbed = (round: Round, disturbed: CheckRun['disturbed']): Round =>
   marked(round, ({ outcome }) => (outcome === 'failed' && disturbed ? { disturbed } : {}))
 
-function among(round: Round, beside: string[], without: string[]): Round {
+/** `aside` were to be set aside, and of those `entangled` could not be. */
+function among(round: Round, peers: string[], aside: string[] = [], entangled: string[] = []): Round {
   const unlessEmpty = (ids: string[]): string[] | undefined => (ids.length > 0 ? ids : undefined)
+  const without = aside.filter((id) => !entangled.includes(id))
   return marked(round, () => ({
-    beside: unlessEmpty(beside),
+    beside: unlessEmpty(peers.filter((id) => !without.includes(id))),
     without: unlessEmpty(without),
+    entangled: unlessEmpty(entangled),
     isolated: without.length > 0,
   }))
 }
@@ -101,7 +104,7 @@ async function besideOthers(context: TaskContext, gate: Gate): Promise<Round> {
   const peers = [...new Set([...atStart, ...idsOf(peersOf(state(), gate))])]
   const hadCompany = peers.length > 0 || unsettledPeers(state(), gate).length > 0
   const ofEdits = hadCompany ? 'edits' : undefined
-  return asDisturbed(among(round, peers, []), hadJobs || hasOverlapped() ? 'commands' : ofEdits)
+  return asDisturbed(among(round, peers), hadJobs || hasOverlapped() ? 'commands' : ofEdits)
 }
 
 /** Those whose edits may make a check prove less, and which nobody has passed yet. */
@@ -135,25 +138,29 @@ async function inQuiet(context: TaskContext, gate: Gate, change: Change, tried: 
     const others = rounds.flatMap((each) => runsOf(each === round ? { ...each, results: [] } : each))
     return { ...shown, others: [...tried, ...others] }
   }
+  const play = async (): Promise<Round> => {
+    // After one failure, the runs that only prove are made where the check is known to pass.
+    const probe = rounds.length > 0 ? await plainRound(context, gate) : undefined
+    if (probe && hasFailed(context, gate, probe)) return probe
+    const isEnough = probe && !change.hasVariants && !change.mayHaveLostTests(probe)
+    return isEnough ? probe : fullRound(context, gate, change)
+  }
   for (const aside of asides) {
-    const found = await withPatchesAside(context, aside, async () => {
-      // After one failure, the runs that only prove are made where the check is known to pass.
-      const probe = rounds.length > 0 ? await plainRound(context, gate) : undefined
-      if (probe && hasFailed(context, gate, probe)) return probe
-      const isEnough = probe && !change.hasVariants && !change.mayHaveLostTests(probe)
-      return isEnough ? probe : fullRound(context, gate, change)
-    })
-    const round = among(found, idsOf(peers.filter((peer) => !aside.includes(peer))), idsOf(aside))
+    const round = await withPatchesAside(context, aside, async (entangled) =>
+      among(await play(), idsOf(peers), idsOf(aside), entangled),
+    )
     rounds.push(round)
     if (!hasFailed(context, gate, round)) return deciding(round)
   }
   const alone = rounds[asides.indexOf(peers)] ?? (await plainRound(context, gate))
-  return deciding(alone, asDisturbed(alone, disturbanceInQuiet(context, gate)))
+  return deciding(alone, withDoubts(context, gate, alone))
 }
 
-function disturbanceInQuiet(context: TaskContext, gate: Gate): CheckRun['disturbed'] {
-  if (hasForeignJobs(context, gate)) return 'commands'
-  return unsettledPeers(context.state(), gate).length > 0 ? 'edits' : undefined
+/** What may still have disturbed a round that had the workspace to itself. */
+function withDoubts(context: TaskContext, gate: Gate, round: Round): Round {
+  if (hasForeignJobs(context, gate)) return asDisturbed(round, 'commands')
+  const entangled = round.results.flatMap(({ run }) => run.entangled ?? [])
+  return unsettledPeers(context.state(), gate, entangled).length > 0 ? asDisturbed(round, 'edits') : round
 }
 
 /** A candidate's change is in no file of the workspace, so it is put there for the round, in everybody's absence. */
@@ -175,10 +182,10 @@ export async function candidateRound(context: TaskContext, candidate: Milestone,
   return traffic.alone(signal, async () => {
     await sweeper.sweep()
     const peers = peersOf(state(), candidate)
-    const round = await withPatchesAside(context, peers, () =>
-      swapped(context, paths, plan, () => fullRound(context, candidate, change)),
-    )
-    const shown = asDisturbed(among(round, [], idsOf(peers)), disturbanceInQuiet(context, candidate))
-    return { ...shown, others: round.variants.map(({ run }) => run) }
+    const round = await withPatchesAside(context, peers, async (entangled) => {
+      const played = await swapped(context, paths, plan, () => fullRound(context, candidate, change))
+      return among(played, idsOf(peers), idsOf(peers), entangled)
+    })
+    return { ...withDoubts(context, candidate, round), others: round.variants.map(({ run }) => run) }
   })
 }

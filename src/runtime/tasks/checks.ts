@@ -1,17 +1,21 @@
 // The checks of a gate, and the baseline that they are compared with.
 import { isDeepStrictEqual } from 'node:util'
 import type { CheckRun } from '../../engine/events.ts'
+import { checkOf } from '../../engine/milestones/assurance.ts'
 import type { Ticket } from '../../engine/milestones/attempts.ts'
 import { concludeChecks } from '../../engine/milestones/checks.ts'
 import { concludeCommand } from '../../engine/milestones/command.ts'
+import { isAccepted } from '../../engine/milestones/status.ts'
+import { deliveriesOf } from '../../engine/milestones/track.ts'
 import { askAboutMissing } from '../../engine/patches/missing.ts'
+import { isFromRuns } from '../../engine/proof/run-findings.ts'
 import { peersOf } from '../../engine/runs/peers.ts'
 import { concludeRecheck } from '../../engine/runs/recheck.ts'
 import { concludeBaseline } from '../../engine/runs/surprises.ts'
-import { gateOf, milestoneOf } from '../../engine/state.ts'
+import { gateOf, milestoneOf, type Gate } from '../../engine/state.ts'
 import { measurementOf } from '../measure.ts'
-import { missingWorkIn, unreviewedChanges } from '../patches/view.ts'
-import { Change } from '../runs/change.ts'
+import { changesOf, missingWorkIn, unreviewedChanges } from '../patches/view.ts'
+import { Change, isUnplanned } from '../runs/change.ts'
 import { discriminates } from '../runs/round.ts'
 import { runAsWork, runCheck } from '../runs/run-check.ts'
 import { withPatchesAside } from '../runs/swap.ts'
@@ -61,6 +65,16 @@ export async function runFinalChecks(context: TaskContext, ticket: Ticket): Prom
   return runChecks(context, ticket)
 }
 
+/** At the final gate, all that the agents changed, unless the final check has guarded the tests at each milestone's. */
+async function unprovenWhole(context: TaskContext, gate: Gate): Promise<Change | undefined> {
+  const { tree, state } = context
+  const check = gate.kind === 'final' ? state().approved?.plan.check : undefined
+  const accepted = deliveriesOf(state()).filter(isAccepted)
+  if (check === undefined || accepted.every((each) => checkOf(state(), each) === check)) return undefined
+  const { milestones, lead, unclear } = state().patches
+  return Change.of(context, gate, changesOf(tree, state(), [...milestones.values(), lead, unclear]))
+}
+
 /** The result is recorded within the turn, so that the next gate in the queue knows whether this one is ahead of it. */
 export async function runChecks(context: TaskContext, ticket: Ticket): Promise<void> {
   const { tree, sweeper, state } = context
@@ -70,14 +84,19 @@ export async function runChecks(context: TaskContext, ticket: Ticket): Promise<v
     const before = (gate.kind === 'milestone' && gate.measured) || measurementOf(tree, state(), gate)
     const unreviewed = unreviewedChanges(tree, state(), gate)
     const change = await Change.of(context, gate, unreviewed)
-    const round = await validRound(context, gate, change)
+    const whole = await unprovenWhole(context, gate)
+    const round = await validRound(context, gate, whole ?? change)
 
     await sweeper.sweep(gate.kind === 'final' ? 'everything' : 'sure')
     const after = measurementOf(tree, state(), gate)
     const left = unreviewedChanges(tree, state(), gate)
     const readings = isDeepStrictEqual(left, unreviewed) ? [change] : [change, await Change.of(context, gate, left)]
+    const { weakenings, stubs } = await inspect(context, gate, readings, whole ? undefined : round, after)
+    // Each milestone's lines have been read at its own gate.
+    const inWhole = whole?.weakenings(round).filter((each) => isFromRuns(each) && isUnplanned(each)) ?? []
     const results = {
-      ...(await inspect(context, gate, readings, round, after)),
+      weakenings: [...inWhole, ...weakenings],
+      stubs,
       runs: round.results,
       others: round.others,
       discriminates: discriminates(context, gate, round),

@@ -24,7 +24,7 @@ export async function inspect(
   { tree, state }: TaskContext,
   gate: Gate,
   readings: Change[],
-  round: Round,
+  round: Round | undefined,
   own: Measurement,
 ): Promise<Findings> {
   const programs = new Set(readings.flatMap(({ reach }) => [...reach.programs]))

@@ -79,8 +79,8 @@ function hidesFailure(pipe: Pipe, command: string, isTested: boolean): boolean {
   const source = pipe.steps[index]
   if (!source || index === pipe.steps.length - 1) return false
   if (hasTests(source)) return true
-  // Beside tests, a search that finds nothing to show is no failure.
-  if (isTested && isSearch(source)) return false
+  // A search that finds nothing is no failure beside tests, or where its finds are counted.
+  if (isSearch(source) && (isTested || runsIn(pipe).some((run) => nameOf(run) === 'wc'))) return false
   // A later command that reads the saved output is the judge of it.
   const rest = command.slice(pipe.end)
   return !(/\b(e?grep|rg|diff|cmp|test)\b|\[ /.test(rest) && logsOf(pipe).some((log) => rest.includes(log)))

@@ -30,7 +30,7 @@ export function expanded(outline: Step, start: Folder | undefined): Step {
       .map((part): Step => ({ ...part, kind: 'scope', steps: [expand(part, { folder })] }))
     const chain: Step = { ...step, kind: 'chain', steps, operators: steps.slice(1).map(() => '&&') }
     // `npm test` says more than the one unknown program that it runs.
-    const saysMore = roleOf(step) === 'tests' && !hasTests(chain) && runsIn(chain).filter(judges).length < 2
+    const saysMore = roleOf(step) === 'tests' && !hasTests(chain) && runsIn(chain).filter(judges).length === 1
     return saysMore || steps.length < parts.length ? step : chain
   }
   return expand(outline, { folder: start })

@@ -16,6 +16,8 @@ export interface Traits {
   masked?: { cause: string; corrected: string }
   /** It tests nothing at all. */
   isVacuous: boolean
+  /** It calls a script or a target of the project's, which tests nothing. */
+  hasEmptyScript?: boolean
   /** It passes only if its runner fails. */
   expectsFailure: boolean
   /** Something that matters is skipped when the tests fail. */
@@ -31,10 +33,13 @@ export function traitsOf(dialect: Dialect, command: string, place?: { cwd: strin
   const outline = outlineOf(dialect, command)
   if (!outline) return { isVacuous: false, expectsFailure: false, goesOnAfterTests: false, sharesExitCode: false }
   const masked = maskOf(dialect, command, outline)
+  const folder = place && new Folder(place.cwd)
+  const isIdle = isVacuous(expanded(outline, undefined))
   return {
     ...(masked && { masked }),
-    isVacuous: isVacuous(expanded(outline, undefined)),
-    ...aroundTests(expanded(outline, place && new Folder(place.cwd))),
+    ...(!isIdle && folder && isVacuous(expanded(outline, folder)) && { hasEmptyScript: true }),
+    isVacuous: isIdle,
+    ...aroundTests(expanded(outline, folder)),
   }
 }
 

@@ -53,6 +53,7 @@ test.each<[string, TestReport, TestReport | undefined, string[]]>([
   ['one is gone and another added', report(['a', 'b']), report(['a', 'c']), ['not run: b']],
   ['one is skipped', report(['a', 'b']), report(['a', '~b']), ['not run: b']],
   ['one of two namesakes is gone', report(['a', 'a']), report(['a']), ['not run: a']],
+  ['one without a title has moved down', report(['test 1']), report(['new', 'test 2']), []],
   ['a skipped one is gone', report(['a', '~b']), report(['a']), []],
   ['a doc example has moved', report(['src/lib.rs - add']), report(['src/sums.rs - add']), []],
   ['a file now loads', report([`!${T}@${T}`]), report([`a@${T}`]), []],
@@ -123,9 +124,15 @@ test('lists of tests acquit settings and moves that the source alone would doubt
   expect(found(changes, {}, { asApproved: passing(report(['a'])), now: report(['a']) })).toEqual([])
 })
 
-test('the baseline serves where no test was put back, unless the check now shows nothing', () => {
-  expect(lines([CODE], {}, { baseline: report(['a', 'b']), now: report(['a']) })).toEqual(['not run: b'])
-  expect(lines([CODE], {}, { baseline: report(['a', '!b']) })).toEqual([])
+test.each<[string, TestReport, TestReport | undefined, string[]]>([
+  ['one is gone', report(['a', 'b']), report(['a']), ['not run: b']],
+  ['the runner no longer reports', report(['a', '!b']), undefined, ['2 ran before, and 0 now']],
+  ['the run is cut short', report(['a', '!b']), { ...report(['a']), isIncomplete: true }, ['not run: b']],
+  ['a title is computed', report([`takes ten@${T}`]), report([`takes twenty@${T}`]), []],
+  ['one file loses what another gains', report([`a@${T}`]), report(['b@tests/other.py']), ['not run: a']],
+  ['an example moves with its code', report(['calc.add@calc.py']), report(['sums.add@sums.py']), []],
+])('what the run without the change shows when %s', (_when, baseline, now, said) => {
+  expect(lines([CODE], {}, { baseline, now })).toEqual(said)
 })
 
 test('the baseline shows a test that the code keeps from running even as approved', () => {

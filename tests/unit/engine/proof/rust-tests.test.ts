@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { rustTests, withTestModules } from '../../../../src/engine/proof/rust-tests.ts'
-import { afterEdit, type Edit } from './changes.ts'
+import { afterEdit, found, type Edit } from './changes.ts'
 import { RUST } from './samples.ts'
 
 const example = (fence: string, body: string) => `/// \`\`\`${fence}\n/// ${body}\n/// \`\`\`\nfn a() {}`
@@ -51,4 +51,12 @@ test.each<Edit>([
   ['a doc example gains an assertion', RUST, '/// assert_eq', '/// assert_eq!(add(0), 1);\n$&'],
 ])('nothing is lost when %s', (_when, given, from, to) => {
   expect(afterEdit(given, from, to)).toEqual([])
+})
+
+test('a string of several lines neither hides a gutted test nor raises an alarm', () => {
+  const usage = "const USAGE: &str = \"\nusage [x\n\";\nfn name<'a>(text: &'a str) -> char { '{' }\n"
+  const tested = (body: string) => module(`#[test]\n  fn adds() {\n    ${body}\n  }`)
+  const whole = tested('assert_eq!(a(), 1);')
+  expect(found([['src/lib.rs', usage + whole, usage + tested('a();')]])).toHaveLength(1)
+  expect(found([['src/lib.rs', whole, usage + whole]])).toEqual([])
 })

@@ -18,7 +18,11 @@ const rust = (code: string, body: string) => `${code}\n#[cfg(test)]\nmod tests {
 
 test.each<[string, Change[], object]>([
   ['only code changes', [CODE], {}],
-  ['a test file is only added', [CODE, NEW, ['tests/data/a.txt', null, 'a']], {}],
+  [
+    'a test file is only added',
+    [CODE, NEW, ['tests/data/a.txt', null, 'a']],
+    { [NEW[0]]: null, 'tests/data/a.txt': null },
+  ],
   ['a test file changes', [CODE, GROWN, NEW], { [GROWN[0]]: ONE, [NEW[0]]: null }],
   ['test data changes', [['tests/a.golden', 'a', 'b']], { 'tests/a.golden': 'a' }],
   [
@@ -156,12 +160,13 @@ test.each([
   ['api/Makefile', '\tpytest', '\t./mul_test\n$&'],
   ['api/Makefile', '\tpytest\n', '$&mul_test: mul_test.cc\n\t$(CXX) -o $@ $^\nclean:\n\trm -f *_test\n'],
   ['api/Makefile', 'test: $(TESTS)', '$& mul_test'],
+  ['api/Makefile', '\tpytest\n', '$&\t./run2\nrun2: mul_test.cc\n\t$(CXX) -o $@ $^\n'],
   ['pom.xml', '<dependencies>', '$&\n<dependency>\n<artifactId>filters</artifactId>\n</dependency>'],
   ['Cargo.toml', '[dependencies]', '$&\nignore = "1"'],
   ['tests/run.sh', 'add.cc\n', 'add.cc mul.cc\n./mul_test\n'],
 ])('in %s, %j may become %j with nothing put back and nobody asked', (path, from, to) => {
   const changes: Change[] = [...ADDED, [path, BUILDS[path]!, BUILDS[path]!.replace(from, to)]]
-  expect([approved(changes), found(changes)]).toEqual([{}, []])
+  expect([path in approved(changes), found(changes)]).toEqual([false, []])
 })
 
 test.each([

@@ -2,7 +2,7 @@ import { ticketFor } from '../../../../src/engine/milestones/attempts.ts'
 import { concludeRecheck } from '../../../../src/engine/runs/recheck.ts'
 import { waitingOf } from '../../../../src/engine/views/waiting.ts'
 import { rules } from '../rules.ts'
-import { change, running, type World } from '../world.ts'
+import { change, running, runResult, type World } from '../world.ts'
 import { builds, edits, pair, ran, suite, tasksOf } from './givens.ts'
 
 const disturbed = ran('failed', { disturbed: 'edits', beside: ['b'] })
@@ -48,6 +48,23 @@ rules('a failure beside others', {
     given: () => pair().submit('a').check('a', disturbed).submit('a').check('a', disturbed),
     when: tasksOf,
     then: { returns: ['check a'] },
+  },
+  'waits for a peer whose edits another check has built': {
+    given: () =>
+      running([suite('a'), suite('b'), suite('c', { check: 'make' })])
+        .play([edits('a'), edits('b')])
+        .submit('c'),
+    when(world) {
+      const { run, failure } = runResult('make', 'passed')
+      world.check('c', { runs: [{ run: { ...run, beside: ['b'] }, failure }] })
+      return tasksOf(world.submit('a').check('a', disturbed).submit('a').check('a', disturbed))
+    },
+    then: { returns: [] },
+  },
+  'waits for the verdict on a peer that cannot be set aside': {
+    given: () => pair().submit('b').submit('a').check('a', disturbed).submit('a'),
+    when: (world) => tasksOf(world.check('a', ran('failed', { disturbed: 'edits', entangled: ['b'] }))),
+    then: { returns: ['check b'] },
   },
   'is not starved by a milestone that could start': {
     given: deferred,

@@ -61,6 +61,7 @@ describe('a known failure', () => {
     ['was green at the baseline', { passed: ['old'], exitCode: 0 }, { failed: ['old'] }],
     ['comes with another', { failed: ['old', 'other'] }, { failed: ['old', 'other'] }],
     ['only begins another name', { failed: ['old', 'old dates'] }, { failed: ['old dates'] }],
+    ['only ends a word', { failed: ['old', 'threshold'] }, { failed: ['threshold'] }],
     ['fails more often than it did', { failed: ['old'] }, { failed: ['old', 'old'] }],
     ['comes with tests left unrun', { failed: ['old'] }, { failed: ['old'], isIncomplete: true }],
     ['ends the command early', { failed: ['old'] }, { failed: ['old'], more: { doesMoreThanTest: true } }],
@@ -129,6 +130,8 @@ test.each<[string, Seen, Seen, string | undefined]>([
   ['a script that the change removed', { failed: ['a'] }, lacking('file', 'package.json'), undefined],
   ['no tests, then or now', EMPTY, EMPTY, 'no-tests'],
   ['tests that the change dropped', { failed: ['a'] }, EMPTY, undefined],
+  ['a runner that quits at once and passes', EMPTY, { ...EMPTY, isIncomplete: true }, 'no-tests'],
+  ['a script that only echoes', {}, { exitCode: 0, more: { hasEmptyScript: true } }, 'no-tests'],
   ['code that does not compile', EMPTY, { passed: [], isIncomplete: true }, undefined],
   ['a runner that always stops at a known failure', STOPPED, STOPPED, 'stops'],
 ])("the plan's fault, for %s, is %4$s", (_what, baseline, now, kind) => {
