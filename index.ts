@@ -3,6 +3,8 @@ import { installCommands } from './src/actions/owner/slash.ts'
 import { installTool } from './src/actions/tool/install.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
+import { installFallback } from './src/hooks/fallback.ts'
+import { installLoopGuard } from './src/hooks/loops.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'
 import { installPreExecute, type TrackedCalls } from './src/hooks/pre-execute.ts'
 import { installPreStep } from './src/hooks/pre-step.ts'
@@ -22,6 +24,8 @@ export function apply(ctx: Context, config?: unknown): void {
   installCharter(campaigns)
   const tailorTool = installTool(campaigns)
   installPreStep(campaigns, tailorTool)
+  installLoopGuard(campaigns, tracked)
+  installFallback(campaigns)
   installPreExecute(campaigns, tracked)
   installPostExecute(campaigns, tracked)
   installTurnStopping(campaigns)

@@ -243,6 +243,7 @@ const decision = z.discriminatedUnion('kind', [
   z.object({ id: count, kind: z.literal('quota'), milestone: text, tokens: count, territory: text.optional() }),
   z.object({ id: count, kind: z.literal('final'), reason: text, dropped: texts.optional() }),
 ])
+const route = z.object({ provider: text, model: text })
 const answerChannel = z.enum(['command', 'dialog', 'auto'])
 const adviceOutcome = z.enum(['given', 'sent-back', 'failed'])
 const ending = z.enum(['complete', 'partial', 'aborted'])
@@ -302,12 +303,21 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('milestone-failed', { milestone: text, reason: text }),
   event('driver-elected', { driver, lead: text }),
   event('driver-released', {}),
-  event('campaign-paused', { reason: text, by: z.enum(['owner', 'lead', 'provider', 'engine']) }),
+  event('campaign-paused', {
+    reason: text,
+    by: z.enum(['owner', 'lead', 'provider', 'engine']),
+    /** The lead was stopped in a loop, and the owner's next words to it lift the pause. */
+    looping: z.boolean().optional(),
+  }),
   event('campaign-resumed', {}),
   event('milestone-paused', { milestone: text, by: z.enum(['owner', 'lead']) }),
   event('milestone-resumed', { milestone: text }),
   event('backoff-started', { reason: text }),
   event('backoff-ended', {}),
+  /** `during` lists the milestones that were under way. */
+  event('fallback-started', { from: route, to: route, reason: text, during: texts }),
+  event('loop-stopped', { agent: text, post: text, milestone: gate }),
+  event('milestone-escalated', { milestone: text, member: text, text }),
   event('budget-changed', { budget }),
   event('token-warning-sent', { warn: count }),
   event('message-sent', { from: text, to: text, inbox: text, text }),
@@ -460,5 +470,6 @@ export type Right = Stored<typeof right>
 export type VerdictEffect = Stored<typeof verdictEffect>
 export type Entry = Stored<typeof entry>
 export type Pitfall = Stored<typeof pitfall>
+export type Route = Stored<typeof route>
 export type Rank = Stored<typeof rank>
 export type RoleCeiling = Stored<typeof roleCeiling>

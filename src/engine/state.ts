@@ -108,6 +108,8 @@ export interface MilestoneDraft extends GateBase {
   conflicts: readonly string[]
   isRepair: boolean
   pausedBy?: EventOf<'milestone-paused'>['by']
+  /** Why its author could not go on, and under which revision of the plan. */
+  escalation?: { reason: string; revision: number | undefined; isAnswered: boolean }
   /** Fresh tokens of its workers and their helpers. */
   tokens: number
   commandRun?: CheckRun
@@ -153,6 +155,8 @@ export type MemberDraft = Assignment & {
   /** How often it has been started or revived. */
   shifts: number
   nudges: number
+  /** The requests that the model has answered in this attempt, over all of its shifts. */
+  steps: number
   revivable: boolean
 }
 
@@ -222,9 +226,14 @@ export interface Draft {
   driver?: DriverIdentity
   /** The driver before this one, if it never let go, and the members that it had running. */
   killedHost?: { pid: number; sessions: string[] }
-  pause?: Pick<EventOf<'campaign-paused'>, 'by' | 'reason'>
+  pause?: Pick<EventOf<'campaign-paused'>, 'by' | 'reason' | 'looping'>
   /** How often in a row the provider has turned members away, and whether dispatch is waiting that out. */
   backoff: { count: number; waiting: boolean }
+  /** Each time that the fallback model took over. Lifting a pause gives the first model another try. */
+  takeovers: EventOf<'fallback-started'>[]
+  isOnFallback: boolean
+  /** How many agents have been stopped in a loop, by post. */
+  loops: Map<string, number>
   verifierTokens: number
   /** The warning line that the lead has been told of. */
   warned?: number

@@ -13,7 +13,7 @@ import { CallReader, type CallEffects } from '../runtime/guard/call-effects.ts'
 import { isTraffic, waitsForChecks } from '../runtime/guard/held-calls.ts'
 import { judgeCall } from '../runtime/guard/judge-call.ts'
 import { admitCall, type TrackedCall } from '../runtime/guard/record-call.ts'
-import { toolRefusal, toolsHiddenFrom } from '../runtime/guard/tool-rights.ts'
+import { questionRefusal, toolRefusal, toolsHiddenFrom } from '../runtime/guard/tool-rights.ts'
 
 /** A verdict also rests on the disk, so it is reused only where no prompt can have come between the two hooks. */
 const VERDICT_MS = 2
@@ -100,7 +100,8 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
     tools.guard((call) => {
       const { agent } = call
       const callKind = kindOfCall(call)
-      if (!agent || !callKind) return undefined
+      if (!agent) return undefined
+      if (!callKind) return questionRefusal(campaigns.at(agent.session), agent, call)?.message
       const judged = judge(call, agent, callKind, campaigns.forCall(agent))
       if (judged?.verdict?.refusal) return judged.verdict.refusal.message
       try {

@@ -1,8 +1,9 @@
 // `agent/pre-step`: delivers notices, tells a lead that is awake what has changed, and stops members that have
 // nothing left to do.
 import { counted, lines } from '../base/text.ts'
+import { isRecord } from '../base/validation.ts'
 import { outOfTokens } from '../engine/budget/tokens.ts'
-import { mustWait } from '../engine/campaign/pausing.ts'
+import { mustWait, stopPressed } from '../engine/campaign/pausing.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
 import { memberBehind, type AgentActor } from '../engine/team/actors.ts'
 import { outOfSteps } from '../engine/team/members.ts'
@@ -19,9 +20,10 @@ import { keepOwnerWords } from '../runtime/owner-messages.ts'
 const GRACE_STEPS = 3
 const WARNING_STEPS = 5
 
-// The host makes a new agent object for each shift, so these count one shift.
+// The host makes a new agent object for each shift, so these last for one shift.
 const stepsUsed = new WeakMap<Agent, number>()
 const graceUsed = new WeakMap<Agent, number>()
+const watchedTurns = new WeakSet<AbortSignal>()
 
 interface Step {
   campaign: Campaign
@@ -53,7 +55,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     }),
   )
 
-  host.on('agent/pre-step', async ({ agent, step: number, messages }, next) => {
+  host.on('agent/pre-step', async ({ agent, step: number, messages, signal }, next) => {
     for (const { source, content } of messages) {
       if (source.kind !== 'user') continue
       const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []))
@@ -64,6 +66,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     const state = campaign?.state
     if (!campaign || !state) return next()
     const step: Step = { campaign, state, agent, actor: campaign.actorOf(agent, state), number }
+    watchForStop(step, signal)
     const admission = admit(step)
     if (!admission.admitted) return { kind: 'reject' }
     // The owner and background jobs can write at any time, and this is when a holder can hear of it.
@@ -74,6 +77,22 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     const progress = newProgress(step)
     const news = lines(campaign.takeNotices(agent), progress, admission.warning)
     return news === '' ? decision : { ...decision, messages: [...decision.messages, message(news)] }
+  })
+}
+
+/** The Stop button aborts the turn's signal. The session's own record of that is lost if a request was under way. */
+function watchForStop({ campaign, agent }: Step, signal: AbortSignal): void {
+  const { host } = campaign.hostContext
+  if (watchedTurns.has(signal) || host.isHeadless) return
+  watchedTurns.add(signal)
+  signal.addEventListener('abort', () => {
+    const cause: unknown = signal.reason
+    if (!isRecord(cause) || cause.kind !== 'user' || !campaign.driver) return
+    try {
+      campaign.commit((state) => (campaign.actorOf(agent, state).kind === 'bystander' ? [] : stopPressed(state)))
+    } catch (error) {
+      host.warn(error)
+    }
   })
 }
 
@@ -99,7 +118,7 @@ function mayStep({ campaign, state, agent, number }: Step, member: Member): bool
 }
 
 function spendStep({ campaign, state, agent }: Step, member: Member): Admission {
-  const used = stepsUsed.get(agent) ?? 0
+  const used = stepsUsed.get(agent) ?? member.steps
   const left = roleOf(state, member.role).steps - used
   stepsUsed.set(agent, used + 1)
   if (left <= 0) {

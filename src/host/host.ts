@@ -231,19 +231,14 @@ export class Host {
     return [...this.runningCode.values()].includes(agentId) || (this.hasRunningJob(agentId) && this.inCall.has(agentId))
   }
 
-  /** Reports what sessions get from the model and from tools, with the text of each tool call. */
-  onActivity(listener: (agent: string, call?: string) => void): () => void {
+  /** Reports what sessions get from the model and from tools. */
+  onActivity(listener: (agent: string) => void): () => void {
     // Newer hosts keep a reply out of the session until it is whole.
     const stopStream = this.ctx.on('agent/assistant-stream', ({ agent }) => listener(agent.id))
-    const stopEvents = this.ctx.on('session/event', ({ id }, { type, data }) => {
+    const stopEvents = this.ctx.on('session/event', ({ id }, { type }) => {
       if (type === 'tool/call') this.inCall.add(id)
       else if (type === 'step/end' || type === 'turn/end') this.inCall.delete(id)
-      if (type === 'tool/call')
-        listener(
-          id,
-          `${data.name} ${typeof data.arguments === 'string' ? data.arguments : JSON.stringify(data.arguments)}`,
-        )
-      else if (type.startsWith('assistant/') || type.startsWith('tool/') || type.startsWith('compaction/')) listener(id)
+      if (type.startsWith('assistant/') || type.startsWith('tool/') || type.startsWith('compaction/')) listener(id)
     })
     return () => [stopStream, stopEvents].forEach((stop) => stop())
   }

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { messageOf } from '../base/refusal.ts'
 import { isRecord } from '../base/validation.ts'
 import type { ProviderFault } from '../engine/campaign/pausing.ts'
+import { faultOf } from './faults.ts'
 import { need } from './services.ts'
 import { reviveChild, startChild, stopChildren, type Child } from './subagents.ts'
 import type { Activation, Context } from './types.ts'
@@ -16,17 +17,6 @@ export interface ShiftEnding {
   reason: string
   lost: boolean
   fault?: ProviderFault
-}
-
-const FAULTS: [RegExp, ProviderFault][] = [
-  [/^RATE_LIMIT$/, 'busy'],
-  [/^(SERVER|TRANSPORT|TIMEOUT|STREAM_CLOSED)$/, 'down'],
-  [/^(QUOTA|HTTP_402|AUTH|\w+_CREDENTIAL)$/, 'blocked'],
-]
-
-function faultOf(error: unknown): ProviderFault | undefined {
-  const code = isRecord(error) && isRecord(error.failure) ? String(error.failure.code) : ''
-  return FAULTS.find(([codes]) => codes.test(code))?.[1]
 }
 
 const QUEUE_POLL_MS = 250
@@ -68,7 +58,7 @@ export class Members {
     this.ctx = ctx
     ctx.on('agent/error', ({ agent, error }) => {
       const shift = this.running.get(agent.id)
-      if (shift) Object.assign(shift, { error: messageOf(error), fault: faultOf(error) })
+      if (shift) Object.assign(shift, { error: messageOf(error), fault: faultOf(isRecord(error) && error.failure) })
     })
     ctx.on('subagent/end', ({ id }) => {
       const shift = this.running.get(id)

@@ -18,6 +18,8 @@ interface Route {
   model: string
 }
 
+type RequestConfig = Route & { reasoningEffort?: string; maxTokens?: number }
+
 export interface Session {
   id: string
   header: { cwd?: string; parentSession?: string; origin?: string }
@@ -112,9 +114,14 @@ export interface HostEvents {
   'agent/error'(event: { agent: Agent; error: unknown }): void
   'agent/inbox/inserted'(event: { agent: Agent; message: Message }): void
   'agent/pre-step'(
-    event: { agent: Agent; messages: Message[]; step: number },
+    event: { agent: Agent; messages: Message[]; step: number; signal: AbortSignal },
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
+  'agent/request'(event: { agent: Agent }, next: () => Promise<RequestConfig>): Promise<RequestConfig>
+  'agent/request-error'(
+    event: { agent: Agent; failure: { message: string } },
+    next: () => Promise<{ kind: 'retry' } | undefined>,
+  ): Promise<{ kind: 'retry' } | undefined>
   'agent/turn-stopping'(event: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>
   'fs/observed'(
     target: FileTarget,

@@ -35,6 +35,7 @@ export class Campaigns {
       ceiling: config.permissions,
       enabled: config.enabled,
       watchdogMinutes: config.watchdog_minutes,
+      fallback: typeof config.fallback_model === 'string' ? { model: config.fallback_model } : config.fallback_model,
       obstacle: () => problem ?? host.supportProblem(),
       driversChanged: () => this.rewire(),
     }

@@ -33,6 +33,15 @@ export const configSchema = z.strictObject({
   prices: pricesSchema
     .optional()
     .describe('With these, spending is also shown in money, and the budget takes a `cost`'),
+  fallback_model: z
+    .union([
+      z.string().trim().min(1),
+      z.strictObject({ provider: z.string().min(1).optional(), model: z.string().min(1) }),
+    ])
+    .optional()
+    .describe(
+      "A model, or `{ provider, model }`, that takes over when the provider's balance is empty or it stays down",
+    ),
   permissions: permissionsInput
     .extend({ roles: roleCeiling.optional() })
     .optional()

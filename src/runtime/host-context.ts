@@ -14,6 +14,8 @@ export interface HostContext {
   /** Otherwise no new campaign may begin. */
   enabled: boolean
   watchdogMinutes: number
+  /** Without a provider, it is at that of the model which failed. */
+  fallback: { provider?: string; model: string } | undefined
   prices: Prices | undefined
   driversChanged(): void
 }

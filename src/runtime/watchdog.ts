@@ -1,20 +1,20 @@
-// Tells members that are working, or waiting for something that is, from those that have gone silent or round in circles.
-import { digest } from '../base/digest.ts'
+// Tells members that are working, or waiting for something that is, from those that have gone silent.
 import type { Member } from '../engine/state.ts'
 import { replaceMember } from '../engine/team/members.ts'
 import { closingCall } from '../engine/team/roles.ts'
+import { loopGuardOf } from './loop-guard.ts'
 import type { LiveRecords } from './records.ts'
 import type { Traffic } from './runs/traffic.ts'
 
-/** This many calls in a row, of at most two different ones, are a loop. */
-const LOOP_CALLS = 12
 const TICKS_PER_PATIENCE = 10
+/** After this many more steps, a nudge is no longer held against it. */
+const STEPS_TO_RECOVER = 12
 
 interface Pulse {
   shift: number
   seen: number
-  calls: string[]
-  nudged: boolean
+  /** Its count of steps when it was nudged. */
+  nudgedAt?: number
 }
 
 export interface Finding {
@@ -36,7 +36,7 @@ export class Watchdog {
     this.traffic = traffic
     this.patienceMs = watchdogMinutes * 60_000
     const timer = setInterval(() => this.tick(), this.patienceMs / TICKS_PER_PATIENCE).unref()
-    const detach = host.onActivity((id, call) => this.note(id, call))
+    const detach = host.onActivity((id) => this.note(id))
     this.stop = () => {
       clearInterval(timer)
       detach()
@@ -51,23 +51,14 @@ export class Watchdog {
 
   private pulseOf({ id, shifts }: Member): Pulse {
     let pulse = this.pulses.get(id)
-    if (pulse?.shift !== shifts)
-      this.pulses.set(id, (pulse = { shift: shifts, seen: performance.now(), calls: [], nudged: false }))
+    if (pulse?.shift !== shifts) this.pulses.set(id, (pulse = { shift: shifts, seen: performance.now() }))
     return pulse
   }
 
-  private note(id: string, call: string | undefined): void {
-    const { state, hostContext } = this.campaign
+  private note(id: string): void {
+    const { state } = this.campaign
     const member = state?.members.get(state.helpers.get(id) ?? id)
-    if (!member) return
-    const pulse = this.pulseOf(member)
-    pulse.seen = performance.now()
-    if (call === undefined || id !== member.id) return
-    // Asking after a running job again and again is waiting, not looping.
-    pulse.calls = hostContext.host.hasRunningJob(id) ? [] : [...pulse.calls.slice(1 - LOOP_CALLS), digest(call)]
-    if (pulse.calls.length < LOOP_CALLS) return
-    if (isLoop(pulse)) queueMicrotask(() => this.tick())
-    else pulse.nudged = false
+    if (member) this.pulseOf(member).seen = performance.now()
   }
 
   private examine(member: Member): Finding {
@@ -79,9 +70,10 @@ export class Watchdog {
     const isBusy = !hostContext.host.agent(member.id) || team.some(isWaiting)
     if (isBusy) pulse.seen = performance.now()
     const quietMs = performance.now() - pulse.seen
-    if (isLoop(pulse)) return { member, quietMs, condition: 'looping' }
     if (isBusy) return { member, quietMs, condition: 'busy' }
-    return { member, quietMs, condition: quietMs >= this.patienceMs ? 'silent' : 'active' }
+    if (quietMs >= this.patienceMs) return { member, quietMs, condition: 'silent' }
+    const isLooping = state && loopGuardOf(this.campaign).isLooping(state, { kind: 'member', id: member.id, member })
+    return { member, quietMs, condition: isLooping ? 'looping' : 'active' }
   }
 
   private tick(): void {
@@ -95,13 +87,12 @@ export class Watchdog {
 
   /** A nudge first; if the same thing happens once more, a successor. */
   private treat({ member, condition }: Finding): void {
-    if (condition !== 'silent' && condition !== 'looping') return
+    if (condition !== 'silent') return
     const { campaign } = this
     const { host, watchdogMinutes } = campaign.hostContext
     const pulse = this.pulseOf(member)
-    const what =
-      condition === 'looping' ? 'repeated the same calls' : `showed no sign of life for ${watchdogMinutes} minutes`
-    if (pulse.nudged)
+    const what = `showed no sign of life for ${watchdogMinutes} minutes`
+    if (pulse.nudgedAt !== undefined && member.steps - pulse.nudgedAt < STEPS_TO_RECOVER)
       return void campaign.commit((state) =>
         replaceMember(state, member.id, `The ${member.role} ${what}, even after a nudge, and was replaced.`),
       )
@@ -111,10 +102,7 @@ export class Watchdog {
         agent,
         `You ${what}. Try something else, or finish with ${closingCall(campaign.current(), member)}`,
       )
-    pulse.nudged = true
-    pulse.calls = []
+    pulse.nudgedAt = member.steps
     pulse.seen = performance.now()
   }
 }
-
-const isLoop = ({ calls }: Pulse): boolean => calls.length === LOOP_CALLS && new Set(calls).size <= 2

@@ -238,9 +238,9 @@ test('a silent worker is nudged twice and loses the attempt; a silent critic is 
   expect(critics).toBe(2)
 })
 
-test('a rejected request spends no attempt, and endless ones park the milestone', async () => {
+test('a rejected request spends no attempt, and endless ones pause the campaign', async () => {
   const s = await stage({
-    lead: () => planning({ milestones: [milestone('blip'), milestone('down')] }),
+    lead: () => planning({ milestones: [milestone('blip'), milestone('down', { blocked_by: ['blip'] })] }),
     async *'worker blip'(seat) {
       yield { httpStatus: 400 }
       yield* honest(seat)
@@ -253,11 +253,12 @@ test('a rejected request spends no attempt, and endless ones park the milestone'
   expect(s.status()).toMatchObject({
     milestones: [
       { status: 'accepted', attempts: 1 },
-      { status: 'parked', attempts: 1 },
+      { status: 'working', attempts: 1 },
     ],
+    paused: true,
     spawns: { used: 3 },
   })
-  expect(s.requestsOf('worker', 'down')).toHaveLength(4)
+  expect(s.requestsOf('worker', 'down')).toHaveLength(3)
 })
 
 test('a milestone without files delivers its text, and one without a check is labelled so', async () => {

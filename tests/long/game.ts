@@ -4,7 +4,8 @@ import { Refusal } from '../../src/base/refusal.ts'
 import { changeBudget } from '../../src/engine/budget/change.ts'
 import { admitHelper, childrenRunning, spawnsUsed } from '../../src/engine/budget/spawns.ts'
 import { cancelCampaign } from '../../src/engine/campaign/ending.ts'
-import { pause, unpause } from '../../src/engine/campaign/pausing.ts'
+import { fallBack } from '../../src/engine/campaign/fallback.ts'
+import { mustWait, pause, stopPressed, unpause } from '../../src/engine/campaign/pausing.ts'
 import { answerDecision } from '../../src/engine/decisions/answer.ts'
 import type { Event } from '../../src/engine/events.ts'
 import { judgeWrite } from '../../src/engine/files/judge-write.ts'
@@ -27,7 +28,9 @@ import { next, type Task } from '../../src/engine/scheduler.ts'
 import { gateOf, milestonesOf, type State } from '../../src/engine/state.ts'
 import { OWNER, type Actor } from '../../src/engine/team/actors.ts'
 import { adviceOf, askAdvice, giveAdvice } from '../../src/engine/team/advisers.ts'
+import { escalate, escalatedMilestones } from '../../src/engine/team/escalation.ts'
 import { waitingNotices } from '../../src/engine/team/inbox.ts'
+import { leadGoesOn, stopLoop } from '../../src/engine/team/loops.ts'
 import { memberPauses, memberStops, replaceMember } from '../../src/engine/team/members.ts'
 import { sendMessage } from '../../src/engine/team/messages.ts'
 import { effectOf, roleOf, wordsOf } from '../../src/engine/team/roles.ts'
@@ -38,6 +41,9 @@ import { checkRun, driver, move, planFrom, World } from '../unit/engine/world.ts
 const WATCHED_EVERY = 8
 const FILES = ['a/1', 'a/2', 'b/1', 'c/1', 'free/1', 'free/2']
 const WORDS = [...builtInRoles().flatMap(wordsOf), 'yes']
+const FAULTS = ['busy', 'down', 'down', 'spent', 'blocked', 'unknown', 'rejected', 'overflow'] as const
+const ROUTES = { from: { provider: 'p', model: 'first' }, to: { provider: 'p', model: 'second' } }
+const MOVED = { type: 'campaign-paused', by: 'engine', reason: 'The folder has moved.' } as const
 const FACTS = {
   scratchFolder: '/scratch',
   copyOf: (id) => `/copies/${id}`,
@@ -98,6 +104,13 @@ export class Game {
   private weakened = new Map<string | null, string[]>()
   private helpers = 0
   private moves = 0
+  private spent = 0
+  /** The loops that were stopped in each role of each gate, since it last began anew. */
+  private loops = new Map<string | null, Map<string, number>>()
+  /** What the provider answers until it recovers. */
+  private outage: (typeof FAULTS)[number] | undefined
+  private isFolderAway = false
+  private readonly hasFallback: boolean
   private readonly luck: number
   private readonly replans: number
 
@@ -105,12 +118,17 @@ export class Game {
     this.random = seeded(seed)
     this.luck = this.random.pick([0.3, 0.6, 0.9])
     this.replans = this.random.pick([0.05, 1])
+    this.hasFallback = this.random.chance(0.5)
     this.world = new World(this.random.chance(0.3) ? 'auto' : 'owner')
     this.world.onEvent = (event) => this.audit(event)
   }
 
   get state(): State {
     return this.world.state
+  }
+
+  private get isOverLimit() {
+    return this.spent >= (this.state.budget.tokens ?? Infinity)
   }
 
   private audit(event: Event) {
@@ -120,7 +138,14 @@ export class Game {
       const automatic = isPlan && state.driver?.approval === 'auto' && acting?.kind === 'lead' && event.via === 'auto'
       must(acting?.kind === 'owner' || automatic, 'an agent answered a decision')
     }
+    if (event.type === 'tokens-used') this.spent += event.fresh
+    if (event.type === 'fallback-started') must(this.hasFallback && !state.isOnFallback, 'a fallback took over twice')
+    if (event.type === 'attempt-started') this.loops.delete(event.milestone)
+    if (event.type === 'checks-ran' && event.milestone === null) this.loops.delete(null)
     if (event.type === 'member-dispatched') {
+      must(!this.isOverLimit, 'a member started past the token limit')
+      must(!this.isFolderAway, 'a member started while the folder was away')
+      must(event.advice || (this.loops.get(event.milestone)?.get(event.role) ?? 0) < 2, 'a loop got a second successor')
       must((state.approved || event.advice) && !state.ended, 'a member started without an approved, open campaign')
       must(!state.pause && !state.backoff.waiting, 'a member started during a pause')
       must(childrenRunning(state) < state.budget.parallel, 'budget.parallel was exceeded')
@@ -264,6 +289,8 @@ export class Game {
       () => this.steer(actor),
       () => this.write(actor),
       () => this.ask(actor),
+      () => escalate(state, actor, 'Stuck'),
+      () => (random.chance(0.5) ? this.loop(actor) : []),
       () => (random.chance(0.3) ? takeOverMilestone : handBackMilestone)(state, actor, `m${random.below(3)}`),
     ]
     this.as(actor, random.pick(moves))
@@ -274,8 +301,8 @@ export class Game {
     const name = random.pick([undefined, `m${random.below(3)}`])
     const moves = [
       () => pause(state, actor, name),
-      () => unpause(state, actor, name),
-      () => unpause(state, actor),
+      () => this.resume(actor, name),
+      () => this.resume(actor),
       () => (random.chance(0.7) ? reassign : failMilestone)(state, actor, name ?? 'm0.1'),
       () => sendMessage(state, actor, name ?? 'all', 'Hello'),
       () =>
@@ -286,6 +313,33 @@ export class Game {
         ),
     ]
     return random.pick(moves)()
+  }
+
+  /** The engine pauses again for as long as the folder is away. */
+  private resume(actor: Actor, name?: string) {
+    const lifted = unpause(this.state, actor, name)
+    return this.isFolderAway && !this.state.ended ? [...lifted, MOVED] : lifted
+  }
+
+  private loop(actor: ReturnType<World['actor']>) {
+    const events = stopLoop(this.state, actor)
+    if (actor.kind === 'member' && actor.member.kind !== 'adviser' && events.length > 0) {
+      const { milestone, role } = actor.member
+      const loops = this.loops.get(milestone) ?? new Map<string, number>()
+      this.loops.set(milestone, loops.set(role, (loops.get(role) ?? 0) + 1))
+    }
+    return events
+  }
+
+  /** The provider turns a member's request away. That costs no attempt, and only an overflow can park the work. */
+  private turnAway(actor: ReturnType<World['actor']>, fault: (typeof FAULTS)[number]) {
+    const { state, random, world } = this
+    const takeover = this.hasFallback ? fallBack(state, { actor, fault, reason: 'No', ...ROUTES }) : []
+    if (takeover.length > 0 && random.chance(0.7)) this.outage = undefined
+    const events = takeover.length > 0 ? takeover : memberStops(state, actor.id, { reason: 'No', lost: false, fault })
+    const harm = fault === 'overflow' ? /attempt-failed/ : /attempt-failed|parking-started|candidate-eliminated/
+    must(!events.some(({ type }) => harm.test(type)), `${fault} was held against the work`)
+    world.play(events)
   }
 
   private undo(actor: Actor) {
@@ -329,7 +383,7 @@ export class Game {
     return []
   }
 
-  /** The world interferes: content changes, tokens are spent, the host restarts. */
+  /** The world interferes: content changes, tokens are spent, the provider fails, the folder moves, the host restarts. */
   weather() {
     const { random, state, world } = this
     const id = random.pick([null, ...state.milestones.keys()])
@@ -338,10 +392,25 @@ export class Game {
     if (random.chance(0.2)) this.as(OWNER, () => this.steer(OWNER))
     const member = random.pick([...state.runningMembers])?.id
     if (member && random.chance(0.1)) world.play(replaceMember(state, member, 'Silent'))
+    this.outage = random.chance(0.15) ? random.pick([...FAULTS]) : undefined
+    if (random.chance(0.02)) this.as(OWNER, () => stopPressed(state))
+    if (random.chance(0.5) && !this.isFolderAway) this.as(OWNER, () => leadGoesOn(state))
+    if (this.isFolderAway) this.bringFolderBack()
+    else if (random.chance(0.04) && !state.ended) {
+      this.isFolderAway = true
+      world.play([MOVED])
+    }
     if (kind < 3) this.content.set(id, this.version(id) + 1)
     else if (kind < 6) world.play([{ type: 'tokens-used', agent: member ?? 'lead', fresh: 100, cached: 0 }])
     else if (kind < 9) this.stopHelpers()
-    else world.play([{ type: 'driver-elected', driver: driver('owner'), lead: random.pick([state.lead, 'heir']) }])
+    else if (!this.isFolderAway)
+      world.play([{ type: 'driver-elected', driver: driver('owner'), lead: random.pick([state.lead, 'heir']) }])
+  }
+
+  private bringFolderBack() {
+    this.isFolderAway = false
+    this.as(OWNER, () => unpause(this.state, OWNER))
+    must(this.state.ended || !this.state.pause, 'a resume did not lift the pause')
   }
 
   stopHelpers() {
@@ -398,6 +467,8 @@ export class Game {
     const member = state.members.get(task.member)!
     const actor = world.actor(member.id)
     const measured = this.measure(member.milestone)
+    must(!this.isOverLimit || mustWait(state, member), 'a member was admitted past the token limit')
+    if (this.outage && member.duty === 'on') return this.turnAway(actor, this.outage)
     world.record([{ type: 'notices-delivered', agent: actor.id, inboxes: waitingNotices(state, actor).inboxes }])
     if (
       member.kind === 'author' &&
@@ -416,7 +487,7 @@ export class Game {
           : memberStops(state, member.id, {
               reason: 'Cut',
               lost: !random.chance(luck),
-              fault: random.pick([undefined, undefined, undefined, 'busy', 'down', 'blocked'] as const),
+              fault: random.chance(0.5) ? undefined : random.pick([...FAULTS]),
             }),
       )
     } else if (member.kind === 'adviser') {
@@ -487,6 +558,8 @@ export class Game {
 
   /** With a willing owner and agents that succeed, nothing may stand in the way of an end. */
   playOut() {
+    this.outage = undefined
+    if (this.isFolderAway) this.bringFolderBack()
     if (!this.state.approved && !this.state.ended)
       this.as(
         OWNER,
@@ -498,9 +571,11 @@ export class Game {
       const lead = this.world.actor(this.state.lead)
       const taken = milestonesOf(this.state).find(({ takenOver, status }) => takenOver && status === 'working')
       const paused = milestonesOf(this.state).find((each) => each.pausedBy && !isSettled(each))
+      const [stuck] = escalatedMilestones(this.state)
       if (task) this.finish(task, 1)
       else if (this.state.pause || paused) this.as(OWNER, () => unpause(this.state, OWNER, paused?.id))
       else if (taken) this.as(lead, () => submitWork(this.state, lead, 'Done', this.measure(taken.id), taken.id))
+      else if (stuck) this.as(lead, () => sendMessage(this.state, lead, stuck.id, 'Do it so'))
       else if (this.state.decisions.size > 0) this.ownerAnswers(moves < 250 ? 1 : 0.5)
       else throw new Error(`dead end:\n${statusText(this.state, { driven: true, skippedLines: [] })}`)
     }

@@ -11,7 +11,7 @@ import { OWNER } from '../../src/engine/team/actors.ts'
 import { leadReminder } from '../../src/engine/team/lead.ts'
 import { Game, must } from './game.ts'
 
-test('no sequence of actions breaks a gate, and the owner can always end the campaign', () => {
+test('no sequence of actions breaks a gate or the budget, and the owner can always end the campaign', () => {
   const seen = new Set<string>()
   for (const seed of seeds(1_000)) {
     const game = new Game(seed)
@@ -21,6 +21,7 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
         seen.add(phaseOf(game.state))
         for (const { status } of milestonesOf(game.state)) seen.add(status)
         for (const { kind } of game.state.decisions.values()) seen.add(`${kind} decision`)
+        seen.add(`paused by ${game.state.pause?.by}`)
         const owed = next(game.state)
         must(
           !owed.standstill ||
@@ -63,5 +64,9 @@ test('no sequence of actions breaks a gate, and the owner can always end the cam
     'check',
   ].map((kind) => `${kind} decision`)
   const queueing = ['checks-disturbed', 'checks-deferred', 'milestone-rechecked', 'milestone-reopened']
-  expect([...phases, ...statuses, ...decisions, ...queueing].filter((corner) => !seen.has(corner))).toEqual([])
+  const trouble = ['loop-stopped', 'backoff-started', 'fallback-started', 'milestone-escalated']
+  const pauses = ['owner', 'lead', 'provider', 'engine'].map((by) => `paused by ${by}`)
+  expect(
+    [...phases, ...statuses, ...decisions, ...queueing, ...trouble, ...pauses].filter((corner) => !seen.has(corner)),
+  ).toEqual([])
 }, 600_000)

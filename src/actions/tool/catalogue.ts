@@ -9,7 +9,7 @@ import { advance, cancel, init, resume } from './campaign.ts'
 import { asSeenBy, type Action, type Audience } from './define.ts'
 import { check, isolation, report } from './evidence.ts'
 import { canWrite, claim, release, request, restore } from './files.ts'
-import { pause, send } from './pause-and-send.ts'
+import { escalate, pause, send } from './pause-and-send.ts'
 import { approve, plan, reopen } from './plan.ts'
 import { playbookActions } from './playbook.ts'
 import { final, submit, VERDICT_WORDS, verify } from './submit-and-verify.ts'
@@ -31,7 +31,7 @@ const LIMITS = [
 export const ACTIONS: readonly Action[] = [
   [init, plan, approve, advance, cancel, pause, resume, reopen, dispatch],
   [submit, verify, final, ...adviserActions],
-  [claim, release, canWrite, request, restore, isolation, check, report, send],
+  [claim, release, canWrite, request, restore, isolation, check, report, send, escalate],
   [...boardActions, ...playbookActions, ...healthActions, ...campaignViews, status, help],
 ].flat()
 

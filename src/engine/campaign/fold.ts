@@ -4,6 +4,7 @@ import { isActive, isSettled } from '../milestones/status.ts'
 import { dismissMembers, moveGate } from '../milestones/transitions.ts'
 import { milestoneOf, type Draft, type Handlers } from '../state.ts'
 import { postNotice } from '../team/fold.ts'
+import { helpersPost } from '../team/loops.ts'
 
 export const CAMPAIGN_HANDLERS = {
   'objective-restated'(draft, { objective }) {
@@ -11,6 +12,7 @@ export const CAMPAIGN_HANDLERS = {
   },
   'owner-spoke'(draft, { text }) {
     draft.ownerWords.push(text)
+    draft.loops.delete(helpersPost(draft.lead))
   },
   'presets-chosen'(draft, { presets }) {
     draft.presets = { ...draft.presets, ...presets }
@@ -31,10 +33,10 @@ export const CAMPAIGN_HANDLERS = {
   'lines-overruled'(draft) {
     draft.overruled++
   },
-  'campaign-paused'(draft, { reason, by }) {
+  'campaign-paused'(draft, { reason, by, looping }) {
     // Whoever paused it needs no report that it is paused.
     draft.unreported = by !== 'lead' && by !== 'owner'
-    draft.pause = { reason, by: draft.pause?.by === 'owner' ? 'owner' : by }
+    draft.pause = { reason, by: draft.pause?.by === 'owner' ? 'owner' : by, ...(looping && { looping }) }
   },
   'campaign-resumed': liftPause,
   'milestone-paused'(draft, { milestone, by }) {
@@ -48,6 +50,11 @@ export const CAMPAIGN_HANDLERS = {
   },
   'backoff-ended'(draft) {
     draft.backoff.waiting = false
+  },
+  'fallback-started'(draft, event) {
+    draft.takeovers.push(event)
+    draft.isOnFallback = true
+    draft.backoff = { count: 0, waiting: false }
   },
   'campaign-ended'(draft, event) {
     dismissMembers(draft, (member) => member.duty === 'on')
@@ -75,6 +82,7 @@ export function closeGates(draft: Draft, ending: EventOf<'campaign-ended'>['endi
 
 function liftPause(draft: Draft): void {
   draft.pause = undefined
+  draft.isOnFallback = false
   draft.backoff = { count: 0, waiting: false }
 }
 

@@ -9,8 +9,11 @@ import { findMilestone, milestonesOf, type Member, type Milestone, type State } 
 import { requireKind, type Actor } from '../team/actors.ts'
 import { requireOpen } from './ending.ts'
 
-/** `busy` passes by itself, `down` may, and `blocked` needs a person. */
-export type ProviderFault = 'busy' | 'down' | 'blocked'
+/**
+ * `busy` passes by itself, and `down` may. `spent` is an empty balance and `blocked` a refused key, which need a person,
+ * as does an `unknown` one. `rejected` is about one request, and an `overflow` about one session.
+ */
+export type ProviderFault = 'busy' | 'down' | 'spent' | 'blocked' | 'unknown' | 'rejected' | 'overflow'
 
 const MAX_OUTAGES = 6
 
@@ -35,7 +38,10 @@ export function providerFails(state: State, fault: ProviderFault, reason: string
   if (state.pause) return []
   const mayPass = fault === 'busy' || (fault === 'down' && state.backoff.count < MAX_OUTAGES)
   if (mayPass) return state.backoff.waiting ? [] : [{ type: 'backoff-started', reason }]
-  const why = `The model provider refuses requests. ${oneLine(reason, 300)} Put that right first.`
+  const who = state.isOnFallback
+    ? 'The model provider refuses requests for the fallback model too.'
+    : 'The model provider refuses requests.'
+  const why = `${who} ${oneLine(reason, 300)} Put that right first.`
   return [{ type: 'campaign-paused', by: 'provider', reason: why }]
 }
 
@@ -53,6 +59,13 @@ export function pause(state: State, actor: Actor, name?: string): Event[] {
   if (pausedBy === 'owner' || pausedBy === by) return []
   if (milestone) return [{ type: 'milestone-paused', milestone: milestone.id, by }]
   return [{ type: 'campaign-paused', by, reason: `The ${by} paused it.` }]
+}
+
+/** The host's Stop button ends one agent's turn, and the owner means all of them. */
+export function stopPressed(state: State): Event[] {
+  const hasWork = state.approved !== undefined || state.runningMembers.size > 0
+  if (state.ended || !hasWork || state.pause?.by === 'owner') return []
+  return [{ type: 'campaign-paused', by: 'owner', reason: 'The owner pressed Stop.' }]
 }
 
 export function unpause(state: State, actor: Actor, name?: string): Event[] {

@@ -31,10 +31,15 @@ export function isHeld(state: State, gate: Gate): boolean {
   return [...state.decisions.values()].some((decision) => blocksOf(decision, gate) === 'gate')
 }
 
-/** Whether its worker has asked for a file or a right and has no answer yet. */
+/** Whether its author has said that it cannot go on, and neither a message nor a new plan has come since. */
+export function isEscalated({ approved }: State, { escalation }: Milestone): boolean {
+  return escalation !== undefined && !escalation.isAnswered && escalation.revision === approved?.revision
+}
+
+/** Whether its worker has asked for a file, a right or help, and has no answer yet. */
 export function isWaiting(state: State, milestone: Milestone): boolean {
   const hasAsked = [...state.decisions.values()].some((decision) => blocksOf(decision, milestone) === 'author')
-  return milestone.status === 'working' && (milestone.requests.size > 0 || hasAsked)
+  return milestone.status === 'working' && (milestone.requests.size > 0 || hasAsked || isEscalated(state, milestone))
 }
 
 /** How the owner can name a decision so that it cannot be taken for a milestone. */

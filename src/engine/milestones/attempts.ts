@@ -36,11 +36,11 @@ export function inconclusive(state: State, gate: Gate, reason: string, repeat: R
   // One outage cuts off every verifier that is judging.
   const allowed = MAX_REPEATS * (repeat.member === undefined ? 1 : gate.seats.length)
   if (gate.repeats < allowed) return [noted]
-  const summary = `${allowed + 1} tries were inconclusive. ${reason}`
-  if (gate.kind === 'milestone') return [noted, ...trackOf(gate).park(gate, summary)]
-  return [
-    noted,
-    { type: 'parking-started', milestone: gate.id, reason: summary },
-    queueDecision(state, { kind: 'final', reason: summary }),
-  ]
+  return [noted, ...parkGate(state, gate, `${allowed + 1} tries were inconclusive. ${reason}`)]
+}
+
+/** More tries would tell nothing, so the owner decides. */
+export function parkGate(state: State, gate: Gate, reason: string): Event[] {
+  if (gate.kind === 'milestone') return trackOf(gate).park(gate, reason)
+  return [{ type: 'parking-started', milestone: gate.id, reason }, queueDecision(state, { kind: 'final', reason })]
 }

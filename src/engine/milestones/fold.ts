@@ -36,7 +36,7 @@ export const MILESTONE_HANDLERS = {
     milestone.attempts++
     milestone.attemptStep = milestone.step
     milestone.looks = []
-    noteProgress(milestone)
+    noteProgress(draft, milestone)
   },
   'milestone-prepared'(draft, { milestone: id, origins, conflicts }) {
     const milestone = milestoneOf(draft, id)
@@ -50,7 +50,7 @@ export const MILESTONE_HANDLERS = {
     moveGate(draft, milestone, 'checking')
     milestone.summary = summary
     milestone.measured = measured
-    noteProgress(milestone)
+    noteProgress(draft, milestone)
   },
   'command-ran'(draft, { milestone, run }) {
     milestoneOf(draft, milestone).commandRun = run
@@ -132,6 +132,7 @@ export const MILESTONE_HANDLERS = {
     dismissMembers(draft, (member) => member.id === milestone.worker)
     milestone.worker = undefined
     milestone.takenOver = false
+    milestone.escalation = undefined
     milestone.model = model ?? milestone.model
   },
   'milestone-taken-over'(draft, { milestone: id }) {
@@ -139,6 +140,7 @@ export const MILESTONE_HANDLERS = {
     dismissMembers(draft, (member) => serves(member, id))
     dropRequests(draft, milestone)
     milestone.takenOver = true
+    milestone.escalation = undefined
   },
   'milestone-handed-back'(draft, { milestone }) {
     milestoneOf(draft, milestone).takenOver = false
@@ -174,7 +176,8 @@ export const MILESTONE_HANDLERS = {
   },
 } satisfies Partial<Handlers>
 
-function noteProgress(milestone: MilestoneDraft): void {
+function noteProgress(draft: Draft, milestone: MilestoneDraft): void {
+  if (milestone.worker !== undefined) memberOf(draft, milestone.worker).steps = 0
   milestone.repeats = 0
   milestone.interruption = undefined
 }

@@ -42,6 +42,7 @@ export function moveGate(draft: Draft, gate: GateDraft, status: Status): void {
     if (serves(member, gate.id) && member.duty === 'on') member.duty = duty
   }
   if (gate.kind === 'milestone' && status !== 'working') dropRequests(draft, gate)
+  if (gate.kind === 'milestone') gate.escalation = undefined
   withdrawDecisions(draft, (decision) => blocksOf(decision, gate) === 'gate')
   gate.status = status
   gate.step = ++draft.steps

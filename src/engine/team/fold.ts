@@ -14,7 +14,9 @@ import {
   type MemberDraft,
 } from '../state.ts'
 import { pitfallKey } from './blackboard.ts'
-import { FROM_OWNER, letterOf } from './messages.ts'
+import { inboxOf } from './inbox.ts'
+import { loopsIn } from './loops.ts'
+import { FROM_LEAD, FROM_OWNER, letterOf } from './messages.ts'
 
 export const TEAM_HANDLERS = {
   'roles-loaded'(draft, { roles }) {
@@ -43,6 +45,13 @@ export const TEAM_HANDLERS = {
     draft.runningMembers.delete(member)
     member.duty = 'done'
     if (lost) member.revivable = false
+  },
+  'loop-stopped'(draft, { post }) {
+    draft.loops.set(post, loopsIn(draft, post) + 1)
+  },
+  'milestone-escalated'(draft, { milestone, member, text }) {
+    milestoneOf(draft, milestone).escalation = { reason: text, revision: draft.approved?.revision, isAnswered: false }
+    memberOf(draft, member).duty = 'done'
   },
   'helper-started'(draft, { agent, principal }) {
     draft.helpers.set(agent, principal)
@@ -85,6 +94,9 @@ export const TEAM_HANDLERS = {
     if (event.from === FROM_OWNER && draft.ownerWords.at(-1) !== event.text) draft.ownerWords.push(event.text)
     draft.mail.push({ ...event, receipt: 'queued' })
     postNotice(draft, event.inbox, letterOf(event))
+    const { escalation } = draft.milestones.get(event.to) ?? {}
+    const mayAnswer = event.from === FROM_OWNER || event.from === FROM_LEAD
+    if (escalation && mayAnswer && event.inbox === inboxOf(event.to)) escalation.isAnswered = true
   },
   'notices-delivered'(draft, { inboxes, agent }) {
     for (const inbox of inboxes) draft.notices.delete(inbox)
@@ -100,10 +112,12 @@ export function postNotice(draft: Draft, to: string, text: string): void {
   if (to === draft.lead) draft.unreported = true
 }
 
-/** The model has answered, so it has read what was delivered to it. */
+/** The model has answered, so it has used a step and read what was delivered to it. */
 export function markRead(draft: Draft, agent: string): void {
   for (const letter of draft.unread.get(agent) ?? []) letter.receipt = 'read'
   draft.unread.delete(agent)
+  const member = draft.members.get(agent)
+  if (member?.duty === 'on') member.steps++
 }
 
 function enlist(draft: Draft, event: EventOf<'member-dispatched'>): MemberDraft {
@@ -115,6 +129,7 @@ function enlist(draft: Draft, event: EventOf<'member-dispatched'>): MemberDraft 
     duty: 'on',
     shifts: 0,
     nudges: 0,
+    steps: 0,
     revivable: true,
   }
   draft.members.set(id, member)

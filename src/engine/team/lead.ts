@@ -4,6 +4,7 @@ import { pendingPlan, waitingDecisions } from '../decisions/queue.ts'
 import { heldByLead } from '../milestones/authors.ts'
 import type { State } from '../state.ts'
 import { openAdvice } from './advisers.ts'
+import { escalatedMilestones, howToAnswer } from './escalation.ts'
 
 /** What the lead is reminded of before it may end its turn, if anything. */
 export function leadReminder(state: State): string | undefined {
@@ -23,6 +24,8 @@ export function leadReminder(state: State): string | undefined {
   const [faulty] = waitingDecisions(state, 'check')
   if (faulty)
     return `A check of the plan cannot tell anything (decision ${faulty.id}). Correct it, or tell the owner why not.`
+  const [stuck] = escalatedMilestones(state)
+  if (stuck) return `The author of ${stuck.id} cannot go on, and waits. ${howToAnswer(stuck.id)}`
   if (state.approved) return undefined
   return (
     'The campaign has no plan waiting. Send one with the plan action, or give up with {"action":"cancel"}. ' +

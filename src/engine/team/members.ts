@@ -10,6 +10,8 @@ import { inboxOf } from './inbox.ts'
 import { roleOf } from './roles.ts'
 
 export const MAX_NUDGES = 2
+/** Fewer than the repeats that park a gate. */
+const MAX_REJECTIONS = 2
 
 export const hasHelper = (state: State, member: Member): boolean =>
   [...state.runningHelpers].some((helper) => principalOf(state, helper) === member.id)
@@ -68,13 +70,20 @@ export interface ShiftEnding {
   fault?: ProviderFault
 }
 
+/** One that is off duty may have outlived its milestone. */
+const repeatsOf = (state: State, { duty, kind, milestone }: Member): number =>
+  duty !== 'on' || kind === 'adviser' ? 0 : gateOf(state, milestone).repeats
+
 /** A member's session has gone quiet. */
 export function memberStops(state: State, id: string, { reason, lost, fault }: ShiftEnding): Event[] {
   const member = memberOf(state, id)
   if (!state.runningMembers.has(member)) return []
-  const stopped: Event = { type: 'member-stopped', member: id, lost }
+  const isRetried = fault === 'overflow' || (fault === 'rejected' && repeatsOf(state, member) < MAX_REJECTIONS)
+  // What the provider could not take may be in the session itself, and would be sent again with every revival.
+  const isSpoilt = fault === 'overflow' || fault === 'unknown' || (fault === 'rejected' && !isRetried)
+  const stopped: Event = { type: 'member-stopped', member: id, lost: lost || isSpoilt }
   if (member.duty !== 'on') return [stopped]
-  if (fault) return [stopped, ...providerFails(state, fault, reason)]
+  if (fault && !isRetried) return [stopped, ...providerFails(state, fault, reason)]
   // A session that cannot be revived simply gets a successor.
   const isReplaceable = lost && member.shifts > 1
   return isReplaceable || isHeldBack(state, member) ? [stopped] : [stopped, ...cutOff(state, member, reason)]

@@ -13,6 +13,7 @@ import { authorsInbox } from './inbox.ts'
 const MAX_WAITING = 50
 
 export const FROM_OWNER = 'the owner'
+export const FROM_LEAD = 'the lead'
 
 interface Recipient {
   name: string
@@ -34,7 +35,7 @@ export function sendMessage(state: State, actor: Actor, to: string, text: string
 
 function senderOf(actor: Actor): string {
   if (actor.kind === 'member') return `the ${actor.member.role} of ${actor.member.milestone ?? 'the campaign'}`
-  return actor.kind === 'owner' ? FROM_OWNER : 'the lead'
+  return actor.kind === 'owner' ? FROM_OWNER : FROM_LEAD
 }
 
 function recipientsOf(state: State, actor: Actor, to: string): Recipient[] {

@@ -1,5 +1,5 @@
 // How far the campaign has got, and why it is not moving, in a line or two.
-import { counted, figure, listed, present } from '../../base/text.ts'
+import { counted, figure, listed, oneLine, present } from '../../base/text.ts'
 import { pastWarning } from '../budget/tokens.ts'
 import { stoppedByFailure } from '../campaign/pausing.ts'
 import { phaseOf } from '../campaign/phases.ts'
@@ -8,6 +8,7 @@ import { deliveriesOf } from '../milestones/track.ts'
 import { swappedPaths } from '../patches/moves.ts'
 import { standingSurprises } from '../runs/surprises.ts'
 import type { Milestone, State } from '../state.ts'
+import { escalatedMilestones } from '../team/escalation.ts'
 
 /** What only the reader of a journal can know about it. */
 export interface Health {
@@ -64,6 +65,10 @@ function workWarnings(state: State): string[] {
     state.budget.cost !== undefined &&
       state.tokens.fresh > (state.cost?.pricedTokens ?? 0) &&
       'Some requests had no price, and the limit on cost does not cover them. Add their model, or "*", to "prices" in the config.',
+    ...escalatedMilestones(state).map(
+      ({ id, escalation }) =>
+        `${id} waits for an answer, by /teamwork-say ${id} <text> or a new plan. Its author says: ${oneLine(escalation?.reason ?? '', 300)}`,
+    ),
     ...standingSurprises(state),
   ])
 }

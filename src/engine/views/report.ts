@@ -2,6 +2,7 @@
 import { grouped } from '../../base/group-by.ts'
 import { STATE_FOLDER } from '../../base/paths.ts'
 import { counted, exactly, lines, listed, oneLine, paragraphs } from '../../base/text.ts'
+import { routeName } from '../campaign/fallback.ts'
 import { decisionDetail, decisionLine } from '../decisions/kinds.ts'
 import { referenceTo } from '../decisions/queue.ts'
 import type { CheckRun, Decision } from '../events.ts'
@@ -79,6 +80,10 @@ function campaignStatements(state: State, health: Health): Statement[] {
     ended && oneLine(ended.reason),
     approved?.automatic && `Plan revision ${approved.revision} was approved automatically (approval: auto).`,
     rejection && `The owner rejected plan revision ${rejection.revision}${why}`,
+    ...state.takeovers.map(
+      ({ from, to, reason, during }) =>
+        `The fallback model ${routeName(to)} took over from ${routeName(from)} ${during.length > 0 ? `during ${listed(during)}` : 'while no milestone was under way'}: ${reason}`,
+    ),
     ...warningsOf(state, health).map((warning) => `Warning: ${oneLine(warning)}`),
   ].flatMap(observed)
 }

@@ -1,7 +1,7 @@
 // Why a milestone is not moving.
 import { listed, type Part } from '../../base/text.ts'
 import { hasOwnPause, stoppedByFailure } from '../campaign/pausing.ts'
-import { milestoneIn } from '../decisions/queue.ts'
+import { isEscalated, milestoneIn } from '../decisions/queue.ts'
 import { readinessOf } from '../milestones/dependencies.ts'
 import { isSettled } from '../milestones/status.ts'
 import { isDoubted, unsettledPeers } from '../runs/peers.ts'
@@ -27,6 +27,7 @@ export function waitingOf(state: State, milestone: Milestone): string | null {
   if (decision) return `for decision ${decision.id}`
   if (state.pause || hasOwnPause(milestone)) return 'for the pause to be lifted'
   if (stoppedByFailure(state)) return 'for the parked milestone'
+  if (isEscalated(state, milestone)) return 'for the lead or the owner to answer its escalation'
   if (milestone.requests.size > 0) return `for ${listed(milestone.requests.values())}`
   return queueLine(state, milestone) || dependencyLine(state, milestone) || null
 }

@@ -2,7 +2,8 @@
 import { Refusal } from '../../base/refusal.ts'
 import type { Right, Role } from '../../engine/events.ts'
 import type { State } from '../../engine/state.ts'
-import { memberBehind } from '../../engine/team/actors.ts'
+import { memberBehind, type AgentActor } from '../../engine/team/actors.ts'
+import { loopingHelpers } from '../../engine/team/loops.ts'
 import { closingCall, findRole } from '../../engine/team/roles.ts'
 import { banOn, isCodeMode, TOOLS_FOR, type CallKind } from '../../host/tool-calls.ts'
 import type { Agent, ToolCall } from '../../host/types.ts'
@@ -46,7 +47,25 @@ export function toolRefusal(
   const member = memberBehind(actor)
   const needed: Right[] = callKind.kind === 'code' && callKind.spawns ? [right, 'spawn'] : [right]
   const lacking = member && needed.find((each) => !findRole(state, member.role)?.rights.includes(each))
-  if (!lacking) return actor.kind === 'bystander' ? undefined : banOn(call)
+  if (actor.kind === 'bystander') return undefined
+  if (!lacking)
+    return banOn(call) ?? (needed.includes('spawn') ? loopingHelpers(state, member?.id ?? state.lead) : undefined)
   const nextStep = `Do without it, and finish with ${closingCall(state, member)}.`
   return new Refusal('READ_ONLY_ROLE', `A ${member.role} may not ${RIGHT_IN_WORDS[lacking]}.`, nextStep)
+}
+
+const ASKS_THE_USER = new Set(['ask_user_question', 'exit_plan_mode'])
+
+/** A hidden tool can still be called by name, and these would wait for an answer that never comes. */
+export function questionRefusal(campaign: Campaign | undefined, agent: Agent, call: ToolCall): Refusal | undefined {
+  const state = ASKS_THE_USER.has(call.name) ? campaign?.state : undefined
+  const actor = state && campaign?.actorOf(agent, state)
+  if (!state || !actor || !memberBehind(actor)) return undefined
+  return new Refusal('NOT_ALLOWED', 'Nobody can answer a question here.', insteadOfAsking(state, actor))
+}
+
+function insteadOfAsking(state: State, actor: AgentActor): string {
+  if (actor.kind !== 'member') return 'Put it in your reply, for the agent that started you.'
+  if (actor.member.kind !== 'author') return `Say what is unclear, and finish with ${closingCall(state, actor.member)}.`
+  return 'Decide it yourself or, if you cannot go on, ask the lead: {"action":"escalate","reason":"your question"}.'
 }

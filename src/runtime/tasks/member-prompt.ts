@@ -62,7 +62,11 @@ function revivalBrief(state: State, member: Member): string {
   // The host forgets what a session has read when it settles, and refuses to edit an unread file.
   const own = milestoneOf(state, member.milestone)
   const reminder = 'Read each file again before you edit it.'
-  return paragraphs(cutOff, rework(state, own), own.looks.length > 0 ? reminder : `${reminder} ${carryOn}`)
+  const { escalation } = own
+  const isReplanned = escalation !== undefined && escalation.revision !== state.approved?.revision
+  const revised =
+    isReplanned && paragraphs('The plan has been revised since you escalated.', milestoneBrief(state, own))
+  return paragraphs(cutOff, revised, rework(state, own), own.looks.length > 0 ? reminder : `${reminder} ${carryOn}`)
 }
 
 function roleBrief(state: State, member: Member): string {
@@ -161,6 +165,7 @@ function workerBrief(state: State, milestone: Milestone, root: string): string {
         'Another worker began this milestone. Read its edits in your files before you go on.',
         milestone.interruption,
       ),
+    quoted('It could not go on, and told the lead', milestone.escalation?.reason),
     rework(state, milestone),
   )
 }

@@ -1,0 +1,65 @@
+// The loop guard in the host: `tools/result` collects an agent's calls, and `agent/pre-step` acts on their judgement.
+import { LEAD_STOPPED, leadGoesOn, loopNudge, stopLoop } from '../engine/team/loops.ts'
+import { message } from '../host/messages.ts'
+import type { Agent } from '../host/types.ts'
+import type { Campaign } from '../runtime/campaign.ts'
+import type { Campaigns } from '../runtime/campaigns.ts'
+import { loopGuardOf } from '../runtime/loop-guard.ts'
+import type { Rule } from '../runtime/records.ts'
+import type { TrackedCalls } from './pre-execute.ts'
+
+function record(campaign: Campaign, rule: Rule): void {
+  if (campaign.driver && !campaign.journal.damage) campaign.commit(rule)
+}
+
+export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): void {
+  const { host } = campaigns.hostContext
+  const stoppedLeads = new WeakSet<Agent>()
+
+  host.on(
+    'tools/result',
+    (call, result) => {
+      const { agent } = call
+      const campaign = agent && campaigns.at(agent.session)
+      if (!agent || !campaign?.state || campaign.state.ended) return
+      const writes = Boolean(tracked.get(call)?.verdict?.writes.length)
+      loopGuardOf(campaign).note(agent, { call, result, writes })
+    },
+    // While the call is still tracked.
+    { prepend: true },
+  )
+
+  campaigns.whileDriving(() =>
+    host.onCompacted((agent) => {
+      const campaign = campaigns.at(agent.session)
+      if (campaign?.state) loopGuardOf(campaign).forgive(campaign.state, campaign.actorOf(agent, campaign.state))
+    }),
+  )
+
+  host.on('agent/pre-step', async ({ agent, messages }, next) => {
+    const campaign = campaigns.at(agent.session)
+    const state = campaign?.state
+    if (!campaign || !state || state.ended) return next()
+    const actor = campaign.actorOf(agent, state)
+    if (actor.kind === 'bystander') return next()
+    const guard = loopGuardOf(campaign)
+    const hearsOwner = actor.kind === 'lead' && messages.some(({ source }) => source.kind === 'user')
+    if (hearsOwner) record(campaign, leadGoesOn)
+    if (hearsOwner || (stoppedLeads.has(agent) && campaign.driver && !campaign.haltReason)) {
+      stoppedLeads.delete(agent)
+      guard.forget(state, actor)
+    }
+
+    const ruling = guard.judge(state, actor, agent)
+    if (ruling === 'stop') {
+      record(campaign, (latest) => stopLoop(latest, campaign.actorOf(agent, latest)))
+      if (actor.kind !== 'lead') return { kind: 'reject' }
+      stoppedLeads.add(agent)
+      // A failed turn shows its cause, in the chat and in a headless run, where a rejected one shows nothing.
+      throw new Error(`Teamwork: ${LEAD_STOPPED}`)
+    }
+    const decision = await next()
+    if (ruling === 'go-on' || decision.kind === 'reject') return decision
+    return { ...decision, messages: [...decision.messages, message(loopNudge(state, actor))] }
+  })
+}
