@@ -357,7 +357,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('member-waiting', { member: text }),
   event('member-dispatched', { member: text, role, milestone: gate, advice: count.optional() }),
   event('member-nudged', { member: text }),
-  event('member-stopped', { member: text, lost: z.boolean() }),
+  /** One that the provider has `turnedAway` has not had a try. */
+  event('member-stopped', { member: text, lost: z.boolean(), turnedAway: z.boolean().optional() }),
   event('helper-started', { agent: text, principal: text }),
   event('helper-stopped', { agent: text }),
   event('work-submitted', { milestone: text, member: text, summary: text, measured: measurement }),

@@ -258,7 +258,7 @@ test('a rejected request spends no attempt, and endless ones pause the campaign'
     paused: true,
     spawns: { used: 3 },
   })
-  expect(s.requestsOf('worker', 'down')).toHaveLength(3)
+  expect(s.requestsOf('worker', 'down')).toHaveLength(4)
 })
 
 test('a milestone without files delivers its text, and one without a check is labelled so', async () => {

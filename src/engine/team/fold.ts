@@ -40,11 +40,12 @@ export const TEAM_HANDLERS = {
     dismissMembers(draft, (member) => member.id === id)
     memberOf(draft, id).revivable = false
   },
-  'member-stopped'(draft, { member: id, lost }) {
+  'member-stopped'(draft, { member: id, lost, turnedAway }) {
     const member = memberOf(draft, id)
     draft.runningMembers.delete(member)
     member.duty = 'done'
     if (lost) member.revivable = false
+    if (turnedAway && member.kind === 'adviser') known(draft.advice, member.advice, 'advice').tries--
   },
   'loop-stopped'(draft, { post }) {
     draft.loops.set(post, loopsIn(draft, post) + 1)

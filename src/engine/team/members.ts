@@ -1,8 +1,8 @@
 // What follows when a member stops, or is stopped, before it has finished.
 import { mustWait, providerFails, type ProviderFault } from '../campaign/pausing.ts'
 import { isWaiting } from '../decisions/queue.ts'
-import type { Event } from '../events.ts'
-import { fail, inconclusive } from '../milestones/attempts.ts'
+import type { Event, EventOf } from '../events.ts'
+import { fail, inconclusive, MAX_REPEATS } from '../milestones/attempts.ts'
 import { failureOf } from '../milestones/failure.ts'
 import { gateOf, known, memberOf, milestoneOf, principalOf, type Member, type State } from '../state.ts'
 import { adviceFails } from './advisers.ts'
@@ -10,8 +10,6 @@ import { inboxOf } from './inbox.ts'
 import { roleOf } from './roles.ts'
 
 export const MAX_NUDGES = 2
-/** Fewer than the repeats that park a gate. */
-const MAX_REJECTIONS = 2
 
 export const hasHelper = (state: State, member: Member): boolean =>
   [...state.runningHelpers].some((helper) => principalOf(state, helper) === member.id)
@@ -78,12 +76,12 @@ const repeatsOf = (state: State, { duty, kind, milestone }: Member): number =>
 export function memberStops(state: State, id: string, { reason, lost, fault }: ShiftEnding): Event[] {
   const member = memberOf(state, id)
   if (!state.runningMembers.has(member)) return []
-  const isRetried = fault === 'overflow' || (fault === 'rejected' && repeatsOf(state, member) < MAX_REJECTIONS)
+  const isRetried = fault === 'overflow' || (fault === 'rejected' && repeatsOf(state, member) < MAX_REPEATS)
   // What the provider could not take may be in the session itself, and would be sent again with every revival.
   const isSpoilt = fault === 'overflow' || fault === 'unknown' || (fault === 'rejected' && !isRetried)
-  const stopped: Event = { type: 'member-stopped', member: id, lost: lost || isSpoilt }
+  const stopped: EventOf<'member-stopped'> = { type: 'member-stopped', member: id, lost: lost || isSpoilt }
   if (member.duty !== 'on') return [stopped]
-  if (fault && !isRetried) return [stopped, ...providerFails(state, fault, reason)]
+  if (fault && !isRetried) return [{ ...stopped, turnedAway: true }, ...providerFails(state, fault, reason)]
   // A session that cannot be revived simply gets a successor.
   const isReplaceable = lost && member.shifts > 1
   return isReplaceable || isHeldBack(state, member) ? [stopped] : [stopped, ...cutOff(state, member, reason)]

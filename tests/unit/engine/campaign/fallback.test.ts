@@ -81,10 +81,10 @@ test('an unknown error pauses however often it comes, and each resume tries a fr
   expect(world.state.members.size).toBe(7)
 })
 
-test('a rejected request is sent twice more, and then pauses', () => {
+test('a rejected request is sent three more times, and then pauses', () => {
   const world = working()
-  const pauses = [1, 2, 3].map(() => world.do(stops('rejected')).state.pause?.by)
-  expect([...pauses, world.state.members.size]).toEqual([undefined, undefined, 'provider', 1])
+  const pauses = [1, 2, 3, 4].map(() => world.do(stops('rejected')).state.pause?.by)
+  expect([...pauses, world.state.members.size]).toEqual([undefined, undefined, undefined, 'provider', 1])
   expect(world.do(({ state }) => unpause(state, OWNER)).state.members.size).toBe(2)
 })
 

@@ -100,3 +100,13 @@ test("a member's steps are counted over its shifts, and anew for each attempt", 
   expect(world.member('a')).toMatchObject({ id, shifts: 2, steps: 3 })
   expect(world.submit('a').failCheck('a').member('a')).toMatchObject({ id, shifts: 3, steps: 0 })
 })
+
+test('an adviser loses no try to a busy provider', () => {
+  const world = exploring()
+  const [id] = world.state.members.keys()
+  for (let tries = 0; tries < 6; tries++)
+    world
+      .play(memberStops(world.state, id!, { reason: 'Busy.', lost: false, fault: 'busy' }))
+      .play([{ type: 'backoff-ended' }])
+  expect([world.state.advice.get(1)?.outcome, world.state.runningMembers.size]).toEqual([undefined, 1])
+})
