@@ -32,7 +32,7 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
   campaigns.whileDriving(() =>
     host.onCompacted((agent) => {
       const campaign = campaigns.at(agent.session)
-      if (campaign?.state) loopGuardOf(campaign).forgive(campaign.state, campaign.actorOf(agent, campaign.state))
+      if (campaign?.state) loopGuardOf(campaign).forgive(agent.id)
     }),
   )
 
@@ -47,7 +47,7 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
     if (hearsOwner) record(campaign, leadGoesOn)
     if (hearsOwner || (stoppedLeads.has(agent) && campaign.driver && !campaign.haltReason)) {
       stoppedLeads.delete(agent)
-      guard.forget(state, actor)
+      guard.forget(agent.id)
     }
 
     const ruling = guard.judge(state, actor, agent)

@@ -11,8 +11,7 @@ interface Track {
   progress: Progress
   /** The host makes a new agent object for each shift. */
   agent: WeakRef<Agent>
-  /** How many had been stopped in its post when it last made a request. */
-  loops: number
+  post: string
 }
 
 /** One campaign's. It outlives the driver, since a lead can loop on the refusals of a campaign that has stopped. */
@@ -20,6 +19,8 @@ export class LoopGuard {
   private readonly host: Host
   private readonly calls = new WeakMap<Agent, FinishedCall[]>()
   private readonly tracks = new Map<string, Track>()
+  /** The records of members that were stopped, by post, until their successors come. */
+  private readonly vacated = new Map<string, Progress>()
   private campaign: string | undefined
 
   constructor(host: Host) {
@@ -36,40 +37,44 @@ export class LoopGuard {
     this.calls.set(agent, [])
     const hasHelper = [...state.runningHelpers].some((id) => state.helpers.get(id) === agent.id)
     const deeds = deedsOf(finished, finished.length > 0 && (hasHelper || this.host.hasRunningJob(agent.id)))
-    return this.progressOf(state, actor, agent).judge(deeds)
+    const { progress, post } = this.trackOf(state, actor, agent)
+    const ruling = progress.judge(deeds)
+    if (ruling === 'stop' && actor.kind === 'member') this.vacated.set(post, progress)
+    return ruling
   }
 
-  isLooping(state: State, actor: AgentActor): boolean {
-    return this.tracks.get(keyOf(state, actor))?.progress.isLooping ?? false
+  isLooping(id: string): boolean {
+    return this.tracks.get(id)?.progress.isLooping ?? false
   }
 
-  forgive(state: State, actor: AgentActor): void {
-    this.tracks.get(keyOf(state, actor))?.progress.forgive()
+  forgive(id: string): void {
+    this.tracks.get(id)?.progress.forgive()
   }
 
-  forget(state: State, actor: AgentActor): void {
-    this.tracks.delete(keyOf(state, actor))
+  forget(id: string): void {
+    this.tracks.delete(id)
   }
 
-  private progressOf(state: State, actor: AgentActor, agent: Agent): Progress {
-    if (this.campaign !== state.id) this.tracks.clear()
+  private trackOf(state: State, actor: AgentActor, agent: Agent): Track {
+    if (this.campaign !== state.id) for (const records of [this.tracks, this.vacated]) records.clear()
     this.campaign = state.id
-    const key = keyOf(state, actor)
-    const loops = loopsIn(state, postOf(state, actor))
-    const earlier = this.tracks.get(key)
-    if (earlier?.agent.deref() === agent) return earlier.progress
-    const progress = earlier?.progress ?? new Progress()
-    // A helper that was stopped stays so, even if it is woken again.
-    const isSuccessor = loops > (earlier?.loops ?? 0) && !(earlier && actor.kind === 'helper')
-    if (isSuccessor) progress.handOver()
-    else progress.forgive()
-    this.tracks.set(key, { progress, agent: new WeakRef(agent), loops })
+    const post = postOf(state, actor)
+    const earlier = this.tracks.get(agent.id)
+    const progress = earlier?.post === post ? earlier.progress : this.newProgress(state, post)
+    if (earlier && earlier.agent.deref() !== agent) progress.forgive()
+    const track = { progress, agent: new WeakRef(agent), post }
+    this.tracks.set(agent.id, track)
+    return track
+  }
+
+  private newProgress(state: State, post: string): Progress {
+    if (loopsIn(state, post) === 0) return new Progress()
+    const progress = this.vacated.get(post) ?? new Progress()
+    this.vacated.delete(post)
+    progress.handOver()
     return progress
   }
 }
-
-/** Helpers work side by side, so each has a record of its own. */
-const keyOf = (state: State, actor: AgentActor): string => (actor.kind === 'helper' ? actor.id : postOf(state, actor))
 
 const guards = new WeakMap<object, LoopGuard>()
 

@@ -72,7 +72,7 @@ export class Watchdog {
     const quietMs = performance.now() - pulse.seen
     if (isBusy) return { member, quietMs, condition: 'busy' }
     if (quietMs >= this.patienceMs) return { member, quietMs, condition: 'silent' }
-    const isLooping = state && loopGuardOf(this.campaign).isLooping(state, { kind: 'member', id: member.id, member })
+    const isLooping = loopGuardOf(this.campaign).isLooping(member.id)
     return { member, quietMs, condition: isLooping ? 'looping' : 'active' }
   }
 

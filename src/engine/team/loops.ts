@@ -50,7 +50,7 @@ export function stopLoop(state: State, actor: AgentActor): Event[] {
   if (loopsIn(state, post) + 1 < LOOPS_PER_POST)
     return [stopped, ...replaceMember(state, member.id, `${cause}, and was replaced.`)]
   const replaced: Event = { type: 'member-replaced', member: member.id }
-  return [stopped, replaced, ...vacate(state, member, `${cause}, as did the one before it.`)]
+  return [stopped, replaced, ...vacate(state, member, `${cause}, and was the second to do so.`)]
 }
 
 function vacate(state: State, member: Member, reason: string): Event[] {
