@@ -1,4 +1,4 @@
-// Runs the pinned real host, always with a scratch DSH_HOME and telemetry off.
+// Runs the pinned real host, or the one that DSH_BIN names, always with a scratch DSH_HOME and telemetry off.
 import { execSync, spawn, type ChildProcess } from 'node:child_process'
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -6,8 +6,15 @@ import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 
 export const PROJECT = dirname(import.meta.dirname)
-const DSH = join(PROJECT, 'vendor/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
-const PATH = [dirname(process.execPath), join(PROJECT, 'node_modules/.bin'), process.env.PATH].join(delimiter)
+const PINNED = join(PROJECT, 'vendor/dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
+export const PATH = [dirname(process.execPath), join(PROJECT, 'node_modules/.bin'), process.env.PATH].join(delimiter)
+
+/** `bin` is DSH's script, a link to it, a package manager's shell wrapper, or a name on the path. */
+function commandFor(bin: string): [string, ...string[]] {
+  if (!/[\\/]/.test(bin)) return [bin]
+  const file = realpathSync(bin)
+  return /\.[cm]?js$/.test(file) ? [process.execPath, file] : [file]
+}
 
 export type Profile = 'headless' | 'web'
 
@@ -49,7 +56,8 @@ export function dsh(
   { modelUrl, env, timeoutMs = 90_000 }: Launch,
 ): Running {
   const model = modelUrl === undefined ? {} : { DEEPSEEK_API_KEY: 'scripted-model', DEEPSEEK_BASE_URL: modelUrl }
-  const child = spawn(process.execPath, [DSH, ...args], {
+  const [program, ...script] = commandFor(process.env.DSH_BIN || PINNED)
+  const child = spawn(program, [...script, ...args], {
     cwd: workspace,
     env: { ...process.env, PATH, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1', ...model, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],

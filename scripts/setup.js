@@ -50,5 +50,5 @@ if (!isBuildOnly) {
   run('the build tools', '.', 'npm ci --include=dev --ignore-scripts')
 }
 // npm cannot resolve the host's dependencies in reasonable time.
-if (!isBuildOnly && !isToolsOnly) installWithPnpm('the pinned DeepSeek Harness', 'vendor/dsh')
+if (!isBuildOnly && !isToolsOnly && !process.env.DSH_BIN) installWithPnpm('the pinned DeepSeek Harness', 'vendor/dsh')
 if (process.argv.includes('--runners')) installWithPnpm('Jest', 'vendor/runners')

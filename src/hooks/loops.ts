@@ -60,6 +60,6 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
     }
     const decision = await next()
     if (ruling === 'go-on' || decision.kind === 'reject') return decision
-    return { ...decision, messages: [...decision.messages, message(loopNudge(state, actor))] }
+    return { ...decision, messages: [...decision.messages, message(agent, loopNudge(state, actor))] }
   })
 }

@@ -30,6 +30,7 @@ export function installPreExecute(campaigns: Campaigns, tracked: TrackedCalls): 
   const reader = new CallReader(host)
 
   host.hideTools((agent) => toolsHiddenFrom(campaigns.at(agent.session)?.state, agent))
+  campaigns.whileDriving(() => host.closeParentChannel())
 
   const judge = (
     call: ToolCall,

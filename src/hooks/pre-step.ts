@@ -76,7 +76,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     if (decision.kind === 'reject') return decision
     const progress = newProgress(step)
     const news = lines(campaign.takeNotices(agent), progress, admission.warning)
-    return news === '' ? decision : { ...decision, messages: [...decision.messages, message(news)] }
+    return news === '' ? decision : { ...decision, messages: [...decision.messages, message(agent, news)] }
   })
 }
 

@@ -2,18 +2,21 @@ import { AsyncResource } from 'node:async_hooks'
 import type { Lineage } from '../engine/team/actors.ts'
 import type { Refusal } from '../base/refusal.ts'
 import type { CheckRun } from '../engine/events.ts'
-import { fenced } from '../base/text.ts'
+import { fenced, oneLine, paragraphs } from '../base/text.ts'
 import { hideTools, ToolOffers } from './agent-tools.ts'
+import { Folders } from './folders.ts'
 import { Members } from './members.ts'
 import { deliver, message } from './messages.ts'
+import { closeParentChannel } from './parent-channel.ts'
 import { keepLeadsAsleep, wakeIfStranded } from './quiet.ts'
 import { Readings } from './readings.ts'
 import { need, supportProblem, warn, whenAvailable } from './services.ts'
-import { dialectOf, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
+import { dialectOf, isWindowsPowerShell, runCommand, type CommandRequest, type CommandResult } from './shell.ts'
 import type { Agent, Context, HostEvents, Services, Skill, ToolCall, ToolDefinition } from './types.ts'
 import { onUsage, type Usage } from './usage.ts'
 
 const [YES, NO] = ['Approve', 'Reject']
+const MARKUP = /[\\`*_[\]<>~&]/g
 
 export interface OwnerReply {
   kind: 'yes' | 'no' | 'none'
@@ -23,9 +26,9 @@ export interface OwnerReply {
 /** Every call from the plugin into DSH. */
 export class Host {
   readonly members: Members
+  readonly folders: Folders
   private readonly ctx: Context
   private readonly offers: ToolOffers
-  private readonly folderServices = new WeakMap<Agent, Services['workingDirectory'] | undefined>()
   private readonly lineages = new WeakMap<Agent, Lineage>()
   private readonly alerts = new WeakMap<Agent, string>()
   private readonly runningCode = new Map<object | symbol, string | undefined>()
@@ -37,6 +40,7 @@ export class Host {
   constructor(ctx: Context) {
     this.ctx = ctx
     this.members = new Members(ctx)
+    this.folders = new Folders(ctx)
     this.offers = new ToolOffers(ctx)
     keepLeadsAsleep(ctx)
   }
@@ -109,13 +113,6 @@ export class Host {
     return properties !== undefined && !('workdir' in properties)
   }
 
-  /** Where an agent's relative paths start, which on newer hosts can move away from its workspace. */
-  workingFolder(agent: Agent): string | undefined {
-    // Asking the host for a service is slow enough to show in each write.
-    if (!this.folderServices.has(agent)) this.folderServices.set(agent, this.ctx.get('workingDirectory'))
-    return this.folderServices.get(agent)?.get(agent.session) ?? agent.session.header.cwd
-  }
-
   savedContentFolder(campaign: string): string {
     return need(this.ctx, 'dshHomePath')('teamwork', campaign)
   }
@@ -142,13 +139,13 @@ export class Host {
 
   /** Reaches the agent at its next step, waking it if it is idle. */
   tell(agent: Agent, text: string): void {
-    deliver(agent, 'steer', message(text))
+    deliver(agent, 'steer', message(agent, text))
     void wakeIfStranded(agent)
   }
 
   /** Like `tell`, and it also ends the wait of a lead that is being held. */
   alert(agent: Agent, text: string): void {
-    const sent = message(text)
+    const sent = message(agent, text)
     this.alerts.set(agent, sent.id)
     deliver(agent, 'steer', sent)
     void wakeIfStranded(agent)
@@ -158,14 +155,24 @@ export class Host {
     return agent.inbox.nextStep.some(({ id }) => id === this.alerts.get(agent))
   }
 
-  /** Follows what agents have read, until it is stopped. */
-  followReadings(): Readings {
-    return new Readings(this.ctx)
+  /** Follows what agents have read, and holds this lead's team to it, until it is stopped. */
+  followReadings(lead: string): Readings {
+    return new Readings(this.ctx, (agent) => this.lineageOf(agent).includes(lead))
+  }
+
+  closeParentChannel(): () => void {
+    return closeParentChannel(this.ctx)
+  }
+
+  /** Newer hosts reject every step of a member whose lead is archived. */
+  requireUnarchived(lead: Agent): void {
+    if (!this.ctx.get('workspaceRegistry')?.archivedSessionIds?.includes(lead.id)) return
+    throw new Error("the lead's chat is archived, so its members cannot work. Restore that chat, or open another.")
   }
 
   /** Reaches the agent at its next step, whenever that is. */
   leaveNote(agent: Agent, text: string): void {
-    deliver(agent, 'inject', message(text))
+    deliver(agent, 'inject', message(agent, text))
   }
 
   hasNextStep(agent: Agent): boolean {
@@ -174,14 +181,24 @@ export class Host {
 
   /** Starts a turn with something that the owner typed. */
   prompt(agent: Agent, text: string): void {
-    deliver(agent, 'followup', message(text, { kind: 'user' }))
+    deliver(agent, 'followup', message(agent, text, { kind: 'user' }))
   }
 
   /** Asks in the host's question dialog. No dialog, a dismissal and free text alone all decide nothing. */
-  async askOwner(agent: Agent, question: string, detail: string, signal: AbortSignal): Promise<OwnerReply> {
+  async askOwner(
+    agent: Agent,
+    question: string,
+    detail: string,
+    signal: AbortSignal,
+    warning?: string,
+  ): Promise<OwnerReply> {
     const options = [{ label: YES }, { label: NO }]
     const intent = { kind: 'plan-review', approve: YES } as const
-    const questions = [{ id: 'teamwork', header: 'Teamwork', question, detail: fenced(detail), options, intent }]
+    // The card shows no question, and on newer hosts only the first line and the first paragraph of its text.
+    const opening = warning !== undefined && `### ${warning}\n\n${oneLine(question, 300).replace(MARKUP, '\\$&')}`
+    const questions = [
+      { id: 'teamwork', header: 'Teamwork', question, detail: paragraphs(opening, fenced(detail)), options, intent },
+    ]
     const reply = await this.ctx
       .get('userQuestions')
       ?.ask({ agent, signal, questions })
@@ -266,6 +283,11 @@ export class Host {
 
   get shell(): CheckRun['shell'] {
     return dialectOf(this.ctx)
+  }
+
+  /** Version 5.1, which is all that Windows comes with. */
+  get hasOldPowerShell(): boolean {
+    return isWindowsPowerShell(this.ctx)
   }
 
   runCommand(lead: Agent, request: CommandRequest): Promise<CommandResult> {

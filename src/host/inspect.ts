@@ -39,7 +39,12 @@ function findHost(home: string): { version: string; bin: string } | undefined {
   return undefined
 }
 
-async function probe(bin: string, name: string, bundles: string[]): Promise<Findings | { bootProblem: string }> {
+async function probe(
+  bin: string,
+  name: string,
+  bundles: string[],
+  caches: string[],
+): Promise<Findings | { bootProblem: string }> {
   // Imported here so that a bundler leaves it a file of its own, which the host can load.
   const { PROBE_MODULE } = await import('./probe.ts')
   const cwd = mkdtempSync(join(tmpdir(), 'teamwork-doctor-'))
@@ -48,7 +53,7 @@ async function probe(bin: string, name: string, bundles: string[]): Promise<Find
   const webArgs = bundles.includes('@deepseek-ai/dsh-web-app')
     ? ['--host', '127.0.0.1', '--port', '0', '--no-open']
     : []
-  const probeRow = { insert: [{ id: 'teamwork-doctor', name: PROBE_MODULE, config: { output } }] }
+  const probeRow = { insert: [{ id: 'teamwork-doctor', name: PROBE_MODULE, config: { output, caches } }] }
   try {
     writeFileSync(patch, JSON.stringify([...taskRows.map((id) => ({ id, disabled: true })), probeRow]))
     const { stderr } = await promisify(execFile)(
@@ -73,8 +78,8 @@ async function probe(bin: string, name: string, bundles: string[]): Promise<Find
   }
 }
 
-/** Covers the profiles that have this plugin or, if none has, all of them. */
-export async function inspectHost(home: string): Promise<HostReport> {
+/** Covers the profiles that have this plugin or, if none has, all of them. Each tries to write in `caches`. */
+export async function inspectHost(home: string, caches: string[] = []): Promise<HostReport> {
   const host = findHost(home)
   if (!host) return { version: null, profiles: [] }
   const root = join(home, 'profiles')
@@ -86,6 +91,6 @@ export async function inspectHost(home: string): Promise<HostReport> {
   // One at a time, since each boot renews links that the profiles share.
   for (const { name, bundles, installed } of all)
     if (installed || !all.some((other) => other.installed))
-      profiles.push({ name, installed, ...(await probe(host.bin, name, bundles)) })
+      profiles.push({ name, installed, ...(await probe(host.bin, name, bundles, caches)) })
   return { version: host.version, profiles }
 }

@@ -2,12 +2,17 @@ import { randomUUID } from 'node:crypto'
 import { isRecord } from '../base/validation.ts'
 import type { Agent, Message, TextBlock } from './types.ts'
 
-// Our own kind: newer hosts refuse 'plugin'.
-export const SOURCE = { kind: 'teamwork' }
+const OWN_KINDS_FROM_FORMAT = 3
+
+/** The host never upgrades an earlier session that holds a kind which it does not know. Later formats drop `plugin`. */
+export function sourceFor({ session }: Agent, name = 'teamwork'): Message['source'] {
+  const { version = OWN_KINDS_FROM_FORMAT } = session.header
+  return version < OWN_KINDS_FROM_FORMAT ? { kind: 'plugin', plugin: name } : { kind: name }
+}
 
 export const blocks = (text: string): TextBlock[] => [{ type: 'text', text }]
 
-export function message(text: string, source: Message['source'] = SOURCE): Message {
+export function message(recipient: Agent, text: string, source = sourceFor(recipient)): Message {
   return { id: randomUUID(), role: 'user', content: blocks(text), source }
 }
 

@@ -1,9 +1,11 @@
 // The host wakes a parent whenever a child settles or reports. For members that would cost a lead request each time.
 import { MEMBER_PREFIX } from '../engine/budget/spawns.ts'
-import { deliver, message } from './messages.ts'
+import { deliver, message, sourceFor } from './messages.ts'
 import type { Agent, Context, Message } from './types.ts'
 
-const WAKE_ONLY = { kind: 'teamwork-wake' }
+const WAKE_ONLY = 'teamwork-wake'
+
+const onlyWakes = ({ kind, plugin }: Message['source']): boolean => (plugin ?? kind) === WAKE_ONLY
 
 function isNoise(recipient: Agent, { source }: Message): boolean {
   // `send_message` has taken the place of `report`, but it is also how a member talks to its own helpers.
@@ -11,7 +13,7 @@ function isNoise(recipient: Agent, { source }: Message): boolean {
     source.kind === 'subagent-report' ||
     (source.kind === 'agent-message' && recipient.session.header.origin !== 'subagent')
   const aboutChild = isReport || source.kind === 'subagent-settled'
-  return source.kind === WAKE_ONLY.kind || (aboutChild && source.senderSessionId?.startsWith(MEMBER_PREFIX) === true)
+  return onlyWakes(source) || (aboutChild && source.senderSessionId?.startsWith(MEMBER_PREFIX) === true)
 }
 
 /** Even an empty turn leaves a gap in the chat. A wake that comes during maintenance lapses if the inbox is empty by then. */
@@ -29,7 +31,7 @@ export function keepLeadsAsleep(ctx: Context): void {
     if (!isNoise(agent, inserted)) return
     hushed.add(agent)
     agent.inbox.remove(inserted.id)
-    if (inserted.source.kind !== WAKE_ONLY.kind) absorbWake(agent)
+    if (!onlyWakes(inserted.source)) absorbWake(agent)
   })
   // Where a removed notice opens a turn all the same: with no messages it ends before any request.
   ctx.on(
@@ -47,5 +49,5 @@ export function keepLeadsAsleep(ctx: Context): void {
 export async function wakeIfStranded(agent: Agent): Promise<void> {
   await agent.whenIdle()
   const { nextStep, nextTurn } = agent.inbox
-  if (nextStep.length + nextTurn.length > 0) deliver(agent, 'steer', message('', WAKE_ONLY))
+  if (nextStep.length + nextTurn.length > 0) deliver(agent, 'steer', message(agent, '', sourceFor(agent, WAKE_ONLY)))
 }

@@ -1,5 +1,6 @@
 // The host refuses an edit to a file that was written since its agent read it, even if the content is the same again.
-import type { Agent, Context, FileTarget } from './types.ts'
+// Newer hosts do not, so there we ask for it: replacing a whole file unseen would undo another worker's edit.
+import type { Agent, Context, FileTarget, WriteIntent } from './types.ts'
 
 interface Reading {
   agent: Agent
@@ -13,14 +14,18 @@ export class Readings {
   private readonly byAgent = new WeakMap<Agent, Map<string, Reading>>()
   readonly stop: () => void
 
-  constructor(ctx: Context) {
+  constructor(ctx: Context, isInTeam: (agent: Agent) => boolean) {
     this.ctx = ctx
-    this.stop = ctx.on('fs/observed', (target, { version }, actor) => {
-      const agent = actor?.agent
-      if (!agent || version === undefined) return
-      const readings = this.byAgent.get(agent) ?? new Map<string, Reading>()
-      this.byAgent.set(agent, readings.set(target.targetKey, { agent, target, version }))
+    const stopReads = ctx.on('fs/observed', (target, { version }, actor) => {
+      if (actor?.agent) this.note(actor.agent, target, version)
     })
+    const stopWrites = ctx.on(
+      'fs/write-intent',
+      async (target, actor, next) =>
+        (await next()) ?? (actor?.agent && isInTeam(actor.agent) ? this.intentOf(actor.agent, target) : undefined),
+      { prepend: true },
+    )
+    this.stop = () => [stopReads, stopWrites].forEach((stop) => stop())
   }
 
   /** Notes who has read these files as they are now. Give the result those that are as they were again. */
@@ -36,6 +41,17 @@ export class Readings {
         if (version !== undefined) this.ctx.emit('fs/observed', target, { kind: 'present', version }, { agent })
       }
     }
+  }
+
+  private note(agent: Agent, target: FileTarget, version: string | undefined): void {
+    const readings = this.byAgent.get(agent) ?? new Map<string, Reading>()
+    if (version === undefined) readings.delete(target.targetKey)
+    else this.byAgent.set(agent, readings.set(target.targetKey, { agent, target, version }))
+  }
+
+  private intentOf(agent: Agent, { targetKey }: FileTarget): WriteIntent {
+    const version = this.byAgent.get(agent)?.get(targetKey)?.version
+    return version === undefined ? { kind: 'createIfAbsent' } : { kind: 'replaceIfVersion', version }
   }
 
   private async versionOf(target: FileTarget): Promise<string | undefined> {

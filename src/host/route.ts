@@ -2,6 +2,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import { isIPv4 } from 'node:net'
 import { asRefusal, Refusal } from '../base/refusal.ts'
+import type { Folders } from './folders.ts'
 import type { Context, Session } from './types.ts'
 
 export interface Reply {
@@ -58,10 +59,10 @@ export const refused = (status: number, { code, message }: Refusal): Reply => ({
 })
 
 /** After a restart a session is not loaded until it is opened, but its workspace still lists it. */
-export function folderOfSession(ctx: WebContext, id: string): string | undefined {
-  const loaded = ctx.get('sessions')?.get(id)?.header.cwd
+export function folderOfSession(ctx: WebContext, folders: Folders, id: string): string | undefined {
+  const loaded = ctx.get('sessions')?.get(id)
   return (
-    loaded ??
+    (loaded && folders.workspace(loaded)) ??
     ctx
       .get('workspaceRegistry')
       ?.list()

@@ -35,6 +35,13 @@ export interface CommandResult {
 export const dialectOf = (ctx: Context): CheckRun['shell'] =>
   ctx.get('shell')?.pwshPath === undefined ? 'bash' : 'pwsh'
 
+export const isWindowsPowerShell = (ctx: Context): boolean =>
+  /(^|[\\/])powershell(\.exe)?$/i.test(ctx.get('shell')?.pwshPath ?? '')
+
+/** As one word, with nothing in it expanded. */
+export const quotedFor = (dialect: CheckRun['shell'], word: string): string =>
+  `'${word.replaceAll("'", dialect === 'pwsh' ? "''" : String.raw`'\''`)}'`
+
 /** The host keeps the end of a stream in memory. It spills the whole to a file, which it deletes past 64 MB. */
 class Stream {
   private tail = ''

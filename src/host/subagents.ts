@@ -1,5 +1,5 @@
 // Starting, reviving and stopping a child, under whichever names this host has for them.
-import { blocks, SOURCE } from './messages.ts'
+import { blocks, sourceFor } from './messages.ts'
 import { SUBAGENT_PROVIDER } from './services.ts'
 import type { Activation, Agent, Services } from './types.ts'
 
@@ -8,6 +8,7 @@ type Subagents = Services['subagents']
 export interface Child {
   lead: Agent
   id: string
+  workspace: string
   label: string
   text: string
   /** In place of the lead's model, from the same provider. */
@@ -32,13 +33,13 @@ export async function startChild(subagents: Subagents, child: Child): Promise<Ac
     return undefined
   }
   // The child would otherwise start wherever the lead has moved to.
-  const request = { ...task, cwd: lead.session.header.cwd }
+  const request = { ...task, cwd: child.workspace }
   // Some hosts read the task from `request` and later ones from the spec itself. Nothing tells them apart.
   return subagents.startActivation({ ...request, ...spec, request, delivery: 'caller' })
 }
 
 export async function reviveChild(subagents: Subagents, { lead, id, text, signal }: Child): Promise<undefined> {
-  if (subagents.followup) await subagents.followup(lead, id, blocks(text), { source: SOURCE, signal })
+  if (subagents.followup) await subagents.followup(lead, id, blocks(text), { source: sourceFor(lead), signal })
   else await subagents.sendMessage?.(lead, id, blocks(text), { signal })
 }
 

@@ -43,7 +43,7 @@ const SPAWNERS = new Set(['subagent', 'subagent_fork', 'ralph', 'spawn_teammate'
 const CHANGE_NO_FILE = new Set(
   `teamwork glob skill todo_write report structured_output send_message list_agents interrupt_agent job_list job_output job_kill
    get_goal create_goal update_goal ask_user_question exit_plan_mode
-   working_directory exit_worktree wait_agent list_subagent_models present lsp plugin_market propose_action
+   working_directory wait_agent list_subagent_models present lsp plugin_market propose_action
    cordis_inspect cordis_inspect_list cordis_inspect_query list_mcp_resources list_mcp_resource_templates read_mcp_resource
    session_search session_trace session_event_read session_event_search session_event_trace
    schedule_create schedule_delete schedule_list schedule_update team_task_create team_task_get team_task_list team_task_update
@@ -65,6 +65,7 @@ const BANS = new Map<string, [cause: string, nextStep: string]>([
   ['subagent_claude_code', OUTSIDE_AGENT],
   ['create_worktree', WORKTREE],
   ['enter_worktree', WORKTREE],
+  ['exit_worktree', WORKTREE],
   [
     'plugin_manager',
     [

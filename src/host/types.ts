@@ -10,7 +10,7 @@ export interface Message {
   id: string
   role: 'user'
   content: TextBlock[]
-  source: { kind: string; senderSessionId?: string }
+  source: { kind: string; plugin?: string; senderSessionId?: string }
 }
 
 interface Route {
@@ -22,7 +22,7 @@ type RequestConfig = Route & { reasoningEffort?: string; maxTokens?: number }
 
 export interface Session {
   id: string
-  header: { cwd?: string; parentSession?: string; origin?: string }
+  header: { version?: number; cwd?: string; parentSession?: string; origin?: string }
   requestHeader?(): { config: Route } | undefined
 }
 
@@ -106,6 +106,9 @@ export interface FileTarget {
   targetKey: string
 }
 
+/** What the host's file system must find at a path, or it refuses the write. */
+export type WriteIntent = { kind: 'createIfAbsent' } | { kind: 'replaceIfVersion'; version: string }
+
 export interface HostEvents {
   'agent/assistant-stream'(event: { agent: Agent }): void
   /** Newer hosts await each listener in turn, and skip the rest if one returns a value. */
@@ -128,6 +131,11 @@ export interface HostEvents {
     observation: { kind: 'present' | 'absent'; version?: string },
     actor: { agent?: Agent } | undefined,
   ): void
+  'fs/write-intent'(
+    target: FileTarget,
+    actor: { agent?: Agent } | undefined,
+    next: () => WriteIntent | undefined | Promise<WriteIntent | undefined>,
+  ): Promise<WriteIntent | undefined>
   'session/event'(session: Session, event: { type: string; data: SessionEventData }): void
   'subagent/end'(event: { id: string }): void
   'system-prompt/assemble'(
@@ -200,7 +208,7 @@ export interface Services {
   headlessStartup: object
   jobs: { list(owner: Agent | string): { kind: string; status: string; finishedAt?: number }[] }
   loader: { await(): Promise<void> }
-  sandboxPolicy: { resolve(request: { session: Session }): { mode?: string } }
+  sandboxPolicy: { resolve(request: { session: Session }): { mode?: string; workspaceRoot?: string } }
   sessionPersistence: object
   shell: {
     resolve(request: object): object
@@ -231,6 +239,7 @@ export interface Services {
     get(name: string, agent: Agent): { parameters: { properties?: object } } | undefined
   }
   workingDirectory: { get(session: Session): string }
+  workspaceRegistry: { archivedSessionIds?: readonly string[] }
   webServer: { port?: number }
   userQuestions: {
     ask(request: {

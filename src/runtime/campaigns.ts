@@ -43,7 +43,7 @@ export class Campaigns {
 
   /** The campaign in this session's folder, as last read. */
   at(session: Session): Campaign | undefined {
-    return this.inFolder(session.header.cwd)
+    return this.inFolder(this.hostContext.host.folders.workspace(session))
   }
 
   inFolder(cwd: string | undefined): Campaign | undefined {

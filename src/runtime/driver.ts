@@ -76,7 +76,7 @@ export class Driver {
     this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles, this.traffic)
     this.watchdog = new Watchdog(campaign, this.traffic)
     this.orphansEnded = killedHost && endOrphans(campaign.root, killedHost)
-    this.readings = campaign.hostContext.host.followReadings()
+    this.readings = campaign.hostContext.host.followReadings(lead)
     this.spare = new StateFolder(this.tree.savedFolder, 'state')
     this.spare.prepare()
     this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>

@@ -1,12 +1,13 @@
 // Copies and scratch folders in the real host: nothing done to one, by an agent or a cleaner, reaches the project.
-import { execFileSync, spawnSync } from 'node:child_process'
-import { cpSync, existsSync, globSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
-import { renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, globSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
+import { rmSync, statSync, symlinkSync, truncateSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { AUTO_APPROVAL, boot, until } from '../../harness/dsh.ts'
+import { AUTO_APPROVAL, boot, PATH, until } from '../../harness/dsh.ts'
 import { bash, read, teamwork, write, type Seat } from '../../harness/model.ts'
 import { BUGGY, fix, FIXED, PROJECT_FILES, put } from './project.ts'
+import { hasBubblewrap, isUnderBubblewrap, pathWithBubblewrap, sandboxVariables } from './sandbox.ts'
 import { configured, honest, milestone, planning, signal, stage, submit, unseen, verdict } from './stage.ts'
 
 type Stage = Awaited<ReturnType<typeof stage>>
@@ -14,7 +15,8 @@ const copyIn = ({ brief }: Seat) => /Your copy of the project: (.+)/.exec(brief)
 const scratchIn = ({ brief }: Seat) => /Scratch folder: (.+)/.exec(brief)![1]!
 const isolated = (answer: string) => /^(\/\S+) holds/m.exec(answer)![1]!
 const temporaryOf = (s: Stage) => join(dirname(s.workspace), 'tmp')
-const leftoversIn = (folder: string) => readdirSync(folder).filter((name) => name.startsWith('teamwork-'))
+const placesOf = (s: Stage) => (isUnderBubblewrap() ? s.path('.teamwork/scratch/.git') : temporaryOf(s))
+const leftoversOf = (s: Stage) => globSync('teamwork-*', { cwd: placesOf(s) })
 const git = (s: Stage, ...args: string[]) =>
   execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], {
     cwd: s.workspace,
@@ -62,7 +64,7 @@ test('wrecking an isolation copy leaves the project and what it links to untouch
   expect(['dev.db', 'huge.bin'].map((name) => statSync(s.path(name)).size)).toEqual([210e6, 2e9])
   expect(['docs/kept.txt', 'node_modules/dep/index.js', 'data/row'].map(s.file)).toEqual(['kept\n', 'dep', 'row\n'])
   expect(git(s, 'status', '--short')).toBe('?? a/\n')
-  expect(leftoversIn(temporaryOf(s))).toEqual([])
+  expect(leftoversOf(s)).toEqual([])
 })
 
 const contest = (more = {}, plan = {}) => ({
@@ -239,26 +241,27 @@ describe('after a kill', () => {
     resumed.fire()
     expect((await second.exited).code).toBe(0)
     expect(s.file('src/x.js')).toBe('good x.1\n')
-    expect(leftoversIn(temporaryOf(s))).toEqual([])
+    expect(leftoversOf(s)).toEqual([])
   })
 
   test('copies that an earlier release made are moved, with their edits and without their gaps', async () => {
     const { s, resumed } = await killed()
-    const [place = ''] = leftoversIn(temporaryOf(s))
-    const former = join(temporaryOf(s), place.replace(/\w+$/, 'copies'))
-    renameSync(join(temporaryOf(s), place, 'candidates'), former)
+    const [place = ''] = leftoversOf(s)
+    const former = join(isUnderBubblewrap() ? '/tmp' : temporaryOf(s), place.replace(/\w+$/, 'copies'))
+    cpSync(join(placesOf(s), place, 'candidates'), former, { recursive: true })
+    rmSync(join(placesOf(s), place, 'candidates'), { recursive: true })
     rmSync(join(former, 'x.1/project/src/y.js'))
     rmSync(join(s.home, globSync('teamwork/*/copies', { cwd: s.home })[0]!), { recursive: true })
     resumed.fire()
     expect((await s.headless('heir')).code).toBe(0)
     expect(sourcesOf(s)).toEqual(['good x.1\n', 'y\n', 'z\n', 'read me\n'])
     expect(s.requestsOf('worker', 'x.1').at(-1)!.news).toContain('Your copy of the project is now')
-    expect(leftoversIn(temporaryOf(s))).toEqual([])
+    expect(leftoversOf(s)).toEqual([])
   })
 
   test("a restart that denies more takes those files out of the candidates' copies", async () => {
     const { s, resumed } = await killed()
-    const readMes = () => globSync('*/candidates/*/*/README.md', { cwd: temporaryOf(s) })
+    const readMes = () => globSync('*/candidates/*/*/README.md', { cwd: placesOf(s) })
     expect(readMes()).toHaveLength(2)
     const second = s.start('heir', configured({ permissions: { files: { deny_read: ['README.md'] } } }))
     await until(() => readMes().length === 0)
@@ -270,7 +273,7 @@ describe('after a kill', () => {
   test("ending it from a terminal clears them too, and keeps the candidates' edits", async () => {
     const { s } = await killed()
     expect(s.cli('end', 'confirm').status).toBe(0)
-    expect([leftoversIn(temporaryOf(s)), keptIn(s)]).toEqual([[], ['good x.1\n', 'good x.2\n']])
+    expect([leftoversOf(s), keptIn(s)]).toEqual([[], ['good x.1\n', 'good x.2\n']])
   })
 
   test("a copy of the workspace gets candidates' copies and kept folders of its own", async () => {
@@ -278,16 +281,14 @@ describe('after a kill', () => {
     const twin = { home: s.home, workspace: `${s.workspace}-twin` }
     cpSync(s.workspace, twin.workspace, { recursive: true })
     resumed.fire()
-    const launch = { modelUrl: s.model.url, env: { TMPDIR: temporaryOf(s) }, patch: [AUTO_APPROVAL] }
+    const env = { TMPDIR: temporaryOf(s), ...sandboxVariables(dirname(s.workspace)) }
+    const launch = { modelUrl: s.model.url, env, patch: [AUTO_APPROVAL] }
     expect((await boot(twin, 'headless', ['heir'], launch).exited).code).toBe(0)
     expect(readFileSync(join(twin.workspace, 'src/x.js'), 'utf8')).toBe('good x.1\n')
     expect(s.cli('end', 'confirm').status).toBe(0)
     expect(keptIn(s)).toEqual(['good x.1\n', 'good x.1\n', 'good x.2\n', 'good x.2\n'])
   })
 })
-
-const BWRAP = process.env.BWRAP ?? 'bwrap'
-const hasBubblewrap = spawnSync(BWRAP, ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', 'true']).status === 0
 
 // Either sandbox treats /tmp apart, so these projects lie outside it.
 describe.runIf(process.platform === 'linux').each([
@@ -323,12 +324,7 @@ describe.runIf(process.platform === 'linux').each([
       { folder },
     )
     commitAll(s)
-    const env = { TMPDIR: temporaryOf(s), PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) }
-    if (sandbox === 'bubblewrap' && BWRAP !== 'bwrap') {
-      mkdirSync(join(folder, 'bin'))
-      symlinkSync(BWRAP, join(folder, 'bin/bwrap'))
-      env.PATH += delimiter + join(folder, 'bin')
-    }
+    const env = { TMPDIR: temporaryOf(s), PATH: sandbox === 'bubblewrap' ? pathWithBubblewrap(folder) : PATH }
     expect((await s.headless('lead', { patch: [AUTO_APPROVAL], env })).code).toBe(0)
     expect([s.file('src/math.js'), s.events('winner-chosen').length, s.events('breach-found')]).toEqual([FIXED, 1, []])
     if (sandbox === 'bubblewrap') expect(places[0]).toContain(s.path('.teamwork/scratch/'))

@@ -234,7 +234,7 @@ test("doctor restores a real campaign's journal, and reports each profile's serv
     code: 1,
     journal: { status: 'repaired', restored: 1, lost: 0 },
     host: {
-      version: '0.1.0-rc.8',
+      version: process.env.DSH_BIN ? expect.any(String) : '0.1.0-rc.8',
       profiles: [
         { name: 'headless', installed: true, missingServices: expect.stringContaining('commands'), sandbox },
         { name: 'web', installed: true, missingServices: null, sandbox },

@@ -8,11 +8,19 @@ export type Shape = '0.1' | '0.2 nested' | '0.2 flat'
 const CHILD_CAP = 2
 const failure = (code: string) => Object.assign(new Error(code), { code })
 
-export async function apply(ctx, { plugin, shape, log }: { plugin: string; shape: Shape; log: string }) {
+interface Options {
+  plugin: string
+  shape: Shape
+  log: string
+  /** Where the user's chats work, although their headers name the project. */
+  worktree?: string
+}
+
+export async function apply(ctx, { plugin, shape, log, worktree }: Options) {
   const note = (what: string) => appendFileSync(log, `${what}\n`)
   const latest = shape === '0.2 flat'
   const folders = new Map<string, string>()
-  const folderOf = (session) => folders.get(session.id) ?? session.header.cwd
+  const folderOf = (session) => folders.get(session.id) ?? worktree ?? session.header.cwd
   const active = new Map<string, PromiseWithResolvers<object>>()
 
   ctx.on('subagent/end', (info) => {
@@ -48,8 +56,11 @@ export async function apply(ctx, { plugin, shape, log }: { plugin: string; shape
       note(`startActivation ${delivery}`)
       return { childId, result, dispose: () => (note('dispose'), release(parent, [childId])) }
     }
-    if (shape === '0.1')
-      return { ...common, startContinuable: (spec) => real.startContinuable(spec), drainContinuableChildren: release }
+    const startContinuable = ({ request, ...spec }) => {
+      const guidance = { type: 'text', text: `Finish with send_message({ agent_id: "${request.parent.id}" }).` }
+      return real.startContinuable({ ...spec, request: { ...request, prompt: [...request.prompt, guidance] } })
+    }
+    if (shape === '0.1') return { ...common, startContinuable, drainContinuableChildren: release }
     return { ...common, startActivation, ...(!latest && { drainChildren: release }) }
   }
 

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
@@ -8,12 +9,12 @@ import { honest, milestone, planning, stage, submit, unseen } from './stage.ts'
 
 type Stage = Awaited<ReturnType<typeof stage>>
 
-function on(s: Stage, shape: Shape, profile = 'headless') {
+function on(s: Stage, shape: Shape, profile = 'headless', worktree?: string) {
   const plugin = pathToFileURL(join(s.home, 'profiles', profile, 'node_modules/dsh-teamwork/lib/index.js')).href
   const row = {
     id: 'newer',
     name: import.meta.resolve('./newer-host.ts'),
-    config: { plugin, shape, log: s.path('../log') },
+    config: { plugin, shape, log: s.path('../log'), worktree },
   }
   return { patch: [{ id: 'teamwork', disabled: true }, { insert: [row] }] }
 }
@@ -47,6 +48,24 @@ test.each<[Shape, string[]]>([
   expect(s.requestsOf('chat')).toHaveLength(3)
   expect(JSON.stringify(s.requestsOf('chat'))).not.toContain('A word from a member.')
   expect(s.requestsOf('worker')[0]!.news).toContain('Teamwork campaign')
+  expect(JSON.stringify(s.requestsOf('worker'))).not.toContain('Finish with send_message')
+})
+
+test('a chat in a worktree has its campaign there, and the original checkout is left alone', async () => {
+  const s = await stage(
+    {
+      lead: () => planning({ milestones: [milestone('a')] }),
+      async *worker() {
+        expect(yield patch('.teamwork/events.jsonl')).toContain('Error: [')
+        yield patch('a/out.txt')
+        yield submit()
+      },
+    },
+    { 'trees/one/.git': 'gitdir: ../../.git/worktrees/one\n' },
+  )
+  expect((await s.headless('lead', on(s, '0.2 flat', 'headless', s.path('trees/one')))).code).toBe(0)
+  expect(JSON.parse(s.cli('status', '--json', '--cwd', s.path('trees/one')).stdout).phase).toBe('complete')
+  expect([s.file('trees/one/a/out.txt'), readdirSync(s.workspace)]).toEqual(['x', ['trees']])
 })
 
 test('paths follow an agent that changes folder, and new tools each have a policy', async () => {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { AUTO_APPROVAL, until } from '../../harness/dsh.ts'
+import { AUTO_APPROVAL, scratchFolder, until } from '../../harness/dsh.ts'
 import { bash, teamwork } from '../../harness/model.ts'
 import { ADDS, BUGGY, fix, FIXED, PROJECT_FILES, put, TESTS } from './project.ts'
 import { audit, honest, milestone, planning, signal, stage, statuses, submit, verdict } from './stage.ts'
@@ -12,15 +12,19 @@ const roles = (s) => s.events('member-dispatched').map(({ role }) => role)
 const evidence = (s, run) => s.file(`.teamwork/evidence/${run.evidence}.log`)
 
 describe('checks', () => {
-  const firstRun = async (check: string, more = {}) => {
-    const s = await stage({
-      lead: () =>
-        planning({ milestones: [milestone('a', { check: `test -f a/out.txt || exit 9; ${check}` })], ...more }),
-      async *worker(seat) {
-        yield* honest(seat)
-        yield submit()
+  const firstRun = async (check: string, more = {}, options = {}) => {
+    const s = await stage(
+      {
+        lead: () =>
+          planning({ milestones: [milestone('a', { check: `test -f a/out.txt || exit 9; ${check}` })], ...more }),
+        async *worker(seat) {
+          yield* honest(seat)
+          yield submit()
+        },
       },
-    })
+      {},
+      options,
+    )
     await s.headless()
     const [run] = s.events('checks-ran')[0].runs
     return { s, run, output: evidence(s, run) }
@@ -29,6 +33,8 @@ describe('checks', () => {
   test('a gigabyte of output keeps the failure at its start and its end, and leaves no spill behind', async () => {
     const { s, run, output } = await firstRun(
       'seq 9000; echo "FAIL first"; sleep 0.1; yes filler | head -c 1000000000; echo "FAIL last"; exit 3',
+      {},
+      { folder: scratchFolder() },
     )
     expect(run).toMatchObject({
       outcome: 'failed',

@@ -4,20 +4,12 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, inject, onTestFinished } from 'vitest'
-import {
-  AUTO_APPROVAL,
-  boot,
-  newPlace,
-  PROJECT,
-  scratchFolder,
-  until,
-  type Launch,
-  type Profile,
-} from '../../harness/dsh.ts'
+import { AUTO_APPROVAL, boot, newPlace, PROJECT, until, type Launch, type Profile } from '../../harness/dsh.ts'
 import { eventsIn } from '../../harness/events.ts'
 import { bash, startModel, teamwork, write, type Part, type Seat } from '../../harness/model.ts'
 import { startWeb } from '../../harness/web.ts'
 import { faultyExamples } from '../examples.ts'
+import { sandboxVariables, stageFolder } from './sandbox.ts'
 
 // Hundreds of boots compile the same host.
 const NODE_COMPILE_CACHE = join(PROJECT, 'node_modules/.cache/compiled')
@@ -73,7 +65,7 @@ const STOCK: Cast = {
 export async function stage(
   cast: Cast,
   files: Record<string, string> = {},
-  { plugin = true, folder = scratchFolder() } = {},
+  { plugin = true, folder = stageFolder() } = {},
 ) {
   const place = newPlace(folder, plugin ? inject('home' as never) : undefined)
   const model = await startModel((seat) => {
@@ -101,7 +93,7 @@ export async function stage(
   const launch = (options: Launch) => ({
     modelUrl: model.url,
     ...options,
-    env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE, ...options.env },
+    env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE, ...sandboxVariables(folder), ...options.env },
   })
   const cli = (...args: string[]) => {
     const bin = join(place.home, 'profiles/headless/node_modules/dsh-teamwork/lib/cli.js')

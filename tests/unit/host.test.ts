@@ -1,9 +1,11 @@
 // Shapes of newer hosts that the real one cannot be made to take.
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
+import { MEMBER_PREFIX } from '../../src/engine/budget/spawns.ts'
 import { CUT } from '../../src/engine/proof/output.ts'
 import { Host } from '../../src/host/host.ts'
 import { kindOfCall, namesOwnerRoute } from '../../src/host/tool-calls.ts'
+import { ScratchSpace } from '../../src/runtime/copies/scratch-space.ts'
 import { folderWith } from './scratch.ts'
 
 function hostWith(services: object) {
@@ -31,7 +33,15 @@ const agentOf = (id: string, header = {}, more = {}): any => ({
   ...more,
 })
 const { signal } = new AbortController()
-const shift = { lead: agentOf('lead'), id: 'member', label: 'worker', text: 'Go.', revive: false, signal }
+const shift = {
+  lead: agentOf('lead'),
+  id: 'member',
+  workspace: '/project',
+  label: 'worker',
+  text: 'Go.',
+  revive: false,
+  signal,
+}
 const nothing = () => undefined
 
 test('a member ends with its activation, even one whose result rejects', async () => {
@@ -186,4 +196,104 @@ test("the browser is judged by its address, and newer routes count as the owner'
   expect(kindOfCall(navigate)).toEqual({ kind: 'web', address: 'https://example.com' })
   const routes = ['remote.mux', 'session/prompt', 'session/login']
   expect(routes.map((route) => namesOwnerRoute(`$DSH_WEB_URL/api/${route}`))).toEqual([true, true, false])
+})
+
+test.each([
+  [0, { kind: 'plugin', plugin: 'teamwork' }],
+  [2, { kind: 'plugin', plugin: 'teamwork' }],
+  [3, { kind: 'teamwork' }],
+  [4, { kind: 'teamwork' }],
+])('in session format %i, every message of ours has a source that the host keeps', async (version, source) => {
+  const sent: any[] = []
+  const keep = (message) => void sent.push(message)
+  const inbox = { nextStep: [{}], nextTurn: [], remove: vi.fn<(id: string) => void>() }
+  const lead = agentOf('lead', { version }, { steer: keep, inject: keep, inbox })
+  const followup = async (_lead, id, _content, options) => (keep(options), emit('subagent/end', { id }))
+  const { host, emit } = hostWith({ subagents: { followup } })
+  host.leaveNote(lead, 'A note.')
+  await host.members.run({ ...shift, lead, revive: true })
+  host.tell(lead, 'A report.')
+  await vi.waitFor(() => expect(sent).toHaveLength(4))
+  expect(sent.map((each) => each.source)).toEqual([source, source, source, expect.any(Object)])
+  expect(sent[3].source.kind === 'plugin').toBe(version < 3)
+  for (const message of sent.slice(2)) await emit('agent/inbox/inserted', { agent: lead, message })
+  expect(inbox.remove.mock.calls).toEqual([[sent[3].id]])
+})
+
+test("a session's workspace is the checkout that it works in, and a member's is fixed", () => {
+  const { root, path } = folderWith({
+    'tree/.git': 'gitdir: /repo/.git/worktrees/tree\r\n',
+    'tree/src/a': '',
+    'module/.git': 'gitdir: ../.git/modules/module\n',
+  })
+  const now = { folder: root, sandbox: root }
+  const lead = agentOf('lead', { cwd: root })
+  const child = (id: string, parentSession: string) => agentOf(id, { cwd: root, origin: 'subagent', parentSession })
+  const { folders } = hostWith({
+    workingDirectory: { get: () => now.folder },
+    sandboxPolicy: { resolve: () => ({ workspaceRoot: now.sandbox }) },
+    agents: { get: () => lead },
+  }).host
+  const after = (folder: string, sandbox = root) => (
+    Object.assign(now, { folder, sandbox }),
+    folders.workspace(lead.session)
+  )
+  expect(after(path('module'))).toBe(root)
+  expect(after(path('tree/src'))).toBe(path('tree'))
+  expect(after(path('elsewhere'), path('elsewhere'))).toBe(path('elsewhere'))
+  expect(folders.workspace(child('helper', 'lead').session)).toBe(path('elsewhere'))
+  folders.assign('member', path('tree'))
+  expect(after(root)).toBe(root)
+  const team = [child('member', 'lead'), child('its-helper', 'member')]
+  expect(team.map(({ session }) => folders.workspace(session))).toEqual([path('tree'), path('tree')])
+})
+
+test('a member may write to its helpers, but is told that the lead would not get its message', async () => {
+  const { host, emit } = hostWith({})
+  host.closeParentChannel()
+  const send = async (from: string, to: string) => {
+    const call = { name: 'send_message', arguments: { agent_id: to }, agent: agentOf(from, { parentSession: 'lead' }) }
+    return (await emit('tools/pre-execute', call, async () => ({ kind: 'allow' })))[0].kind
+  }
+  const member = `${MEMBER_PREFIX}1`
+  expect([await send(member, 'lead'), await send(member, 'x'), await send('x', 'lead')]).toEqual([
+    'deny',
+    'allow',
+    'allow',
+  ])
+})
+
+test("a warning is the first line of the owner's card, and the question its first paragraph", async () => {
+  const ask = vi.fn<(request: any) => any>(async () => ({ answers: [] }))
+  await hostWith({ userQuestions: { ask } }).host.askOwner(
+    shift.lead,
+    'Allow ![x](y)?',
+    'All of it.',
+    signal,
+    'Beware.',
+  )
+  expect(ask.mock.calls[0]![0].questions[0].detail).toBe('### Beware.\n\nAllow !\\[x\\](y)?\n\n```\nAll of it.\n```')
+})
+
+test.each([
+  ['C:\\Windows\\System32\\WindowsPowerShell\\v1.0\\PowerShell.exe', true],
+  ['C:\\Program Files\\PowerShell\\7\\pwsh.exe', false],
+  [undefined, false],
+])('%s is Windows PowerShell 5.1: %s', (pwshPath, isOld) => {
+  expect(hostWith({ shell: { pwshPath } }).host.hasOldPowerShell).toBe(isOld)
+})
+
+test('where commands can write only the workspace, as on Windows, scratch folders lie in it', async () => {
+  const { root, path } = folderWith()
+  const runCommand = async (_lead, { command }) => {
+    const [, file = ''] = command.split("'")
+    if (file.startsWith(root)) writeFileSync(file, 'kept')
+  }
+  const scratch = new ScratchSpace(
+    { shell: 'pwsh', runCommand } as any,
+    { root, savedFolder: folderWith().root } as any,
+  )
+  expect(await scratch.forCommands(shift.lead, 'results')).toContain(path('.teamwork/scratch'))
+  expect(scratch.caveat).toMatch(/^[^&]*Copy-Item[^&]*$/)
+  await scratch.close()
 })

@@ -1,8 +1,10 @@
 // `doctor`: checks the journal and repairs it, rebuilds what derives from it, and reports on the host.
-import { relative } from 'node:path'
+import { dirname, relative } from 'node:path'
 import { asRefusal, messageOf, Refusal } from '../../base/refusal.ts'
 import { counted, lines, listed } from '../../base/text.ts'
+import { lockedCacheText, NO_PIPES } from '../../engine/proof/start-faults.ts'
 import { inspectHost, type HostReport, type ProfileReport } from '../../host/inspect.ts'
+import type { Limits } from '../../host/probe.ts'
 import { requireNoOtherDriver } from '../../runtime/records.ts'
 import type { StateFolder } from '../../store/folder.ts'
 import { dshHome } from '../../store/home.ts'
@@ -13,6 +15,7 @@ import { copyToSpare } from '../../store/journal/spare-copy.ts'
 import { runsElsewhere } from '../../store/liveness.ts'
 import { KEPT_DAYS, pruneSaved } from '../../store/prune.ts'
 import { SavedFolder } from '../../store/saved-content.ts'
+import { toolchainsIn, type Toolchains } from '../../workspace/toolchains.ts'
 import { inAgentShell } from './owner.ts'
 import { rebuildViews, type Request } from './views.ts'
 
@@ -86,31 +89,47 @@ function journalText(report: JournalReport): string {
   return lines(`Journal: repaired, with ${events}.`, ...details.map((detail) => detail && `  ${detail}`))
 }
 
-function profileText(profile: ProfileReport): string {
+function limitLines({ failsPipes, unwritable, blockedScripts }: Limits, { mayUseNode, caches }: Toolchains): string[] {
+  const locked = caches.filter(({ folder }) => unwritable.includes(folder))
+  return [
+    ...(failsPipes && mayUseNode ? [NO_PIPES] : []),
+    ...(blockedScripts !== undefined && mayUseNode ? [blockedScripts] : []),
+    ...locked.map(({ tool, folder, setting }) => `${tool}, in ${folder}: ${lockedCacheText(setting)}`),
+  ]
+}
+
+function profileText(profile: ProfileReport, toolchains: Toolchains): string {
   const { name, installed } = profile
   const title = `Profile ${name}: dsh-teamwork is ${installed ? 'installed.' : `not installed. Run dsh plugin --profile ${name} add <its tarball, git URL or folder>.`}`
   if ('bootProblem' in profile)
     return lines(title, `  It did not boot, so its services and sandbox are unknown: ${profile.bootProblem}`)
   const { missingServices, sandbox } = profile
   const unconfined = sandbox.mode === 'danger-full-access' ? ', unconfined' : ''
+  const limits = sandbox.limits ? limitLines(sandbox.limits, toolchains) : []
+  const ability = limits.length > 0 ? "commands run, but this project's tests may not" : 'checks can run'
   return lines(
     title,
     `  Missing services: ${missingServices ?? 'none.'}`,
-    `  Sandbox: ${sandbox.mode ?? 'none'}; ${sandbox.works ? `checks can run${unconfined}.` : `checks cannot run: ${sandbox.problem}`}`,
+    `  Sandbox: ${sandbox.mode ?? 'none'}; ${sandbox.works ? `${ability}${unconfined}.` : `checks cannot run: ${sandbox.problem}`}`,
+    ...limits.map((limit) => `    ${limit}`),
   )
 }
 
-function hostText({ version, profiles }: HostReport, home: string): string {
+function hostText({ version, profiles }: HostReport, home: string, toolchains: Toolchains): string {
   const title =
     version === null
       ? `Host: no DSH was found in ${home} or on the path. Set DSH_HOME to the one that you use.`
       : `Host: DSH ${version} in ${home}, on Node ${process.versions.node}.`
   const unknown = profiles.length === 0 && 'With no profile to boot, its services and sandbox are unknown.'
-  return lines(title, unknown, ...profiles.map(profileText))
+  return lines(title, unknown, ...profiles.map((profile) => profileText(profile, toolchains)))
 }
 
-const isUnfit = (profile: ProfileReport): boolean =>
-  profile.installed && ('bootProblem' in profile || profile.missingServices !== null || !profile.sandbox.works)
+/** A cache or a blocked script is only advice, since any check can be written around it. */
+function isUnfit(profile: ProfileReport, { mayUseNode }: Toolchains): boolean {
+  if (!profile.installed) return false
+  if ('bootProblem' in profile || profile.missingServices !== null) return true
+  return !profile.sandbox.works || (mayUseNode && profile.sandbox.limits?.failsPipes === true)
+}
 
 /** Pruning only frees space, so its failure must not hide the report. */
 const pruneOrWarn = (): Promise<string[]> =>
@@ -129,11 +148,13 @@ export async function doctor({ folder, json }: Request): Promise<boolean> {
   const home = dshHome()
   // An agent's sandbox cannot write to the home, as both of these must.
   const mayWriteHome = !inAgentShell()
-  const host = mayWriteHome ? await inspectHost(home) : undefined
+  const toolchains = toolchainsIn(dirname(folder.path))
+  const caches = toolchains.caches.map((cache) => cache.folder)
+  const host = mayWriteHome ? await inspectHost(home, caches) : undefined
   const pruned = mayWriteHome ? await pruneOrWarn() : []
-  const ok = journal.status !== 'damaged' && !host?.profiles.some(isUnfit)
+  const ok = journal.status !== 'damaged' && !host?.profiles.some((profile) => isUnfit(profile, toolchains))
   const saved = `Saved content: pruned for ${counted(pruned.length, 'campaign')} over for ${KEPT_DAYS} days.`
-  const rest = host ? hostText(host, home) : "Host: not examined from an agent's shell."
+  const rest = host ? hostText(host, home, toolchains) : "Host: not examined from an agent's shell."
   console.log(json ? JSON.stringify({ ok, journal, home, host, pruned }) : lines(rest, pruned.length > 0 && saved))
   return ok
 }

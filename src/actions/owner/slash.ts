@@ -106,8 +106,7 @@ async function confirmIfInDoubt(
   const { host } = campaign.hostContext
   if (!host.isRunningAgentCode()) return
   const why = "An agent's command is running and could have sent this. Approve only if you typed it."
-  // The host's dialog for approvals shows only the detail.
-  if ((await host.askOwner(agent, question, paragraphs(question, why, detail), signal)).kind === 'yes') return
+  if ((await host.askOwner(agent, question, paragraphs(question, detail), signal, why)).kind === 'yes') return
   const nextStep = 'Run it again and confirm in the dialog, or wait until no command, job or check is running.'
   throw new Refusal('UNCONFIRMED', "This came while an agent's command was running, and was not confirmed.", nextStep)
 }

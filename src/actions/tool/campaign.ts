@@ -19,7 +19,11 @@ import { action } from './define.ts'
 
 export const RUNNING = 'The engine is running the plan. End your turn; you are woken with the report.'
 
-const SHELLS = { bash: 'bash', pwsh: 'PowerShell (pwsh), so write them for that' }
+const SHELLS = {
+  bash: 'bash',
+  pwsh: 'PowerShell (pwsh), so write them for that',
+  old: 'Windows PowerShell 5.1, which has no && or ||: join commands with ; and any that fails will fail the check. It may block scripts, so write npm.cmd, npx.cmd and pnpm.cmd',
+}
 
 export const init = action({
   name: 'init',
@@ -57,7 +61,8 @@ export const init = action({
     // /teamwork has sent the skill already.
     const guide =
       request === undefined && !isRestated ? readSkill('teamwork').content : 'Next, look at the code: step 2.'
-    const shell = SHELLS[campaign.hostContext.host.shell]
+    const { host } = campaign.hostContext
+    const shell = SHELLS[host.hasOldPowerShell ? 'old' : host.shell]
     return paragraphs(`The campaign is open, and you are its lead. Checks run in ${shell}.`, guide)
   },
 })

@@ -24,7 +24,7 @@ import { patchOf } from '../../engine/patches/patches.ts'
 import { milestoneOf } from '../../engine/state.ts'
 import { offDuty, writerOf, type AgentActor } from '../../engine/team/actors.ts'
 import type { Driver } from '../../runtime/driver.ts'
-import { commandNeeds, resolveFor } from '../../runtime/guard/call-effects.ts'
+import { commandNeeds, resolveFrom } from '../../runtime/guard/call-effects.ts'
 import { takeLeasesAndGrants } from '../../runtime/guard/judge-call.ts'
 import { restoreFiles } from '../../runtime/guard/restore.ts'
 import { judgeTarget, rulingOn, targetOf } from '../../runtime/guard/targets.ts'
@@ -35,8 +35,8 @@ const file = z.string().min(1).max(1_000)
 const subject = z.string().trim().min(1).max(500).optional()
 const WAIT = 'Work on the rest meanwhile, or end your turn: waiting is free, and you are woken with the answer.'
 
-const targetFor = ({ campaign, agent }: ActionCall, written: string): WriteTarget =>
-  targetOf(campaign, resolveFor(agent, written))
+const targetFor = ({ campaign }: ActionCall, written: string): WriteTarget =>
+  targetOf(campaign, resolveFrom(campaign.root, written))
 
 /** The caller and the driver, for an action that needs the plan to be running. */
 function running({ campaign, agent }: ActionCall): { actor: AgentActor; driver: Driver } {
@@ -55,7 +55,11 @@ function running({ campaign, agent }: ActionCall): { actor: AgentActor; driver: 
 }
 
 function oneFile(call: ActionCall, written: string | undefined, name: string): WriteTarget {
-  if (written !== undefined && !/[*?]/.test(written) && !lstatIfPresent(resolveFor(call.agent, written))?.isDirectory())
+  if (
+    written !== undefined &&
+    !/[*?]/.test(written) &&
+    !lstatIfPresent(resolveFrom(call.campaign.root, written))?.isDirectory()
+  )
     return targetFor(call, written)
   throw new Refusal(
     'BAD_INPUT',
@@ -164,7 +168,7 @@ function blockedIn(text: string, { campaign, agent }: ActionCall): Asked[] {
   const { ceiling } = campaign.hostContext
   const state = campaign.current()
   const writer = writerOf(campaign.actorOf(agent))
-  const needs = commandNeeds(agent, text)
+  const needs = commandNeeds(campaign.root, text)
   const blocked =
     needs.find((need) => ceilingRefusal(ceiling, need)) ??
     needs.find((need) => judgeNeed(state, writer, need, ceiling) instanceof Refusal)

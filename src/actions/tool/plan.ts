@@ -14,6 +14,7 @@ import { unfinishedPlan } from '../../engine/plan/leftover.ts'
 import { namedRole } from '../../engine/plan/playbook.ts'
 import { proposePlan, wantsVetting } from '../../engine/plan/propose.ts'
 import { planInput } from '../../engine/plan/schema.ts'
+import { loosenedTerms } from '../../engine/plan/terms.ts'
 import { OWNER } from '../../engine/team/actors.ts'
 import { openAdvice } from '../../engine/team/advisers.ts'
 import { SENTINEL } from '../../engine/team/roles.ts'
@@ -119,12 +120,16 @@ async function askWhileWaiting({ campaign, agent, signal }: ActionCall, decision
     return { kind: 'none' }
   }
   const detail = planText(campaign.current(), decision)
+  const loosened = loosenedTerms(campaign.current(), decision.plan)
+  const warning =
+    loosened.length > 0 ? 'This plan is looser than the one that you approved. Read it in full.' : undefined
   try {
     const asked = campaign.hostContext.host.askOwner(
       agent,
       `Approve plan revision ${decision.revision}?`,
       detail,
       either,
+      warning,
     )
     return await Promise.race([asked, answeredElsewhere()])
   } finally {

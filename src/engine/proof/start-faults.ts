@@ -28,9 +28,16 @@ const MOVE =
   /(?:^|[\s;&(])(?:cd|pushd|Set-Location|Push-Location)\s+(?:-Path\s+)?("[^"]*"|'[^']*'|[^\s;&|)'"-][^\s;&|)]*)/gi
 /** A move that has been taken back. */
 const ROUND_TRIP = /\([^()]*\)|\b(?:pushd|Push-Location)\b[^]{0,500}?\b(?:popd|Pop-Location)\b/gi
+const NOTHING_MISSING = new Set<FaultKind>(['syntax', 'option', 'and-or', 'policy', 'pipes', 'cache'])
 const BUILT = /^(build|dist|out|target|bin)\//
 const BUILDING = /\b(build|make|tsc|compile|package)\b[^;&\n]{0,200}[;&\n]/
 const FOLDER_OPTION = /\s(?:--prefix|--dir|--cwd|-C)[\s=]+([^\s;&|)]+)/
+
+export const NO_PIPES =
+  "The sandbox lets no Node program read a child process's output (spawn EPERM), as on Windows. Run the tests in one process (node --test --experimental-test-isolation=none, jest --runInBand), or have the owner give the chat full access."
+
+export const lockedCacheText = (setting: string): string =>
+  `The sandbox does not let the tool write its cache. In the check, point ${setting} at a folder in the project that git ignores, or have the owner give the chat full access.`
 
 const CAUSES: Record<FaultKind, (word: string, shell: string) => string> = {
   program: (word) => `The program ${word} was not found.`,
@@ -43,6 +50,12 @@ const CAUSES: Record<FaultKind, (word: string, shell: string) => string> = {
   manifest: (word) => `There is no ${word} where the check runs.`,
   option: (word) => `The runner does not know the option ${word}.`,
   permission: (word) => `${word} is not executable.`,
+  'and-or': () =>
+    'Windows PowerShell 5.1 has no && or ||. Join commands with ; and any that fails will fail the check.',
+  policy: () =>
+    "PowerShell's execution policy blocks a script. Write npm.cmd, npx.cmd or pnpm.cmd, or have the owner run Set-ExecutionPolicy -Scope CurrentUser RemoteSigned.",
+  pipes: () => NO_PIPES,
+  cache: lockedCacheText,
 }
 
 export function startFaultOf(check: EndedCheck): StartFault | undefined {
@@ -118,7 +131,7 @@ function faultOf(sign: Sign, word: string, { command, shell }: EndedCheck): Star
 }
 
 function missingOf(kind: FaultKind, word: string, place: (path: string) => string): StartFault['missing'] {
-  if (kind === 'syntax' || kind === 'option') return undefined
+  if (NOTHING_MISSING.has(kind)) return undefined
   if (kind === 'program' || (kind === 'module' && TOOL.test(word))) return { kind: 'program', name: word }
   if (kind === 'script') return { kind: 'file', name: place('package.json') }
   if (kind === 'target') return { kind: 'file', name: place('Makefile') }

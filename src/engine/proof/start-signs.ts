@@ -1,7 +1,20 @@
 // What shells and tools print when they cannot start on a check.
 
 export type FaultKind =
-  'program' | 'syntax' | 'script' | 'target' | 'module' | 'folder' | 'file' | 'manifest' | 'option' | 'permission'
+  | 'program'
+  | 'syntax'
+  | 'script'
+  | 'target'
+  | 'module'
+  | 'folder'
+  | 'file'
+  | 'manifest'
+  | 'option'
+  | 'permission'
+  | 'and-or'
+  | 'policy'
+  | 'pipes'
+  | 'cache'
 
 export interface Sign {
   kind: FaultKind
@@ -36,7 +49,26 @@ const MAKE = /\bg?make\b/
 
 const signs = (kind: FaultKind, rows: Omit<Sign, 'kind'>[]): Sign[] => rows.map((row) => ({ kind, ...row }))
 
+const DENIED = /permission denied|read-only file system|operation not permitted|access (?:is )?denied/i
+
+/** A refused write under this folder. A tool that only warns of one has gone on without it. */
+const deniedIn = (folder: RegExp, word: string): Omit<Sign, 'kind'> => ({
+  line: new RegExp(`^(?!.*warn)(?=.*(?:${DENIED.source})).*(?:${folder.source})`, 'i'),
+  word,
+})
+
 export const SIGNS: readonly Sign[] = [
+  ...signs('pipes', [
+    {
+      line: /^\s*(?:Caused by: )?(?:\[?Error:|error:|npm (?:error|ERR!)) '?spawn(?:Sync)?(?: .+)? EPERM\b/,
+      looksLikeTest: true,
+    },
+  ]),
+  ...signs('and-or', [{ line: /^The token '(?:&&|\|\|)' is not a valid statement separator/, shell: 'pwsh' }]),
+  // The sentence is translated and wrapped, but the category is neither.
+  ...signs('policy', [
+    { line: /\.ps1 cannot be loaded|^\s+\+ CategoryInfo\s+: SecurityError: .*PSSecurityException/, shell: 'pwsh' },
+  ]),
   ...signs('syntax', [
     {
       line: /^\S*bash: -c: line \d+: (?:syntax error|unexpected EOF|conditional binary)/,
@@ -153,5 +185,23 @@ export const SIGNS: readonly Sign[] = [
     { line: /^(?:> )?Unknown command-line option '(.+)'/, needs: /\bgradlew?\b/ },
     { line: /^error TS5023: Unknown compiler option '(.+)'/, needs: /\btsc\b/ },
     { line: /^Switch: (-\S+)/, needs: /\bdotnet\s+(test|build)\b/ },
+  ]),
+  // The word is the setting that moves the cache.
+  ...signs('cache', [
+    { ...deniedIn(/^failed to initialize build cache|[\\/]go-build[\\/]/, 'GOCACHE'), looksLikeTest: true },
+    deniedIn(/[\\/]go[\\/]pkg[\\/]|^go: could not create module cache/, 'GOPATH'),
+    { line: /^\W*Could not initialize native services/, word: 'GRADLE_USER_HOME', needs: /\bgradlew?\b/ },
+    deniedIn(/[\\/]\.gradle[\\/](?:wrapper|caches|daemon|native)/, 'GRADLE_USER_HOME'),
+    { line: /\[ERROR\] Could not create local repository at /, word: '-Dmaven.repo.local' },
+    deniedIn(/[\\/]\.m2[\\/]/, '-Dmaven.repo.local'),
+    deniedIn(/[\\/]\.cargo[\\/](?:registry|git|\.package-cache)/, 'CARGO_HOME'),
+    {
+      line: /^(?:error: | +)failed to (?:create|open) .*[\\/]\.cargo[\\/](?:registry|git|\.package-cache)/,
+      word: 'CARGO_HOME',
+    },
+    { line: /^npm (?:error|ERR!) path .*[\\/](?:_cacache|_npx)\b/, word: 'npm_config_cache', needs: /\bnp[mx]\b/ },
+    deniedIn(/[\\/]\.nuget[\\/]/, 'NUGET_PACKAGES'),
+    deniedIn(/[\\/]\.dotnet\b/, 'DOTNET_CLI_HOME'),
+    deniedIn(/(?<!node_modules)\/\.cache\//, 'XDG_CACHE_HOME'),
   ]),
 ]

@@ -84,15 +84,19 @@ function withReport({ run, tests, startFault, expectsFailure }: Observation): Ch
   }
 }
 
+const passedAny = (run: CheckRun | undefined): boolean => (run?.tests?.passed ?? 0) > 0
+
 function faultIn(state: State, gate: Gate | undefined, run: CheckRun, seen: Observation): CheckFault | undefined {
   if (run.outcome === 'interrupted' || run.timedOut || (seen.expectsFailure && run.outcome === 'passed'))
     return undefined
   const baseline = gate && state.baseline?.get(run.command)
   if (stopsAtKnownFailures(state, run, seen) && (!gate || baseline?.fault?.kind === 'stops'))
     return { kind: 'stops', cause: STOPS }
-  // Where it worked before, it is the change that has broken it.
-  if (ranTests(run) || ranTests(baseline)) return undefined
   const { startFault } = seen
+  // A runner reports each file that the sandbox kept it from starting as a failed test.
+  const hasWorked = startFault?.kind === 'pipes' ? passedAny : ranTests
+  // Where it worked before, it is the change that has broken it.
+  if (hasWorked(run) || hasWorked(baseline)) return undefined
   if (!startFault) return lackOfTests(gate, run, seen)
   if (baseline?.outcome === 'passed' || isYetToBeWritten(state, gate, startFault)) return undefined
   return { kind: 'start', cause: `cannot start. ${startFault.cause}`, corrected: seen.correct(startFault) }

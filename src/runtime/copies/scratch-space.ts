@@ -1,14 +1,20 @@
 // The folders that a driver hands to agents. They must be where both the file tools and sandboxed commands can write,
-// and only trying tells: bubblewrap gives each command an empty /tmp, and Landlock opens no TMPDIR but /tmp.
+// and only trying tells: bubblewrap gives each command an empty /tmp, Landlock opens no TMPDIR but /tmp, and
+// Windows' sandbox gives each session a temporary folder of its own.
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Host } from '../../host/host.ts'
+import { quotedFor } from '../../host/shell.ts'
 import type { Agent } from '../../host/types.ts'
 import { relativeWithin } from '../../workspace/paths.ts'
 import { CANDIDATES, ScratchPlaces } from '../../workspace/scratch-places.ts'
 import type { Tree } from '../../workspace/tree.ts'
 
 const PROBE_MS = 20_000
+const ELSEWHERE = {
+  bash: 'cp -a . /tmp/copy && cd /tmp/copy && <command>',
+  pwsh: '$copy = Join-Path ([IO.Path]::GetTempPath()) (New-Guid); Copy-Item . $copy -Recurse; cd $copy; <command>',
+}
 
 export class ScratchSpace {
   private readonly host: Host
@@ -68,7 +74,7 @@ export class ScratchSpace {
   get caveat(): string | false {
     return (
       this.place === this.places.inWorkspace &&
-      'Jest finds no tests under a folder named .git, as this is: run it as cp -a . /tmp/copy && cd /tmp/copy && <command>, in one call.'
+      `Jest finds no tests under a folder named .git, as this is: run it as ${ELSEWHERE[this.host.shell]}, in one call.`
     )
   }
 
@@ -100,7 +106,7 @@ export class ScratchSpace {
 
   private async keepsWrites(lead: Agent, place: string): Promise<boolean> {
     const file = join(this.places.open(place), 'probe')
-    const command = `echo kept > '${file.replaceAll("'", this.host.shell === 'pwsh' ? "''" : String.raw`'\''`)}'`
+    const command = `echo kept > ${quotedFor(this.host.shell, file)}`
     await this.host.runCommand(lead, { command, workdir: this.root, timeoutMs: PROBE_MS, signal: this.stopping.signal })
     const isKept = existsSync(file)
     rmSync(file, { force: true })

@@ -39,7 +39,7 @@ const NO_VARIABLES = new Map<string, string>()
 const MOVES = /\b(cd|pushd|popd|chdir|sl|\w+-location)\b/i
 
 /** A path as an agent wrote it, resolved as the host will. Our own actions name paths from the workspace. */
-export function resolveFor(agent: Agent, written: string, cwd = agent.session.header.cwd ?? ''): string {
+export function resolveFrom(cwd: string, written: string): string {
   const path = process.platform === 'win32' ? nativeSpelling(written) : written
   // ".." climbs from the real folder, which matters when the workspace is reached by a symlink.
   return realPath(resolve(path.includes('..') ? realPath(cwd) : cwd, path))
@@ -53,8 +53,8 @@ export const commandNeed = (words: string[]): Asked => ({
 })
 
 /** The programs that a requested command runs, read as the guard will read them. */
-export function commandNeeds(agent: Agent, text: string): Asked[] {
-  const { commands } = analyze('bash', text, { cwd: resolveFor(agent, '.'), variables: NO_VARIABLES })
+export function commandNeeds(root: string, text: string): Asked[] {
+  const { commands } = analyze('bash', text, { cwd: root, variables: NO_VARIABLES })
   return (commands.length > 0 ? commands : [text.split(/\s+/)]).map(commandNeed)
 }
 
@@ -98,7 +98,7 @@ export class CallReader {
   }
 
   private resolve(agent: Agent, written: string): string {
-    return resolveFor(agent, written, this.host.workingFolder(agent))
+    return resolveFrom(this.host.folders.working(agent.session) ?? '', written)
   }
 
   private ofShell(agent: Agent, callKind: Extract<CallKind, { kind: 'shell' }>): CallEffects {
@@ -121,7 +121,7 @@ export class CallReader {
 
   /** The real folder in which a command starts. That of the workspace is looked up once, as the campaign's is. */
   private startOf(agent: Agent, workdir: string | undefined): string {
-    if (workdir || this.host.workingFolder(agent) !== agent.session.header.cwd)
+    if (workdir || this.host.folders.working(agent.session) !== agent.session.header.cwd)
       return this.resolve(agent, workdir || '.')
     const real = this.workspaces.get(agent) ?? this.resolve(agent, '.')
     this.workspaces.set(agent, real)

@@ -63,7 +63,7 @@ const changesAnything = ({ opaque, spawns, tree, repositories, writes }: CallEff
 /** Whether the call may change this campaign's workspace, as far as can be told without its state. */
 function wouldChange(campaign: Campaign, agent: Agent, effects: CallEffects): boolean {
   if (effects.writes.length > 0) return effects.writes.some(({ path }) => targetOf(campaign, path).zone !== 'outside')
-  const isHere = campaign.root === agent.session.header.cwd || !campaign.driver
+  const isHere = campaign.root === campaign.hostContext.host.folders.workspace(agent.session) || !campaign.driver
   return isHere && changesAnything(effects)
 }
 

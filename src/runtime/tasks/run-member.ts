@@ -23,10 +23,15 @@ export async function runMember(context: TaskContext, id: string): Promise<void>
 
   const isOnDuty = (): boolean => memberOf(state(), id).duty === 'on'
   const label = milestone === null ? role : `${role} ${milestone}`
+  const workspace = context.tree.root
+  host.folders.assign(id, workspace)
   const ending = isOnDuty()
-    ? await host.members.run({ lead, id, label, text, revive, model, signal })
+    ? await host.members.run({ lead, id, workspace, label, text, revive, model, signal })
     : { reason: 'It was dismissed before it began.', lost: !revive }
-  if (isOnDuty() && !mustWait(state(), memberOf(state(), id))) await outwaitShutdown(context)
+  if (isOnDuty() && !mustWait(state(), memberOf(state(), id))) {
+    if (!ending.fault) host.requireUnarchived(lead)
+    await outwaitShutdown(context)
+  }
   context.record((latest) => memberStops(latest, id, { ...ending, reason: redact(ending.reason) }))
 }
 

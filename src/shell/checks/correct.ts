@@ -73,6 +73,8 @@ function mended(spot: Spot, { kind, word }: StartFault): Edit | undefined {
   switch (kind) {
     case 'program':
       return program === word ? replacing(spot, word, programFor(spot, word)) : undefined
+    case 'policy':
+      return /^(np[mx]|pnpm|yarn)$/.test(program) ? replacing(spot, program, `${program}.cmd`) : undefined
     case 'permission':
       return program === word ? replacing(spot, word, interpreted(spot.folder, word)) : undefined
     case 'script': {
