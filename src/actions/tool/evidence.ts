@@ -7,6 +7,7 @@ import { namedMilestone } from '../../engine/milestones/naming.ts'
 import { verifiersOf } from '../../engine/milestones/verifiers.ts'
 import { gateOf } from '../../engine/state.ts'
 import { offDuty, seesClaims } from '../../engine/team/actors.ts'
+import { copyCaveats } from '../../engine/views/copy-caveats.ts'
 import { evidenceText, NO_CAMPAIGN_TEXT, reportText } from '../../engine/views/report.ts'
 import { changedSinceAudit, withoutPeers } from '../../runtime/measure.ts'
 import { worksiteOf } from '../../runtime/tasks/worksite.ts'
@@ -90,6 +91,7 @@ export const isolation = action({
     return lines(
       `${copy.path} holds ${holds}. Run and change anything there; nothing in it counts as work, and your next copy replaces it.`,
       leftOutText(copy.leftOut),
+      copyCaveats(scan.files.keys()),
       scratch.caveat,
     )
   },

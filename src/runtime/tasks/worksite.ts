@@ -5,6 +5,7 @@ import type { Measurement } from '../../engine/events.ts'
 import type { Ticket } from '../../engine/milestones/attempts.ts'
 import { trackOf } from '../../engine/milestones/track.ts'
 import type { Gate, Member, Milestone, State } from '../../engine/state.ts'
+import { copyCaveats } from '../../engine/views/copy-caveats.ts'
 import { besideThePlan, ownersEditsIn } from '../../engine/views/patches.ts'
 import { leftOutText } from '../../workspace/scratch.ts'
 import type { Scan, Tree } from '../../workspace/tree.ts'
@@ -66,5 +67,11 @@ function candidateBrief({ tree, scratch }: TaskContext, candidate: Milestone, { 
     kind === 'author'
       ? `You are one of several candidates, with one attempt. Your copy of the project: ${copy}\nRead and write there, by absolute path, and give it as the workdir of each command. Only your files count. Of those that survive, the smallest change wins, or the highest "score: <number>" if the check prints one.`
       : `This is one of several candidates, and a failure puts it out. The workspace does not hold its change; read it in ${copy}`
-  return paragraphs(quoted('Approach', candidate.spec.route), rules, leftOutText(leftOut), scratch.caveat)
+  return paragraphs(
+    quoted('Approach', candidate.spec.route),
+    rules,
+    leftOutText(leftOut),
+    copyCaveats(tree.snapshot.files.keys()),
+    scratch.caveat,
+  )
 }
