@@ -1,6 +1,6 @@
 // Masks secrets in text before it is stored or shown. It reads the environment, so the engine may not import it.
+import { MASK, maskFields } from './secret-fields.ts'
 
-const MASK = '[redacted]'
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)/i
 const MIN_SECRET_LENGTH = 8
 
@@ -51,7 +51,7 @@ export function redact(text: string): string {
 /** For commands and their output, where what follows a label such as `--password` is the secret itself. */
 export function redactOutput(text: string): string {
   if (!LABEL_SIGN.test(text)) return redact(text)
-  return LABELLED_SECRETS.reduce((safe, labelled) => safe.replace(labelled, `$1${MASK}`), redact(text))
+  return LABELLED_SECRETS.reduce((safe, labelled) => safe.replace(labelled, `$1${MASK}`), maskFields(redact(text)))
 }
 
 /** The same for a command's words, of which an option labels the next. */

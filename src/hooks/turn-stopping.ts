@@ -1,6 +1,4 @@
 // `agent/turn-stopping`: nobody walks away from work that only they can move.
-import { phaseOf } from '../engine/campaign/phases.ts'
-import { decisionLine } from '../engine/decisions/kinds.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
 import { leadReminder } from '../engine/team/lead.ts'
 import { memberPauses } from '../engine/team/members.ts'
@@ -8,11 +6,18 @@ import { closingCall } from '../engine/team/roles.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { failureOf } from '../runtime/outcome.ts'
 import { confirmOffer } from '../runtime/submission.ts'
 
 export function installTurnStopping(campaigns: Campaigns): void {
   const { host } = campaigns.hostContext
   const sentBackInTurn = new WeakMap<Agent, number>()
+
+  const failRun = (campaign: Campaign): void => {
+    const failure = failureOf(campaign)
+    // A failed turn makes the headless profile print the cause and exit 1.
+    if (failure !== undefined) throw new Error(failure)
+  }
 
   const gateMember = async (campaign: Campaign, agent: Agent, member: Member): Promise<void> => {
     if (!campaign.driver || campaign.journal.damage) return
@@ -38,9 +43,7 @@ export function installTurnStopping(campaigns: Campaigns): void {
     // With a report in its inbox the lead takes another step, and then comes back here.
     if (host.hasNextStep(agent)) return
     await campaign.flush()
-    const problem = unfinished(campaign)
-    // A failed turn is the only way to make the headless profile exit non-zero.
-    if (problem !== undefined) throw new Error(problem)
+    failRun(campaign)
   }
 
   host.on('agent/turn-stopping', async ({ agent, turn, signal }) => {
@@ -49,10 +52,23 @@ export function installTurnStopping(campaigns: Campaigns): void {
     const actor = campaign.state && campaign.actorOf(agent, campaign.state)
     if (actor?.kind === 'member') return gateMember(campaign, agent, actor.member)
     if (actor?.kind === 'lead') return gateLead(campaign, agent, turn, signal)
-    // Otherwise a second unattended run would look like a success.
-    const refusal = campaign.turnedAway.get(agent)
-    if (refusal && host.isHeadless) throw refusal
+    if (host.isHeadless && host.isRoot(agent)) failRun(campaign)
   })
+
+  // It must outlast the plugin, which is unloaded before the process exits.
+  host.afterBoot(() => host.isHeadless && process.once('exit', (code) => correctExit(campaigns, code)))
+}
+
+/** Not every run ends by a turn that stops: the host exits 0 on SIGTERM, and after an empty turn that follows a failed one. */
+function correctExit(campaigns: Campaigns, code: number): void {
+  if (code !== 0) return
+  for (const campaign of campaigns.all) {
+    if (campaign.involvement && !campaign.departure) campaign.journal.refresh()
+    const failure = failureOf(campaign)
+    if (failure === undefined) continue
+    process.exitCode = 1
+    process.stderr.write(`${failure}\n`)
+  }
 }
 
 const hasHelpers = ({ runningHelpers, helpers, lead }: State): boolean =>
@@ -69,13 +85,4 @@ async function hold(campaign: Campaign, agent: Agent, signal: AbortSignal): Prom
   }
   // A member that settled after the lead's last turn would open an empty one, and with it a zero exit code.
   await campaign.release()
-}
-
-function unfinished({ state, journal, haltReason }: Campaign): string | undefined {
-  if (journal.damage) return journal.damage.message
-  if (!state) return 'The Teamwork campaign was ended by its owner.'
-  if (phaseOf(state) === 'complete') return undefined
-  const waiting = [...state.decisions.values()].map((each) => `Decision ${each.id}: ${decisionLine(state, each)}`)
-  const why = [state.ended?.reason, haltReason?.message, ...waiting].filter(Boolean)
-  return [`The Teamwork campaign is not complete (${phaseOf(state)}).`, ...why].join(' ')
 }

@@ -2,6 +2,7 @@
 // through here, so that the driver and the views hear of them.
 import { EventEmitter, once } from 'node:events'
 import { STATE_FOLDER } from '../base/paths.ts'
+import { departure, goneFrom, type Place } from '../base/place.ts'
 import { messageOf, noCampaign, Refusal } from '../base/refusal.ts'
 import { isRecord } from '../base/validation.ts'
 import type { Event } from '../engine/events.ts'
@@ -14,6 +15,7 @@ import type { Agent } from '../host/types.ts'
 import { StateFolder } from '../store/folder.ts'
 import { Journal } from '../store/journal/journal.ts'
 import { runsElsewhere } from '../store/liveness.ts'
+import { makePrivate } from '../store/private.ts'
 import { pruneSaved } from '../store/prune.ts'
 import { SavedFolder } from '../store/saved-content.ts'
 import { updateViews } from '../store/views.ts'
@@ -23,13 +25,21 @@ import { Settled } from '../workspace/settled.ts'
 import { Tree } from '../workspace/tree.ts'
 import { Driver, type DrivenCampaign } from './driver.ts'
 import type { HostContext } from './host-context.ts'
+import { mendLoss } from './mend.ts'
 import { finishMoves } from './patches/move.ts'
 import { requireNoOtherDriver, requireSnapshot, type Records, type Rule, type Workspace } from './records.ts'
 
 /** The call trail grows with every call and barely shows in the views, so it can wait longer. */
 const FLUSH_DELAY_MS = { usual: 200, trail: 1_000 }
 
+const RETRY_MS = 500
+
 const isTrail = ({ type }: Event): boolean => type === 'tool-used' || type === 'tokens-used' || type === 'files-changed'
+
+function releaseFor(fault: string | undefined): Event[] {
+  const paused: Event[] = fault === undefined ? [] : [{ type: 'campaign-paused', by: 'engine', reason: fault }]
+  return [...paused, { type: 'driver-released' }]
+}
 
 export class Campaign implements Records, DrivenCampaign {
   readonly root: string
@@ -39,8 +49,13 @@ export class Campaign implements Records, DrivenCampaign {
   driver: Driver | undefined
   /** When a tool hook last looked for the journal. */
   lookedAt = 0
-  /** A session that asked for a campaign and could not have one, for a reason that only a person can remove. */
-  readonly turnedAway = new WeakMap<Agent, Refusal>()
+  /** Set once this host has driven it or a chat has tried to move it, with the refusal if that was turned away. */
+  involvement: { refusal?: Refusal; wantsNew?: boolean } | undefined
+  /** Set for good once its folder has left its path. It then reads and records nothing, and only refuses. */
+  departure: Refusal | undefined
+  /** The folder that is being driven. */
+  private place: Place | undefined
+  private retry: NodeJS.Timeout | undefined
   /** Kept here too, since a full disk cannot record it. */
   private fault: string | undefined
   private rules: IgnoreRules | undefined
@@ -49,13 +64,16 @@ export class Campaign implements Records, DrivenCampaign {
   private flushing = Promise.resolve()
   private pruning: Promise<unknown> | undefined
   private moving: Promise<void> | undefined
-  private releasing = Promise.resolve()
+  private mending: Promise<boolean> | undefined
+  private releasing: Promise<void>
 
-  constructor(root: string, hostContext: HostContext) {
+  /** `vacated` is when the last driver at this path has stopped. */
+  constructor(root: string, hostContext: HostContext, vacated = Promise.resolve()) {
+    this.releasing = vacated
     this.root = root
     this.hostContext = hostContext
     this.folder = new StateFolder(root)
-    this.journal = new Journal(this.folder.journalPath, hostContext.identity.id)
+    this.journal = new Journal(this.folder.journalPath, hostContext.identity.id, () => this.place !== undefined)
   }
 
   get state(): State | undefined {
@@ -79,6 +97,7 @@ export class Campaign implements Records, DrivenCampaign {
   get haltReason(): Refusal | undefined {
     const { state } = this
     if (!state || state.ended) return undefined
+    if (this.departure) return this.departure
     const paused = state.pause?.reason ?? this.fault
     if (paused !== undefined) return new Refusal('PAUSED', `The campaign is paused: ${paused}`, howToResume(state))
     return state.approved && !this.driver
@@ -87,32 +106,70 @@ export class Campaign implements Records, DrivenCampaign {
   }
 
   refresh(): void {
-    if (!this.journal.refresh()) return
+    // A move shows in the journal's stat too, so a write pays for no second one.
+    if (this.departure || !this.journal.isStale || this.leaveIfMoved()) return
+    this.journal.refresh()
     if (this.journal.damage && this.driver) this.recover(this.driver)
     this.announce()
-    this.finishMoves().catch((error: unknown) => this.hostContext.host.warn(error))
+    if (this.state && isUnderWay(this.state))
+      this.catchUp().catch((error: unknown) => this.hostContext.host.warn(error))
   }
 
-  /** Files that a kill left half moved. A driver sees to its own. */
-  async finishMoves(): Promise<void> {
+  /**
+   * Before an order, sees to what happened while no host drove: lines that the journal has lost, and files that a kill
+   * left half moved. A journal that is gone altogether may have been deleted to start anew, so it needs `mayBeGone`.
+   */
+  async catchUp({ mayBeGone = false } = {}): Promise<void> {
+    if (this.driver || this.departure) return
+    await this.releasing
+    if (this.driver || (!mayBeGone && !this.journal.progress)) return
+    this.mending ??= mendLoss(this.journal, this.folder).finally(() => (this.mending = undefined))
+    if (await this.mending) this.announce()
     const { state } = this
     if (state && isUnderWay(state) && !this.journal.damage && !this.driver && !runsElsewhere(state.driver))
-      this.moving ??= finishMoves(this, this.workspace()).finally(() => (this.moving = undefined))
+      this.moving ??= this.finishMoves().finally(() => (this.moving = undefined))
     await this.moving
   }
 
+  private async finishMoves(): Promise<void> {
+    try {
+      await finishMoves(this, this.workspace())
+    } catch (error) {
+      // Ending the campaign must still work, and a driver tries again.
+      this.hostContext.host.warn(error)
+    }
+  }
+
+  leaveIfMoved(): boolean {
+    const { driver, state } = this
+    if (!driver || this.place?.isIntact !== false) return this.departure !== undefined
+    this.departure = departure(this.root)
+    this.signOff(state?.ended ? undefined : goneFrom(this.root))
+    void this.release()
+    driver.reportHalt(this.departure)
+    return true
+  }
+
+  /** Records the release where the journal's path cannot be used. The spare has it too, which is what doctor asks. */
+  private signOff(fault: string | undefined): void {
+    try {
+      this.journal.signOff(releaseFor(fault))
+    } catch (error) {
+      this.hostContext.host.warn(error)
+    }
+  }
+
   /** Puts the spare in the records' place, and pauses: whatever destroyed them may have done more. */
-  private recover({ spare }: Driver): void {
+  private recover(driver: Driver): void {
     try {
       this.folder.prepare()
       this.journal.restore()
-      this.folder.restoreEvidence(spare)
+      this.folder.restoreEvidence(driver.spare)
       const reason = `${STATE_FOLDER}/ was damaged or deleted while it ran, and has been put back whole. Check what else was lost.`
       this.journal.commit(() => [{ type: 'campaign-paused', by: 'engine', reason }])
       this.flushSoon()
     } catch (error) {
-      this.hostContext.host.warn(error)
-      void this.release()
+      driver.fail(error)
     }
   }
 
@@ -127,6 +184,7 @@ export class Campaign implements Records, DrivenCampaign {
 
   workspace(): Workspace {
     if (this.driver) return this.driver
+    if (this.departure) throw this.departure
     const state = this.current()
     requireNoOtherDriver(state)
     const saved = requireSnapshot(state, this.hostContext.host.savedContentFolder(state.id))
@@ -153,14 +211,20 @@ export class Campaign implements Records, DrivenCampaign {
   /** Commits events that cannot give the scheduler anything to do, and so keeps it off the path of a write. */
   note(rule: Rule): Event[] {
     try {
-      const events = this.journal.commit(rule, () => this.refresh())
+      const events = this.journal.commit(rule, () => this.refreshInPlace())
       if (events.length > 0) this.flushSoon(events.every(isTrail) ? FLUSH_DELAY_MS.trail : FLUSH_DELAY_MS.usual)
+      if (this.driver && this.journal.spareFault !== undefined) throw this.journal.spareFault
       return events
     } catch (error) {
       // Work that cannot be recorded must not go on.
       if (isRecord(error) && error.syscall !== undefined) this.driver?.fail(error)
       throw error
     }
+  }
+
+  private refreshInPlace(): void {
+    this.refresh()
+    if (this.departure) throw this.departure
   }
 
   /** Resolves at the next change of state or driver. */
@@ -176,10 +240,22 @@ export class Campaign implements Records, DrivenCampaign {
   /** Begins carrying out the campaign, once the journal names this host as its driver. */
   drive(): void {
     this.fault = undefined
-    this.driver = new Driver(this, this.current())
-    this.journal.keepSpare(this.driver.spare.journalPath)
-    new SavedFolder(this.driver.tree.savedFolder).markDrivenIn(this.folder)
-    this.pruning = pruneSaved().catch((error: unknown) => this.hostContext.host.warn(error))
+    this.involvement = {}
+    clearTimeout(this.retry)
+    this.retry = undefined
+    try {
+      this.driver = new Driver(this, this.current())
+      const { tree, spare } = this.driver
+      this.place = this.folder.place = tree.place
+      tree.place.hold()
+      this.journal.keepSpare(spare.journalPath)
+      new SavedFolder(tree.savedFolder).markDrivenIn(this.folder)
+      const closed = [makePrivate(this.folder.path), makePrivate(tree.savedFolder, 1), makePrivate(spare.path)]
+      this.pruning = Promise.all([pruneSaved(), ...closed]).catch((error: unknown) => this.hostContext.host.warn(error))
+    } catch (error) {
+      void this.stepDown(error)
+      throw error
+    }
     this.hostContext.driversChanged()
     this.flushSoon()
     this.announce()
@@ -187,27 +263,45 @@ export class Campaign implements Records, DrivenCampaign {
 
   /** Stops driving: checks are cut off, members are stopped, and their edits stay where they are. */
   release(fault?: unknown): Promise<void> {
-    const { driver } = this
-    if (!driver) return this.releasing
+    if (this.driver && !this.departure) this.leaveIfMoved()
+    return this.driver ? this.stepDown(fault) : this.releasing
+  }
+
+  private stepDown(fault: unknown): Promise<void> {
+    const { driver, place } = this
     this.driver = undefined
-    const { identity, host } = this.hostContext
     this.fault = fault === undefined ? undefined : `Teamwork failed (${messageOf(fault)}). Fix that first.`
-    const paused: Event[] =
-      this.fault === undefined ? [] : [{ type: 'campaign-paused', by: 'engine', reason: this.fault }]
     this.hostContext.driversChanged()
-    const stopped = driver.stop()
-    try {
-      if (this.state?.driver?.id === identity.id && !this.journal.damage)
-        this.note(() => [...paused, { type: 'driver-released' }])
-    } catch (error) {
-      host.warn(error)
-    }
+    const stopped = driver?.stop()
+    this.recordRelease()
+    this.place = undefined
     this.releasing = Promise.all([stopped, this.flush(), this.pruning]).then(() => {
       this.rules = undefined
       this.journal.close()
+      place?.letGo()
+      if (!this.departure) this.folder.place = undefined
       this.announce()
     })
     return this.releasing
+  }
+
+  /** Until this is on record, other processes take this host for the driver. So it is tried again while a disk is full. */
+  private recordRelease(): void {
+    const { fault, hostContext } = this
+    const isOurs = (state: State | undefined): boolean => state?.driver?.id === hostContext.identity.id
+    if (this.departure || !isOurs(this.state)) return
+    if (this.journal.damage && this.place) {
+      this.signOff(fault)
+      this.place = undefined
+      return this.journal.verify()
+    }
+    try {
+      this.note((state) => (isOurs(state) ? releaseFor(fault) : []))
+      this.fault = undefined
+    } catch (error) {
+      if (!this.retry) hostContext.host.warn(error)
+      this.retry = setTimeout(() => this.recordRelease(), RETRY_MS).unref()
+    }
   }
 
   /** Brings the journal onto the disk, and the fold cache and views up to date. Nothing waits on those, so a failure only warns. */
@@ -217,6 +311,8 @@ export class Campaign implements Records, DrivenCampaign {
     this.flushing = this.flushing
       .then(async () => {
         await this.journal.syncToDisk()
+        this.refresh()
+        if (this.departure) return
         this.journal.saveFoldCache()
         if (this.state && !this.journal.damage) await this.folder.locked(() => this.updateViews())
       })
@@ -226,7 +322,7 @@ export class Campaign implements Records, DrivenCampaign {
 
   private updateViews(): void {
     this.refresh()
-    if (!this.state || this.journal.damage) return
+    if (!this.state || this.journal.damage || this.departure) return
     this.folder.prepare()
     updateViews(this.folder, this.state, this.health)
   }

@@ -1,5 +1,6 @@
 // One `Campaign` for each folder that an agent of this host works in, whether or not a campaign exists there.
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { Refusal } from '../base/refusal.ts'
 import { RESUME } from '../engine/views/progress.ts'
@@ -19,6 +20,8 @@ export class Campaigns {
   private readonly byRoot = new Map<string, Campaign>()
   private readonly listeners: { attach(): () => void; detach?: () => void }[] = []
   private driven: Campaign[] = []
+  /** Those whose folder has left its path, newest first, by each path that led there. */
+  private readonly departed = new Map<string, Campaign[]>()
 
   constructor(host: Host, rawConfig: unknown) {
     const { config, problem } = readConfig(rawConfig)
@@ -43,18 +46,43 @@ export class Campaigns {
 
   /** The campaign in this session's folder, as last read. */
   at(session: Session): Campaign | undefined {
-    return this.inFolder(this.hostContext.host.folders.workspace(session))
+    const cwd = this.hostContext.host.folders.workspace(session)
+    return (this.departed.size > 0 ? this.leftBehind(session.id, cwd) : undefined) ?? this.inFolder(cwd)
+  }
+
+  /** A campaign's own agents stay under it, and so write nothing at its path, until a campaign is there again. */
+  private leftBehind(id: string, cwd = ''): Campaign | undefined {
+    const agent = this.hostContext.host.agent(id)
+    const former = this.departed
+      .get(cwd)
+      ?.find((campaign) => agent && campaign.state && campaign.actorOf(agent, campaign.state).kind !== 'bystander')
+    if (!former || !agent) return undefined
+    const present = this.inFolder(cwd)
+    if (!present || !existsSync(present.folder.journalPath)) return former
+    present.refresh()
+    const isBack = present.state?.id === former.state?.id
+    // Whatever becomes of the journal from here on, it is no longer the move's doing.
+    if (isBack && present.driver)
+      this.departed.set(cwd, this.departed.get(cwd)?.filter((each) => each !== former) ?? [])
+    return isBack || this.hostContext.host.isRoot(agent) ? undefined : former
+  }
+
+  /** Every campaign that an agent of this host has come near, one for each folder. */
+  get all(): Campaign[] {
+    return [...this.byRoot.values()]
   }
 
   inFolder(cwd: string | undefined): Campaign | undefined {
     if (cwd === undefined) return undefined
-    let campaign = this.byFolder.get(cwd)
-    if (!campaign) {
-      const root = realPath(cwd)
-      campaign = this.byRoot.get(root) ?? new Campaign(root, this.hostContext)
-      this.byRoot.set(root, campaign)
-      this.byFolder.set(cwd, campaign)
-    }
+    const known = this.byFolder.get(cwd)
+    if (known && !known.departure) return known
+    const root = realPath(cwd)
+    const last = this.byRoot.get(root)
+    const campaign = last && !last.departure ? last : new Campaign(root, this.hostContext, (last ?? known)?.release())
+    // The run is still answerable for it.
+    if (known?.haltReason) campaign.involvement ??= { refusal: known.haltReason }
+    this.byRoot.set(root, campaign)
+    this.byFolder.set(cwd, campaign)
     return campaign
   }
 
@@ -93,7 +121,10 @@ export class Campaigns {
   }
 
   private rewire(): void {
-    this.driven = [...this.byRoot.values()].filter(({ driver }) => driver)
+    for (const [cwd, campaign] of this.byFolder)
+      if (campaign.departure && this.driven.includes(campaign))
+        this.departed.set(cwd, [campaign, ...(this.departed.get(cwd) ?? [])])
+    this.driven = this.all.filter(({ driver }) => driver)
     for (const listener of this.listeners) {
       if (this.driven.length > 0) listener.detach ??= listener.attach()
       else {
@@ -110,6 +141,6 @@ export class Campaigns {
       // After a reload the lead would go on waiting for a report.
       if (lead) host.leaveNote(lead, `The Teamwork plugin was stopped, and the campaign with it. ${RESUME}`)
     }
-    await Promise.all([...this.byRoot.values()].map((campaign) => campaign.release()))
+    await Promise.all(this.all.map((campaign) => campaign.release()))
   }
 }

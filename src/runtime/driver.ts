@@ -1,5 +1,6 @@
 // Keeps the work under way equal to what the scheduler lists. It decides nothing itself.
-import { Refusal } from '../base/refusal.ts'
+import { existsSync } from 'node:fs'
+import { asRefusal, type Refusal } from '../base/refusal.ts'
 import { paragraphs } from '../base/text.ts'
 import { next, type Task } from '../engine/scheduler.ts'
 import type { State } from '../engine/state.ts'
@@ -10,6 +11,7 @@ import type { Readings } from '../host/readings.ts'
 import { StateFolder } from '../store/folder.ts'
 import { followJournal } from '../store/journal/follow.ts'
 import { Tree } from '../workspace/tree.ts'
+import { bringNotesAlong } from './authorship/notes.ts'
 import { Sweeper } from './authorship/sweeper.ts'
 import { CopyKeeper } from './copies/keeper.ts'
 import { retireCopies } from './copies/retire.ts'
@@ -27,6 +29,10 @@ import type { TaskContext } from './tasks/context.ts'
 import { performTask } from './tasks/perform.ts'
 import { Watchdog } from './watchdog.ts'
 
+const LOOK_MS = 250
+/** A workspace that is being deleted may lose its journal first, and putting that back would keep the folder there. */
+const DELETION_MS = 2_000
+
 /** What a driver needs of the campaign that owns it. */
 export interface DrivenCampaign extends LiveRecords {
   readonly root: string
@@ -34,6 +40,8 @@ export interface DrivenCampaign extends LiveRecords {
   readonly journal: { readonly damage: Refusal | undefined }
   readonly health: Health
   refresh(): void
+  /** Stops the campaign if its folder is no longer at its path, and says whether it has. */
+  leaveIfMoved(): boolean
   announce(): void
   flush(): Promise<void>
   release(fault?: unknown): Promise<void>
@@ -61,6 +69,8 @@ export class Driver {
   private readonly unfinished = new Set<Promise<void>>()
   private readonly unwatch: Promise<(() => Promise<void>) | void>
   private readonly illegalMovesBefore: number
+  private readonly looking: NodeJS.Timeout
+  private missingSince: number | undefined
   private isFollowing = false
   private guided = false
   private poked = false
@@ -71,15 +81,17 @@ export class Driver {
     this.campaign = campaign
     this.opened = { id, lead, foldCase }
     this.tree = new Tree(campaign.root, campaign.hostContext.host.savedContentFolder(id), foldCase)
+    this.spare = new StateFolder(this.tree.savedFolder, 'state')
+    this.spare.prepare()
+    bringNotesAlong(this.tree)
     this.scratch = new ScratchSpace(campaign.hostContext.host, this.tree)
     this.copies = new CopyKeeper(campaign, this.tree, this.scratch)
     this.sweeper = new Sweeper(campaign, this.tree, this.sharedFiles, this.traffic)
     this.watchdog = new Watchdog(campaign, this.traffic)
     this.orphansEnded = killedHost && endOrphans(campaign.root, killedHost)
     this.readings = campaign.hostContext.host.followReadings(lead)
-    this.spare = new StateFolder(this.tree.savedFolder, 'state')
-    this.spare.prepare()
-    this.unwatch = followJournal(campaign.folder, () => campaign.refresh()).catch((error: unknown) =>
+    this.looking = setInterval(() => this.look(), LOOK_MS).unref()
+    this.unwatch = followJournal(campaign.folder, () => this.look()).catch((error: unknown) =>
       campaign.hostContext.host.warn(error),
     )
   }
@@ -111,6 +123,7 @@ export class Driver {
 
   async stop(): Promise<void> {
     this.stopped = true
+    clearInterval(this.looking)
     this.watchdog.stop()
     this.readings.stop()
     const { state } = this.campaign
@@ -124,6 +137,14 @@ export class Driver {
     await this.scratch.close()
     await this.sweeper.close().catch((error: unknown) => host.warn(error))
     if (ended) await this.clearUp(ended).catch((error: unknown) => host.warn(error))
+  }
+
+  private look(): void {
+    const { campaign } = this
+    if (this.stopped || campaign.leaveIfMoved()) return
+    const now = performance.now()
+    this.missingSince = existsSync(campaign.folder.journalPath) ? undefined : (this.missingSince ?? now)
+    if (this.missingSince === undefined || now - this.missingSince > DELETION_MS) campaign.refresh()
   }
 
   private async clearUp(ended: State): Promise<void> {
@@ -192,6 +213,7 @@ export class Driver {
     const lead = host.agent(this.opened.lead)
     if (!lead) return
     await this.orphansEnded
+    this.tree.place.require()
     const context: TaskContext = {
       host,
       lead,
@@ -232,12 +254,16 @@ export class Driver {
   /** Pauses the campaign and tells the lead, who would otherwise wait for a report that never comes. */
   fail(error: unknown): void {
     const { campaign } = this
-    if (this.stopped) return
-    const { host } = campaign.hostContext
-    host.warn(error)
+    // In a folder that has gone, anything may have been the first to fail.
+    if (this.stopped || campaign.leaveIfMoved()) return
+    campaign.hostContext.host.warn(error)
     void campaign.release(error)
+    this.reportHalt(campaign.journal.damage ?? campaign.haltReason ?? asRefusal(error))
+  }
+
+  reportHalt(problem: Refusal): void {
+    const { host } = this.campaign.hostContext
     const lead = host.agent(this.opened.lead)
-    const problem = campaign.journal.damage ?? campaign.haltReason
-    if (lead && problem) host.tell(lead, `Teamwork report. Tell the owner: ${problem.message}`)
+    if (lead) host.tell(lead, `Teamwork report. Tell the owner: ${problem.message}`)
   }
 }

@@ -8,6 +8,7 @@ import type { Event, EventOf } from '../engine/events.ts'
 import { projectRoles, rolesHash } from '../engine/plan/playbook.ts'
 import type { State } from '../engine/state.ts'
 import type { Agent } from '../host/types.ts'
+import { ownStart } from '../store/liveness.ts'
 import { foldsCase } from '../workspace/paths.ts'
 import type { Campaign } from './campaign.ts'
 import { clearLeftovers } from './copies/retire.ts'
@@ -18,7 +19,7 @@ const END = '/teamwork-end confirm'
 
 /** Throws unless a new campaign can begin here. */
 export function requireVacant(campaign: Campaign): void {
-  const obstacle = campaign.hostContext.obstacle() ?? campaign.journal.damage
+  const obstacle = campaign.hostContext.obstacle() ?? campaign.departure ?? campaign.journal.damage
   if (obstacle) throw obstacle
   if (!campaign.hostContext.enabled)
     throw new Refusal(
@@ -34,6 +35,12 @@ export function requireVacant(campaign: Campaign): void {
     : `Take it over with {"action":"resume"}, then go on or {"action":"cancel"}. The owner can also run ${END}.`
   throw new Refusal('CAMPAIGN_EXISTS', cause, nextStep)
 }
+
+const election = ({ hostContext }: Campaign, lead: Agent): Event => ({
+  type: 'driver-elected',
+  driver: { ...hostContext.identity, started: ownStart() },
+  lead: lead.id,
+})
 
 type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'relayed'>
 
@@ -56,7 +63,7 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
     },
     { type: 'roles-loaded', roles: builtInRoles() },
     ...first,
-    { type: 'driver-elected', driver: hostContext.identity, lead: lead.id },
+    election(campaign, lead),
   ])
   if (created) campaign.drive()
   else await open(campaign, lead, opening, first)
@@ -66,8 +73,7 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
 export async function becomeDriver(campaign: Campaign, lead: Agent): Promise<void> {
   if (campaign.driver) return
   await campaign.release()
-  const { identity, obstacle } = campaign.hostContext
-  const problem = obstacle()
+  const problem = campaign.hostContext.obstacle()
   if (problem) throw problem
   const elect = (state: State): Event[] => {
     requireOpen(state)
@@ -75,7 +81,7 @@ export async function becomeDriver(campaign: Campaign, lead: Agent): Promise<voi
     requireSnapshot(state, campaign.hostContext.host.savedContentFolder(state.id))
     // The plugin may have been upgraded since.
     const roles: Event = { type: 'roles-loaded', roles: builtInRoles() }
-    return campaign.driver ? [] : [{ type: 'driver-elected', driver: identity, lead: lead.id }, roles]
+    return campaign.driver ? [] : [election(campaign, lead), roles]
   }
   if (campaign.commit(elect).length > 0) campaign.drive()
 }

@@ -2,7 +2,7 @@
 import { Refusal } from '../base/refusal.ts'
 import type { Event } from '../engine/events.ts'
 import type { State } from '../engine/state.ts'
-import { runsElsewhere } from '../store/liveness.ts'
+import { presenceOf } from '../store/liveness.ts'
 import { hasSnapshot, type Tree } from '../workspace/tree.ts'
 import type { HostContext } from './host-context.ts'
 
@@ -36,8 +36,11 @@ export interface LiveRecords extends Pick<Records, 'current' | 'commit'> {
 }
 
 export function requireNoOtherDriver({ driver }: State): void {
-  if (!runsElsewhere(driver)) return
-  const nextStep = 'Do it in that DSH, or close that one and try again. /teamwork-end confirm works from anywhere.'
+  const presence = presenceOf(driver)
+  if (!driver || presence === 'gone') return
+  const ifStale =
+    presence === 'unsure' ? ' If that process is no DSH, the owner can run dsh-teamwork resume confirm.' : ''
+  const nextStep = `Do it in that DSH, or close that one and try again.${ifStale} /teamwork-end confirm works from anywhere.`
   throw new Refusal('DRIVEN_ELSEWHERE', `Another DSH (process ${driver.pid}) is running this campaign.`, nextStep)
 }
 

@@ -3,8 +3,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
+import { writeAtomically } from '../base/atomic-write.ts'
 import { digest } from '../base/digest.ts'
-import { replaceFile } from './files.ts'
+import { PRIVATE } from './files.ts'
 
 const RELATIVE_IMPORT = /(?:from ?|import[ (]?)["'](\.\.?\/[^"'\n]+)["']/g
 
@@ -49,7 +50,7 @@ export class Cache<Value> {
       const payload = serialize(value)
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
       rmSync(path, { recursive: true, force: true })
-      replaceFile(path, Buffer.concat([this.sealOf(path, payload), payload]))
+      writeAtomically(path, Buffer.concat([this.sealOf(path, payload), payload]), PRIVATE)
     } catch {
       // A read-only or full disk makes the next reader slower, and nothing else.
     }

@@ -1,12 +1,13 @@
-// Reading a file too large to hold, and writing one so that no reader sees half of it.
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, renameSync } from 'node:fs'
-import { rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+// Reading a file too large to hold, and making room for one.
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, statSync } from 'node:fs'
+import { renamePatiently } from '../base/atomic-write.ts'
 
 const CHUNK_BYTES = 1 << 18
 const BYTE_ORDER_MARK = '\uFEFF'
 export const NEWLINE = 0x0a
 export const IF_PRESENT = { throwIfNoEntry: false } as const
+/** The records hold commands and their output, so they are for the user's eyes only. */
+export const PRIVATE = { mode: 0o600 } as const
 
 export const namesIn = (folder: string): string[] =>
   existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : []
@@ -18,7 +19,7 @@ export const damagedCopyPath = (path: string): string => `${path}.damaged-${Date
 /** Moves aside a folder that stands where a file belongs, or the reverse. Returns `path`. */
 export function clearedFor(kind: 'file' | 'folder', path: string): string {
   const found = statSync(path, IF_PRESENT)
-  if (found && found.isDirectory() !== (kind === 'folder')) renameSync(path, damagedCopyPath(path))
+  if (found && found.isDirectory() !== (kind === 'folder')) renamePatiently(path, damagedCopyPath(path))
   return path
 }
 
@@ -94,16 +95,11 @@ export const textsIn = (path: string): Generator<string> =>
     for (const stretch of stretchesOf(fd, 0, size)) yield* textsOf(stretch)
   })
 
-/** `content` may be a function that writes the draft. */
-export function replaceFile(path: string, content: string | Uint8Array | ((draft: string) => void)): void {
-  const draft = `${path}.${process.pid}.tmp`
-  mkdirSync(dirname(path), { recursive: true })
+/** Never the folders above it: where those are gone, the workspace is. */
+export function makeFolder(path: string): void {
   try {
-    if (typeof content === 'function') content(draft)
-    else writeFileSync(draft, content)
-    renameSync(draft, path)
+    if (!existsSync(path)) mkdirSync(path, { mode: 0o700 })
   } catch (error) {
-    rmSync(draft, { force: true })
-    throw error
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
   }
 }

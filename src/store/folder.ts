@@ -1,9 +1,11 @@
 // The `.teamwork/` folder of one workspace. Nothing is created until `prepare`.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { renamePatiently, writeAtomically } from '../base/atomic-write.ts'
 import { digest } from '../base/digest.ts'
 import { SCRATCH_FOLDER, STATE_FOLDER } from '../base/paths.ts'
-import { clearedFor, namesIn, replaceFile } from './files.ts'
+import type { Place } from '../base/place.ts'
+import { clearedFor, IF_PRESENT, makeFolder, namesIn, PRIVATE } from './files.ts'
 import { JOURNAL } from './journal/line-id.ts'
 import { SavedFolder } from './saved-content.ts'
 
@@ -13,6 +15,8 @@ const KEPT_IN_PLACE = new Set(['history', '.gitignore', SCRATCH_FOLDER, LOCK, JO
 export class StateFolder {
   readonly path: string
   readonly journalPath: string
+  /** While it is set, nothing is written unless the workspace is still that folder. */
+  place: Place | undefined
 
   constructor(workspace: string, name = STATE_FOLDER) {
     this.path = join(workspace, name)
@@ -27,7 +31,6 @@ export class StateFolder {
   }
 
   prepare(): void {
-    mkdirSync(this.path, { recursive: true })
     this.update('.gitignore', '*\n')
   }
 
@@ -37,18 +40,20 @@ export class StateFolder {
   }
 
   /** Replaces a file in one step, so that no reader sees half of it. */
-  write(name: string, text: string): void {
-    replaceFile(this.placeFor(name), text)
+  write(name: string, text: string | Buffer): void {
+    writeAtomically(this.placeFor(name), text, PRIVATE)
   }
 
   /** Writes a file unless it already holds this text. */
   update(name: string, text: string): void {
     const path = this.placeFor(name)
-    if (!existsSync(path) || readFileSync(path, 'utf8') !== text) replaceFile(path, text)
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeAtomically(path, text, PRIVATE)
   }
 
   private placeFor(name: string): string {
-    if (dirname(name) !== '.') clearedFor('folder', join(this.path, dirname(name)))
+    this.place?.require()
+    makeFolder(this.path)
+    if (dirname(name) !== '.') makeFolder(clearedFor('folder', join(this.path, dirname(name))))
     return clearedFor('file', join(this.path, name))
   }
 
@@ -67,13 +72,17 @@ export class StateFolder {
   /** Brings back the evidence that a spare copy of this folder holds. */
   restoreEvidence(spare: { path: string }): void {
     const from = join(spare.path, 'evidence')
-    if (existsSync(from)) cpSync(from, clearedFor('folder', join(this.path, 'evidence')), { recursive: true })
+    for (const name of namesIn(from).filter((each) => each.endsWith('.log'))) {
+      const kept = join(from, name)
+      if (statSync(kept, IF_PRESENT)?.isFile()) this.write(join('evidence', name), readFileSync(kept))
+    }
   }
 
   /** For views and archiving only: the lock can be won twice, so the journal never relies on it. */
   async locked<Result>(work: () => Result): Promise<Result> {
     // Loaded late, because importing it installs signal handlers in the host.
     const { lock } = await import('proper-lockfile')
+    this.place?.require()
     const release = await lock(this.path, {
       lockfilePath: clearedFor('folder', join(this.path, LOCK)),
       realpath: false,
@@ -98,12 +107,12 @@ export class StateFolder {
   /** Moves the campaign to history/ and returns where, relative to the workspace. Call it under the lock. */
   archive(): string {
     const place = `history/${new Date().toISOString().replace(/[:.]/g, '-')}`
-    mkdirSync(join(this.path, place), { recursive: true })
+    mkdirSync(join(this.path, place), { recursive: true, mode: 0o700 })
     const saved = SavedFolder.of(this)
     const present = readdirSync(this.path)
     // The journal goes last: until it has moved, a crash leaves a campaign that can be archived again.
     const names = [...present.filter((name) => !KEPT_IN_PLACE.has(name)), ...present.filter((name) => name === JOURNAL)]
-    for (const name of names) renameSync(join(this.path, name), join(this.path, place, name))
+    for (const name of names) renamePatiently(join(this.path, name), join(this.path, place, name))
     this.prepare()
     if (saved?.isFor(this)) saved.markArchived()
     return `${STATE_FOLDER}/${place}`

@@ -1,8 +1,9 @@
 // A campaign's folder under the DSH home, and the way to it from a workspace.
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, isAbsolute, join, sep } from 'node:path'
+import { writeAtomically } from '../base/atomic-write.ts'
 import { STATE_FOLDER } from '../base/paths.ts'
-import { IF_PRESENT, namesIn, textsIn, timeOf } from './files.ts'
+import { IF_PRESENT, namesIn, PRIVATE, textsIn, timeOf } from './files.ts'
 import { savedRoot } from './home.ts'
 import { idOf, JOURNAL } from './journal/line-id.ts'
 
@@ -13,17 +14,31 @@ interface Place {
   journalPath: string
 }
 
+/** What a folder keeps through a rename and a reboot. An inode alone is soon given to another. */
+interface FolderIdentity {
+  inode: string
+  born: string
+}
+
+/** A system that keeps no time of birth gives 0, or the time of the last change. */
+function folderAt(path: string): FolderIdentity & { isBirthSure: boolean } {
+  const { ino, birthtimeNs, ctimeNs } = statSync(path, { bigint: true })
+  return { inode: String(ino), born: String(birthtimeNs), isBirthSure: birthtimeNs !== 0n && birthtimeNs !== ctimeNs }
+}
+
 export class SavedFolder {
   readonly path: string
   /** Holds the spare of the journal and of the evidence. */
   readonly spare: { path: string; journalPath: string }
   private readonly workspaceMark: string
+  private readonly folderMark: string
   private readonly archivedMark: string
 
   constructor(path: string) {
     this.path = path
     this.spare = { path: join(path, 'state'), journalPath: join(path, 'state', JOURNAL) }
     this.workspaceMark = join(this.spare.path, 'workspace')
+    this.folderMark = join(this.spare.path, 'folder')
     this.archivedMark = join(this.spare.path, 'archived')
   }
 
@@ -60,9 +75,26 @@ export class SavedFolder {
     return Math.max(timeOf(this.spare.journalPath), timeOf(this.archivedMark))
   }
 
-  /** False for a copy of the workspace, whose history may have gone another way. */
+  /** False for a copy of the workspace, whose history may have gone another way. True for one that was moved. */
   isFor({ workspace }: Place): boolean {
-    return this.workspaces[0] === workspace
+    if (this.workspaces[0] === workspace) return true
+    const { inode, born } = this.lastFolder ?? {}
+    const found = folderAt(workspace)
+    return born !== '' && born === found.born && inode === found.inode
+  }
+
+  /** False if another folder has taken the path since. Earlier releases kept only the path. */
+  wasDrivenIn(place: Place): boolean {
+    const { lastFolder } = this
+    const { inode, born } = folderAt(place.workspace)
+    if (!lastFolder) return this.isFor(place)
+    return lastFolder.inode === inode && (lastFolder.born === '' || lastFolder.born === born)
+  }
+
+  private get lastFolder(): FolderIdentity | undefined {
+    if (!existsSync(this.folderMark)) return undefined
+    const [inode = '', born = ''] = readFileSync(this.folderMark, 'utf8').split(' ')
+    return { inode, born }
   }
 
   /** Whether a workspace other than this one still holds the campaign. A journal that cannot be read may. */
@@ -76,13 +108,15 @@ export class SavedFolder {
   }
 
   markDrivenIn({ workspace }: Place): void {
-    writeFileSync(this.workspaceMark, [...new Set([workspace, ...this.workspaces])].join('\0'))
+    const { inode, born, isBirthSure } = folderAt(workspace)
+    writeAtomically(this.workspaceMark, [...new Set([workspace, ...this.workspaces])].join('\0'), PRIVATE)
+    writeAtomically(this.folderMark, `${inode} ${isBirthSure ? born : ''}`, PRIVATE)
     rmSync(this.archivedMark, { force: true })
   }
 
   markArchived(): void {
     try {
-      writeFileSync(this.archivedMark, '')
+      writeFileSync(this.archivedMark, '', PRIVATE)
     } catch {
       // The campaign is archived all the same, and its saved content is merely kept.
     }

@@ -20,6 +20,7 @@ export const inWritingOrder = (changes: readonly FileChange[]): FileChange[] =>
 
 export function applyChange(tree: Tree, change: FileChange): boolean {
   const { path } = change
+  tree.place.require()
   if (!tree.isDirect(path)) return change.after === null
   const current = tree.capture(path)
   const merged = merge(tree.content, current, change)

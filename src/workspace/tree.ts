@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { ancestorsOf, pathKey } from '../base/paths.ts'
+import { Place } from '../base/place.ts'
 import { Refusal } from '../base/refusal.ts'
 import { parseJson } from '../base/validation.ts'
 import { eachPaced } from '../base/yielding.ts'
@@ -46,6 +47,7 @@ export const hasSnapshot = (savedFolder: string): boolean => copiesIn(savedFolde
 
 export class Tree {
   readonly root: string
+  readonly place: Place
   readonly savedFolder: string
   readonly content: ContentStore
   private rules: IgnoreRules
@@ -58,6 +60,7 @@ export class Tree {
 
   constructor(root: string, savedFolder: string, foldCase: boolean, { saves } = { saves: true }) {
     this.root = root
+    this.place = new Place(root)
     this.savedFolder = savedFolder
     this.foldCase = foldCase
     this.saves = saves

@@ -41,7 +41,7 @@ test.each([
     },
   })
   const exit = await s.headless('lead', { patch: rows.split(' ').map((id) => ({ id, disabled: true })) })
-  expect(exit).toMatchObject({ code: 0, stdout: expect.stringMatching(`HOST_UNSUPPORTED.*${missing}`) })
+  expect(exit).toMatchObject({ code: 1, stdout: expect.stringMatching(`HOST_UNSUPPORTED.*${missing}`) })
   expect(s.file(JOURNAL)).toBeUndefined()
 })
 
@@ -132,7 +132,7 @@ test('a journal that this DSH home never approved cannot be resumed', async () =
   })
   await s.headless()
   rmSync(join(s.home, 'teamwork'), { recursive: true })
-  expect((await s.headless('heir')).stdout).toContain('[SNAPSHOT_MISSING]')
+  expect(await s.headless('heir')).toMatchObject({ code: 1, stderr: expect.stringContaining('[SNAPSHOT_MISSING]') })
 })
 
 test.each([

@@ -58,7 +58,7 @@ describe.each(PROFILES)('in the %s profile', (profile) => {
     const web = profile === 'web' ? await s.approveInWeb() : void s.start()
     await until(() => s.requestsOf('worker')[0])
     if (web) await (await web.host.chat()).say('visitor')
-    else expect(await s.headless('visitor')).toMatchObject({ code: 0, stdout: 'Bye.\n' })
+    else expect(await s.headless('visitor')).toMatchObject({ code: 1, stdout: 'Bye.\n' })
     await until(() => visits().length === 7)
     visited.fire()
     await s.report()

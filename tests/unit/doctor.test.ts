@@ -9,6 +9,7 @@ import { inspectHost } from '../../src/host/inspect.ts'
 import { StateFolder } from '../../src/store/folder.ts'
 import { Journal } from '../../src/store/journal/journal.ts'
 import { encodeLine } from '../../src/store/journal/line.ts'
+import { startOf } from '../../src/store/liveness.ts'
 import { pruneSaved } from '../../src/store/prune.ts'
 import { lineOf, recorded, scratchHome, spend } from './records.ts'
 import { folderWith } from './scratch.ts'
@@ -53,6 +54,18 @@ test.each<[string, (text: string) => string | Buffer]>([
   expect([text(), readFileSync(journal.original, 'utf8')]).toEqual([whole, found])
   expect(Journal.read(file).state!.tokens.fresh).toBe(321)
   expect((await doctor(root)).journal.status).toBe('whole')
+})
+
+test.each([
+  [undefined, 0, undefined],
+  [startOf(process.ppid), 1, 'host'],
+])("the owner's word frees a campaign only from a driver with no recorded start (%s)", async (started, code, left) => {
+  const { root, file, driver } = recorded()
+  const identity = { id: 'host', pid: process.ppid, started, machine: hostname(), approval: 'owner' } as const
+  driver.commit(() => [{ type: 'driver-elected', driver: identity, lead: 'lead' }])
+  expect((await run(root, 'end', 'confirm')).text.includes('dsh-teamwork resume confirm')).toBe(code === 0)
+  expect((await run(root, 'resume', 'confirm')).code).toBe(code)
+  expect(Journal.read(file).state!.driver?.id).toBe(left)
 })
 
 test.each<[string, (text: string) => string | Buffer]>([

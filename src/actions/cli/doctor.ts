@@ -10,8 +10,8 @@ import type { StateFolder } from '../../store/folder.ts'
 import { dshHome } from '../../store/home.ts'
 import { lossOf } from '../../store/journal/detect-loss.ts'
 import { Journal } from '../../store/journal/journal.ts'
-import { repairJournal, type Repair } from '../../store/journal/repair.ts'
-import { copyToSpare } from '../../store/journal/spare-copy.ts'
+import { mendJournal } from '../../store/journal/mend.ts'
+import type { Repair } from '../../store/journal/repair.ts'
 import { runsElsewhere } from '../../store/liveness.ts'
 import { KEPT_DAYS, pruneSaved } from '../../store/prune.ts'
 import { SavedFolder } from '../../store/saved-content.ts'
@@ -34,7 +34,7 @@ async function examine(folder: StateFolder): Promise<JournalReport> {
   const damage = journal.damage ?? lossOf(journal, folder, saved)
   if (!damage && !journal.state) return { status: 'none' }
   if (damage) requireMayRepair(damage, journal, folder, saved)
-  const repair = damage || mayTidy(journal) ? await repaired(journal, folder, saved) : undefined
+  const repair = damage || mayTidy(journal) ? await mendJournal(journal, folder, saved) : undefined
   if (saved) folder.restoreEvidence(saved.spare)
   await rebuildViews(folder, journal)
   const events = journal.progress?.events ?? 0
@@ -58,16 +58,6 @@ function requireMayRepair(
 
 const mayTidy = ({ skippedLines, state }: Journal): boolean =>
   skippedLines.length > 0 && !inAgentShell() && !runsElsewhere(state?.driver)
-
-async function repaired(journal: Journal, folder: StateFolder, saved: SavedFolder | undefined): Promise<Repair> {
-  const spare = saved && { path: saved.spare.journalPath, mayExtend: saved.isFor(folder) }
-  folder.prepare()
-  const repair = await folder.locked(() => repairJournal(journal.path, spare))
-  journal.verify()
-  if (journal.damage) throw journal.damage
-  if (spare?.mayExtend) copyToSpare(journal.path, spare.path)
-  return repair
-}
 
 function journalText(report: JournalReport): string {
   if (report.status === 'none') return 'Journal: there is no campaign in this folder.'

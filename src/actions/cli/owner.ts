@@ -11,7 +11,7 @@ import { requireNoOtherDriver, requireSnapshot, type Rule, type Workspace } from
 import { StateFolder } from '../../store/folder.ts'
 import { lossOf } from '../../store/journal/detect-loss.ts'
 import { Journal } from '../../store/journal/journal.ts'
-import { runsElsewhere } from '../../store/liveness.ts'
+import { presenceOf, runsElsewhere } from '../../store/liveness.ts'
 import { SavedFolder } from '../../store/saved-content.ts'
 import { Tree } from '../../workspace/tree.ts'
 import type { Desk } from '../owner/desk.ts'
@@ -29,8 +29,9 @@ export async function actAsOwner(folder: StateFolder, verb: VerbName, input: str
   const desk = new TerminalDesk(folder)
   // Ending a campaign is the way out of any loss.
   if (verb !== 'end') desk.requireWhole()
+  const isDismissal = verb === 'resume' && input === 'confirm' && desk.dismissUnsureDriver()
   await desk.finishMoves()
-  const message = await VERBS[verb](desk, input)
+  const message = await VERBS[verb](desk, isDismissal ? '' : input)
   await desk.save()
   return message
 }
@@ -63,6 +64,14 @@ class TerminalDesk implements Desk {
     const mayBeCut = !journal.damage && journal.skippedLines.length === 0 && !this.isDriven
     const loss = mayBeCut && lossOf(journal, folder, SavedFolder.of(folder))
     if (loss) throw loss
+  }
+
+  /** On the owner's word that the process with the driver's id is another. A driver that is there after all voids the line. */
+  dismissUnsureDriver(): boolean {
+    if (presenceOf(this.current().driver) !== 'unsure') return false
+    this.journal.commit(() => [{ type: 'driver-released' }])
+    this.isUnsaved = true
+    return true
   }
 
   /** Files that a kill left half moved. */

@@ -59,7 +59,9 @@ export function installCommands(campaigns: Campaigns, tailorTool: (agent: Agent)
             if (!host.isRoot(agent))
               throw new Refusal('NOT_ALLOWED', "This is a subagent's session.", 'Run the command in the main chat.')
             const { campaign } = campaigns.require(agent)
-            await campaign.finishMoves().catch((error: unknown) => host.warn(error))
+            const caughtUp = campaign.catchUp({ mayBeGone: name === 'teamwork-resume' })
+            // Ending a campaign is the way out of any loss.
+            await (name === 'teamwork-end' ? caughtUp.catch((error: unknown) => host.warn(error)) : caughtUp)
             // An order is for the files as they are now, and a resume must not be undone by older news.
             await campaign.driver?.sweeper.sweep('touched').catch((error: unknown) => host.warn(error))
             return { kind: 'success', text: await run({ campaign, agent, input: rawInput.trim(), signal }) }

@@ -50,12 +50,7 @@ export const init = action({
         request: redact(request ?? objective),
         relayed: request === undefined && said !== written,
       }
-      await open(campaign, agent, opening, [...chosen, ...words]).catch((error: unknown) => {
-        const abandoned = error instanceof Refusal && error.code === 'CAMPAIGN_EXISTS' && !campaign.health.driven
-        if (error instanceof Refusal && (abandoned || error.code === 'BAD_CONFIG' || error.code === 'DISABLED'))
-          campaign.turnedAway.set(agent, error)
-        throw error
-      })
+      await open(campaign, agent, opening, [...chosen, ...words])
     }
     for (const kept of [ownerRequests, latestWords]) kept.delete(agent)
     // /teamwork has sent the skill already.

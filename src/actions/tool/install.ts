@@ -10,6 +10,7 @@ import { blocks } from '../../host/messages.ts'
 import type { Agent, ToolCall, ToolDefinition } from '../../host/types.ts'
 import type { Campaign } from '../../runtime/campaign.ts'
 import type { Campaigns } from '../../runtime/campaigns.ts'
+import { attempt } from '../../runtime/outcome.ts'
 import { callersText, type Audience } from './define.ts'
 import { ACTIONS, actionsFor, toolSchemaFor } from './catalogue.ts'
 import { fieldsFor } from './fields.ts'
@@ -80,26 +81,30 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
       )}.`,
       yours,
     )
-  if (!chosen.callers.includes(audience)) {
-    // With no campaign, or a damaged one, that is the more useful thing to hear.
-    campaign.current()
-    const idle = audience === 'visitor' && !campaign.health.driven && !campaign.state?.ended
-    const nextStep = idle ? 'No host is running this campaign; take it over with {"action":"resume"}.' : yours
-    throw new Refusal(
-      'NOT_ALLOWED',
-      `Only ${callersText(named.flatMap(({ callers }) => callers))} may call ${name}.`,
-      nextStep,
-    )
+  const isOrder = campaign.hostContext.host.isRoot(agent) && !chosen.view && name !== 'help' && name !== 'status'
+  const run = async (): Promise<string> => {
+    if (!chosen.callers.includes(audience)) {
+      // With no campaign, or a damaged one, that is the more useful thing to hear.
+      campaign.current()
+      const idle = audience === 'visitor' && !campaign.health.driven && !campaign.state?.ended
+      const nextStep = idle ? 'No host is running this campaign; take it over with {"action":"resume"}.' : yours
+      throw new Refusal(
+        'NOT_ALLOWED',
+        `Only ${callersText(named.flatMap(({ callers }) => callers))} may call ${name}.`,
+        nextStep,
+      )
+    }
+    const endTurn = (): void => call.concludeTurn()
+    const member = campaign.state && memberBehind(campaign.actorOf(agent, campaign.state))
+    return chosen.run(fieldsFor(chosen, input), {
+      campaign,
+      agent,
+      audience,
+      member,
+      actions,
+      signal: call.signal,
+      endTurn,
+    })
   }
-  const endTurn = (): void => call.concludeTurn()
-  const member = campaign.state && memberBehind(campaign.actorOf(agent, campaign.state))
-  return chosen.run(fieldsFor(chosen, input), {
-    campaign,
-    agent,
-    audience,
-    member,
-    actions,
-    signal: call.signal,
-    endTurn,
-  })
+  return isOrder ? attempt(campaign, name, run) : run()
 }

@@ -52,7 +52,7 @@ export class CallLog {
   private calls: OpaqueCall[] = []
   private descriptor: number | undefined
   private count = 0
-  private readonly pulse = setInterval(() => this.beat(), PULSE_MS).unref()
+  private readonly pulse: NodeJS.Timeout
 
   constructor(path: string) {
     for (const line of existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []) {
@@ -65,6 +65,7 @@ export class CallLog {
     }
     this.descriptor = openSync(path, 'a', 0o600)
     writeSync(this.descriptor, '\n')
+    this.pulse = setInterval(() => this.beat(), PULSE_MS).unref()
   }
 
   /** Those that are running, or have ended since the files were last looked at. */

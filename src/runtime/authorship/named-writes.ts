@@ -100,6 +100,8 @@ export class NamedWrites {
     const swapped = state.swaps.size > 0 ? swappedPaths(state) : undefined
     const isItsOwn = (path: string): boolean => !swapped?.has(path) && this.isGuarded(path)
     const changes = files.flatMap(([path]) => (isItsOwn(path) && changeIn(tree, state, path, 'later')) || [])
+    // Every file looks deleted in a folder that has gone, and the next driver must still find the call noted.
+    if (changes.length < files.length) tree.place.require()
     const changed = new Set(changes.map(({ path }) => path))
     if (changed.size < files.length)
       log.noteWriting({ writer: null, files: files.filter(([path]) => !changed.has(path)) })

@@ -1,8 +1,6 @@
 // Keeps the journal's patches equal to the files. A call that names its files is credited with what they hold when it
 // ends. Any other change is found by a sweep, before and after each opaque call, and credited by when it was made.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { digest } from '../../base/digest.ts'
 import { eachPaced, yieldToHost } from '../../base/yielding.ts'
 import type { FileChange, Suspect } from '../../engine/events.ts'
 import { blameFor, CHECK } from '../../engine/files/blame.ts'
@@ -20,6 +18,7 @@ import { CallLog, isYoungJob, type OpaqueCall } from './call-log.ts'
 import { creditFindings } from './credit.ts'
 import { Lookout } from './lookout.ts'
 import { NamedWrites, type EndWriting } from './named-writes.ts'
+import { notesOf } from './notes.ts'
 import { changeIn, findingOf, knownVersion, observed, type Finding } from './observe.ts'
 import { GitMoves, OwnersGit } from './owners-git.ts'
 
@@ -59,16 +58,15 @@ export class Sweeper {
   private moveCount = 0
 
   constructor(campaign: LiveRecords, tree: Tree, sharedFiles: SharedFileQueue, traffic: Traffic) {
-    // A copy of the workspace shares its saved content.
-    const own = join(tree.savedFolder, digest(tree.root).slice(0, 8))
+    const { calls, reflog } = notesOf(tree)
     this.campaign = campaign
     this.tree = tree
     this.sharedFiles = sharedFiles
     this.traffic = traffic
-    this.log = new CallLog(`${own}-calls.jsonl`)
+    this.log = new CallLog(calls)
     this.named = new NamedWrites(campaign, tree, this.log)
     this.lookout = new Lookout(tree)
-    this.git = new OwnersGit(tree.root, `${own}-reflog.json`)
+    this.git = new OwnersGit(tree.root, reflog)
   }
 
   /** Something may have changed that an agent should hear of before it goes on. */
@@ -224,6 +222,7 @@ export class Sweeper {
   }
 
   private async run(state: State, reach: Reach): Promise<Scan | undefined> {
+    this.tree.place.require()
     const wasOpen = this.isOpen
     if (!wasOpen) await this.open(state)
     // The system's news arrives between two turns of the event loop.

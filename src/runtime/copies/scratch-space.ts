@@ -19,6 +19,7 @@ const ELSEWHERE = {
 export class ScratchSpace {
   private readonly host: Host
   private readonly root: string
+  private readonly workspace: Tree['place']
   private readonly places: ScratchPlaces
   private readonly cleared: Promise<void>
   private readonly stopping = new AbortController()
@@ -27,9 +28,10 @@ export class ScratchSpace {
   private isWritable = false
 
   /** Begins by clearing what a killed host has left. */
-  constructor(host: Host, { root, savedFolder }: Tree) {
+  constructor(host: Host, { root, place, savedFolder }: Tree) {
     this.host = host
     this.root = root
+    this.workspace = place
     this.places = new ScratchPlaces(root, savedFolder)
     this.place = this.places.temporary
     this.cleared = this.clear()
@@ -48,6 +50,7 @@ export class ScratchSpace {
   }
 
   open(): string {
+    this.workspace.require()
     return this.places.open(this.place)
   }
 
@@ -105,6 +108,7 @@ export class ScratchSpace {
   }
 
   private async keepsWrites(lead: Agent, place: string): Promise<boolean> {
+    this.workspace.require()
     const file = join(this.places.open(place), 'probe')
     const command = `echo kept > ${quotedFor(this.host.shell, file)}`
     await this.host.runCommand(lead, { command, workdir: this.root, timeoutMs: PROBE_MS, signal: this.stopping.signal })

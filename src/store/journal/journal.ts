@@ -1,13 +1,14 @@
 // events.jsonl, and the state that it folds to. Writers take no lock: each appends a line naming the head that it saw,
 // and only the first line to name a head counts.
-import { closeSync, constants, copyFileSync, existsSync, fdatasync, fstatSync, openSync, renameSync } from 'node:fs'
+import { closeSync, constants, copyFileSync, existsSync, fdatasync, fstatSync, openSync, rmSync } from 'node:fs'
 import { statSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { promisify } from 'node:util'
 import type { Event } from '../../engine/events.ts'
+import { renamePatiently, writeAtomically } from '../../base/atomic-write.ts'
 import { messageOf, type Refusal } from '../../base/refusal.ts'
 import { isSettledStamp, isUnchanged, stampOf } from '../../base/file-stamp.ts'
 import type { State } from '../../engine/state.ts'
-import { damagedCopyPath, IF_PRESENT } from '../files.ts'
+import { damagedCopyPath, IF_PRESENT, PRIVATE } from '../files.ts'
 import { encodeLine } from './line.ts'
 import { SpareWriter } from './spare-copy.ts'
 import { damaged, Replay, replayAll, type Custody, type Progress } from './replay.ts'
@@ -29,11 +30,13 @@ export class Journal {
   private appendFd: number | undefined
   private spare: SpareWriter | undefined
   private readonly driverId: string | undefined
+  private readonly isAtWork: () => boolean
 
-  /** While the journal names `driverId` as its driver, only this object's own lines count. */
-  constructor(path: string, driverId?: string) {
+  /** While the journal names `driverId` as its driver, and that is at work, only this object's own lines count. */
+  constructor(path: string, driverId?: string, isAtWork = (): boolean => true) {
     this.path = path
     this.driverId = driverId
+    this.isAtWork = isAtWork
   }
 
   /** A journal that has caught up with its file. */
@@ -63,6 +66,22 @@ export class Journal {
     return this.replay?.progress
   }
 
+  /** Why the spare has fallen behind, if it has. */
+  get spareFault(): unknown {
+    return this.spare?.fault
+  }
+
+  /** Whether `refresh` has something to read. Costs one stat. */
+  get isStale(): boolean {
+    if (!this.seen && !this.held && !existsSync(this.path)) return false
+    try {
+      // By path, since an open descriptor cannot see its file being replaced.
+      return !isUnchanged(statSync(this.path, IF_PRESENT), this.seen) || (this.lost !== undefined && !this.driving)
+    } catch {
+      return true
+    }
+  }
+
   private get replay(): Replay | undefined {
     if (this.held instanceof WeakRef && !this.held.deref()) {
       this.forget()
@@ -72,17 +91,15 @@ export class Journal {
   }
 
   private get driving(): boolean {
-    return this.driverId !== undefined && this.state?.driver?.id === this.driverId && !this.state.ended
+    if (this.driverId === undefined || !this.isAtWork()) return false
+    return this.state?.driver?.id === this.driverId && !this.state.ended
   }
 
   /** Catches up with the file, and says whether it had changed. Costs one stat when it has not. */
   refresh(): boolean {
-    if (!this.seen && !this.held && !existsSync(this.path)) return false
+    if (!this.isStale) return false
     try {
-      // By path, since an open descriptor cannot see its file being replaced.
-      const stats = statSync(this.path, IF_PRESENT)
-      if (isUnchanged(stats, this.seen) && (!this.lost || this.driving)) return false
-      this.load(stats)
+      this.load(statSync(this.path, IF_PRESENT))
       if (this.replay?.intruded && !this.damage) this.append([{ type: 'lines-overruled' }])
     } catch (error) {
       this.lost = unusable(error)
@@ -104,10 +121,12 @@ export class Journal {
   create(events: Event[]): boolean {
     const { text } = encodeLine({ seq: 0, id: null }, events)
     try {
-      writeFileSync(this.path, `${text}\n`, { flag: 'wx' })
+      writeFileSync(this.path, `${text}\n`, { flag: 'wx', ...PRIVATE })
       return true
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false
+      // A full disk still takes the empty file, which would pass for a damaged campaign.
+      if (existsSync(this.path)) rmSync(this.path)
       throw error
     } finally {
       this.refresh()
@@ -128,9 +147,25 @@ export class Journal {
     throw damaged('is being written to without pause by another process', 'stop that process')
   }
 
+  /** Adds a last line to the file that it holds open, wherever that has gone, and to the spare. */
+  signOff(events: Event[]): void {
+    const { replay, appendFd } = this
+    if (!replay) return
+    const { line, text } = encodeLine(replay.progress.head, events)
+    const bytes = Buffer.from(`\n${text}\n`)
+    replay.acceptOwn(line, bytes)
+    this.spare?.add(bytes)
+    try {
+      if (appendFd !== undefined) writeSync(appendFd, bytes)
+    } finally {
+      this.closeSpare()
+    }
+  }
+
   /** Keeps the spare at `path`, out of the workspace, until `close`. */
   keepSpare(path: string): void {
     this.closeSpare()
+    this.openFile()
     if (this.progress) this.spare = SpareWriter.of(this.path, this.progress, path)
   }
 
@@ -143,8 +178,11 @@ export class Journal {
   /** Puts the spare in the place of a journal that was damaged or deleted. The damaged one is kept beside it. */
   restore(): void {
     if (!this.spare) return
-    if (existsSync(this.path)) renameSync(this.path, damagedCopyPath(this.path))
-    copyFileSync(this.spare.path, this.path)
+    const spare = this.spare.path
+    writeAtomically(this.path, (draft) => {
+      copyFileSync(spare, draft)
+      if (existsSync(this.path)) renamePatiently(this.path, damagedCopyPath(this.path))
+    })
     this.refresh()
   }
 
@@ -174,6 +212,10 @@ export class Journal {
     this.spare = undefined
   }
 
+  private openFile(): number {
+    return (this.appendFd ??= openSync(this.path, constants.O_RDWR | constants.O_APPEND))
+  }
+
   private closeFile(): void {
     if (this.appendFd !== undefined) closeSync(this.appendFd)
     this.appendFd = undefined
@@ -199,7 +241,7 @@ export class Journal {
     const { line, text } = encodeLine(replay.progress.head, events)
     // The leading newline keeps a torn write by anyone else from swallowing this line.
     const bytes = Buffer.from(`\n${text}\n`)
-    const fd = (this.appendFd ??= openSync(this.path, constants.O_RDWR | constants.O_APPEND))
+    const fd = this.openFile()
     const written = writeSync(fd, bytes)
     const stats = fstatSync(fd)
     if (written === bytes.length && stats.size === replay.progress.size + written && stats.ino === this.seen?.ino) {

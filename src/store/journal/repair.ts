@@ -1,6 +1,7 @@
 // Rebuilds a damaged journal from its own intact lines and those of the spare copy.
 import { closeSync, copyFileSync, existsSync, fsyncSync, openSync, readFileSync, statSync } from 'node:fs'
 import { writeFileSync } from 'node:fs'
+import { writeAtomically } from '../../base/atomic-write.ts'
 import { isUnchanged } from '../../base/file-stamp.ts'
 import { STATE_FOLDER } from '../../base/paths.ts'
 import { Refusal } from '../../base/refusal.ts'
@@ -8,7 +9,7 @@ import type { Event } from '../../engine/events.ts'
 import { fold } from '../../engine/fold.ts'
 import { isSettled } from '../../engine/milestones/status.ts'
 import { milestonesOf, type State } from '../../engine/state.ts'
-import { damagedCopyPath, IF_PRESENT, replaceFile, textsIn } from '../files.ts'
+import { damagedCopyPath, IF_PRESENT, PRIVATE, textsIn } from '../files.ts'
 import { decodeLine, encodeLine, intactLine, parseLine, type Head } from './line.ts'
 import { damaged, isOverrule, unknownEvent } from './replay.ts'
 
@@ -64,7 +65,7 @@ export function repairJournal(path: string, spare: Spare | undefined): Repair {
   }
   const { texts, dropped } = relinked(chain.map(({ text }) => text))
   const original = before && damagedCopyPath(path)
-  replaceFile(path, (draft) => {
+  writeAtomically(path, (draft) => {
     writeDurably(draft, texts)
     if (original) copyFileSync(path, original)
     if (!isUnchanged(before, statSync(path, IF_PRESENT))) throw damaged('changed while it was being repaired')
@@ -197,7 +198,7 @@ function isUnearned(state: State, event: Event): boolean {
 }
 
 function writeDurably(path: string, texts: string[]): void {
-  const fd = openSync(path, 'w')
+  const fd = openSync(path, 'w', PRIVATE.mode)
   try {
     for (let done = 0; done < texts.length; done += LINES_PER_WRITE)
       writeFileSync(fd, `${done === 0 ? '' : '\n'}${texts.slice(done, done + LINES_PER_WRITE).join('\n\n')}\n`)
