@@ -6,6 +6,7 @@ import { CUT } from '../../src/engine/proof/output.ts'
 import { Host } from '../../src/host/host.ts'
 import { kindOfCall, namesOwnerRoute } from '../../src/host/tool-calls.ts'
 import { ScratchSpace } from '../../src/runtime/copies/scratch-space.ts'
+import { Tree } from '../../src/workspace/tree.ts'
 import { folderWith } from './scratch.ts'
 
 function hostWith(services: object) {
@@ -289,10 +290,7 @@ test('where commands can write only the workspace, as on Windows, scratch folder
     const [, file = ''] = command.split("'")
     if (file.startsWith(root)) writeFileSync(file, 'kept')
   }
-  const scratch = new ScratchSpace(
-    { shell: 'pwsh', runCommand } as any,
-    { root, savedFolder: folderWith().root } as any,
-  )
+  const scratch = new ScratchSpace({ shell: 'pwsh', runCommand } as any, new Tree(root, folderWith().root, false))
   expect(await scratch.forCommands(shift.lead, 'results')).toContain(path('.teamwork/scratch'))
   expect(scratch.caveat).toMatch(/^[^&]*Copy-Item[^&]*$/)
   await scratch.close()
