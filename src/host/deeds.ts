@@ -7,7 +7,9 @@ import type { ToolCall, ToolResult } from './types.ts'
 /** Arguments that do not change what a call does. */
 const TRIMMINGS = new Set(['description', 'justification', 'timeoutMs', 'timeout_ms'])
 const ASKS_AFTER_JOB = new Set(['job_output', 'job_list', 'terminal_read', 'wait_agent', 'list_agents'])
-const SLEEP = /(?:^|[\s;&|(])(?:start-)?sleep {1,9}(?:-s\w{0,6} {1,9})?(\d{1,6}(?:\.\d{1,6})?)(m\b)?/i
+/** A sleep further on, as after starting a server, is part of the work and not a wait. */
+const SLEEP =
+  /^\s{0,9}(?:cd [^;&\n]{1,300}(?:;|&&) ?)?(?:start-)?sleep {1,9}(?:-s\w{0,6} {1,9})?(\d{1,6}(?:\.\d{1,6})?)(m\b)?/i
 const NO_OUTPUT = /^(?:\(no output\))?$/
 const USUAL_WAIT_MS = 30_000
 

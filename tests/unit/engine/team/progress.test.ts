@@ -27,6 +27,7 @@ const LOOPS: Record<string, Habit> = {
   'one call': () => bash('ls', 'a b'),
   'a description that varies': (n) => bash('ls', 'a b', `Look again, ${word(n)}`),
   'a comment that varies': (n) => bash(`ls # ${word(n)}`, 'a b'),
+  'a command with a sleep in it': () => bash('serve & sleep 5; probe', 'refused'),
   'three reads': (n) => read(`f${n % 3}`, `text ${n % 3}`),
   'eight reads': (n) => read(`f${n % 8}`, `text ${n % 8}`),
   'four reads in any order': (_n, random) => read(`f${random.below(4)}`, 'text'),
