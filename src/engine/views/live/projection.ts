@@ -35,7 +35,8 @@ export const IDLE: Live = {
 function haltOf(state: State, { driven }: Health): Live['halt'] {
   if (state.ended) return undefined
   if (!state.pause) return state.approved && !driven ? { by: 'nobody' } : undefined
-  const { by, reason } = state.pause
+  const { by, reason, looping } = state.pause
+  if (looping) return { by: 'engine', reason }
   return by === 'owner' || by === 'lead' ? { by } : { by, reason }
 }
 
