@@ -1,4 +1,5 @@
 // Hears what the test runners in one run of a command report.
+import { CUT } from '../../engine/proof/output.ts'
 import { isPlain } from '../../engine/results/commands.ts'
 import { reportOf } from '../../engine/results/merge.ts'
 import { OutputReader, plainLine } from '../../engine/results/output.ts'
@@ -11,6 +12,9 @@ import { installPreloads } from './preloads.ts'
 import { recipesOf } from './recipes.ts'
 import { readRecorded } from './recorded.ts'
 import { ReportFiles } from './report-files.ts'
+
+/** Each line goes to every reader, which for a flood of millions would take a minute. */
+const READ_LINES = { first: 500_000, last: 20_000 }
 
 export interface ListenRequest {
   /** The real path of the folder that the command runs in. */
@@ -52,16 +56,24 @@ export function listenForResults(request: ListenRequest): ResultListener {
   const launch = { command, recipes: recipesOf(root, command, locate) }
   const env = folder === undefined ? {} : preloadsIn(folder, launch)
   const [output, stops, files] = [new OutputReader(locate), new Stops(launch, doesMoreThanTest), new ReportFiles(root)]
+  const read = (line: string): void => {
+    const text = plainLine(line)
+    output.line(text)
+    stops.line(text)
+    files.line(text)
+  }
+  const last: string[] = []
+  let count = 0
   return {
     env,
     onLine(line) {
-      const text = plainLine(line)
-      output.line(text)
-      stops.line(text)
-      files.line(text)
+      if (count++ < READ_LINES.first) return read(line)
+      if (last.push(line) === 2 * READ_LINES.last) last.splice(0, READ_LINES.last)
     },
     async finish(exitCode) {
       try {
+        if (count > READ_LINES.first + last.length) read(CUT)
+        for (const line of last) read(line)
         const recorded = folder === undefined ? [] : await readRecorded(folder, locate)
         const filed = mayRunTests ? await files.read(locate) : []
         const hadPreloads = 'NODE_OPTIONS' in env
