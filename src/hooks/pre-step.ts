@@ -2,7 +2,7 @@
 // nothing left to do.
 import { counted, lines } from '../base/text.ts'
 import { isRecord } from '../base/validation.ts'
-import { outOfTokens } from '../engine/budget/tokens.ts'
+import { LEAD_UNFUNDED, leadMustStop, outOfTokens } from '../engine/budget/tokens.ts'
 import { mustWait, stopPressed } from '../engine/campaign/pausing.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
 import { memberBehind, type AgentActor } from '../engine/team/actors.ts'
@@ -99,6 +99,8 @@ function watchForStop({ campaign, agent }: Step, signal: AbortSignal): void {
 function admit(step: Step): Admission {
   const { campaign, state, actor, number } = step
   const member = memberBehind(actor)
+  // A failed turn shows its cause, where a rejected one shows nothing.
+  if (actor.kind === 'lead' && leadMustStop(state, number)) throw new Error(`Teamwork: ${LEAD_UNFUNDED}`)
   if (!member) {
     const isUnfunded = actor.kind === 'helper' && number > 1 && !state.ended && outOfTokens(state, 'author')
     return { admitted: !isUnfunded }

@@ -129,6 +129,21 @@ describe('budgets', () => {
   })
 })
 
+test('a lead whose every call is new is still stopped by the token limit', async () => {
+  const s = await stage({
+    async *lead() {
+      yield* planning({ ...ONE, budget: { tokens: 2_000 } })
+      for (let file = 0; ; file++) yield write(`notes/${file}.txt`, String(file))
+    },
+  })
+  const { code, stderr } = await s.headless()
+  expect([code, stderr, s.requestsOf('chat').length < 20]).toEqual([
+    1,
+    expect.stringContaining('The budget is spent'),
+    true,
+  ])
+})
+
 test("compaction is counted, and with the model's prices the cost is shown", async () => {
   const s = await stage({
     lead: () => planning(ONE),

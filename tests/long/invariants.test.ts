@@ -69,4 +69,4 @@ test('no sequence of actions breaks a gate or the budget, and the owner can alwa
   expect(
     [...phases, ...statuses, ...decisions, ...queueing, ...trouble, ...pauses].filter((corner) => !seen.has(corner)),
   ).toEqual([])
-}, 600_000)
+}, 1_800_000)

@@ -19,6 +19,15 @@ export function limitsReached(state: State, kind: RoleKind): ('tokens' | 'cost')
 
 export const outOfTokens = (state: State, kind: RoleKind): boolean => limitsReached(state, kind).length > 0
 
+/** Enough to answer the owner, who must still be able to talk to it. */
+const UNFUNDED_LEAD_STEPS = 8
+
+/** `step` counts from 1 in each of its turns. */
+export const leadMustStop = (state: State, step: number): boolean =>
+  step > UNFUNDED_LEAD_STEPS && !state.ended && outOfTokens(state, 'verifier')
+
+export const LEAD_UNFUNDED = `The budget is spent, so the lead gets ${UNFUNDED_LEAD_STEPS} steps for each message. Write to it again or, once a plan is approved, raise the limit with /teamwork-budget.`
+
 /** Undefined where nothing has had a price. */
 export const currencyOf = ({ cost, driver }: State): string | undefined => cost?.currency ?? driver?.currency
 
