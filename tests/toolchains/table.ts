@@ -13,6 +13,9 @@ type Row = { name: string } & ({ missing: string } | (Tally & { ms: number }))
 
 const ROWS = 'rows.jsonl'
 
+const WITHOUT_RUNNER =
+  'the reader of dotnet test with xUnit, NUnit or MSTest, which come only from NuGet. docs/runners.md says how each reader was checked.'
+
 export const record = (folder: string, row: Row) => appendFileSync(join(folder, ROWS), `${JSON.stringify(row)}\n`)
 
 function print(rows: Row[]) {
@@ -28,6 +31,7 @@ function print(rows: Row[]) {
   }
   if (ran.length > 0)
     console.table({ ...Object.fromEntries(ran.map((row) => [row.name, figures([row])])), All: figures(ran) })
+  if (rows.length > 0) console.warn(`NOT RUN: ${WITHOUT_RUNNER}`)
   for (const row of rows) {
     if ('missing' in row)
       console.warn(`SKIPPED: the campaigns on "${row.name}", in tests/toolchains. They need ${row.missing}.`)

@@ -270,6 +270,19 @@ Total tests: 2
     message: 'wrong',
     counts: [1, 1, 0],
   },
+  rspec: {
+    text: `.F*
+
+Finished in 0.01856 seconds (files took 0.09059 seconds to load)
+3 examples, 1 failure, 1 pending
+
+Failed examples:
+
+rspec ./spec/a_spec.rb:3 # Calc says FAILED`,
+    failure: 'Calc says FAILED',
+    message: '',
+    counts: [1, 1, 1],
+  },
   dotnet: {
     text: `  Failed Calc.Tests.Red [3 ms]
   Error Message:
