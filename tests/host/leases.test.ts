@@ -234,7 +234,6 @@ test.each([
         yield [bash('echo done > a/out.txt'), submit()]
       },
       async *'critic a'() {
-        
         judged.fire()
         yield teamwork('verify', { verdicts: [{ result: 'SOUND' }] })
       },
