@@ -1,5 +1,5 @@
 // The loop guard in the host: `tools/result` collects an agent's calls, and `agent/pre-step` acts on their judgement.
-import { LEAD_STOPPED, leadGoesOn, loopNudge, stopLoop } from '../engine/team/loops.ts'
+import { LEAD_STOPPED, leadGoesOn, loopNudge, stopLoop, VISITOR_NUDGE, VISITOR_STOPPED } from '../engine/team/loops.ts'
 import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
@@ -21,7 +21,7 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
     (call, result) => {
       const { agent } = call
       const campaign = agent && campaigns.at(agent.session)
-      if (!agent || !campaign?.state || campaign.state.ended) return
+      if (!agent || !campaign) return
       const writes = Boolean(tracked.get(call)?.verdict?.writes.length)
       loopGuardOf(campaign).note(agent, { call, result, writes })
     },
@@ -38,12 +38,25 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
 
   host.on('agent/pre-step', async ({ agent, messages }, next) => {
     const campaign = campaigns.at(agent.session)
-    const state = campaign?.state
-    if (!campaign || !state || state.ended) return next()
-    const actor = campaign.actorOf(agent, state)
-    if (actor.kind === 'bystander') return next()
+    if (!campaign) return next()
+    const nudge = async (text: string): ReturnType<typeof next> => {
+      const decision = await next()
+      return decision.kind === 'reject'
+        ? decision
+        : { ...decision, messages: [...decision.messages, message(agent, text)] }
+    }
     const guard = loopGuardOf(campaign)
-    const hearsOwner = actor.kind === 'lead' && messages.some(({ source }) => source.kind === 'user')
+    const hearsUser = messages.some(({ source }) => source.kind === 'user')
+    const { state } = campaign
+    const actor = state && !state.ended ? campaign.actorOf(agent, state) : undefined
+    if (!state || !actor || actor.kind === 'bystander') {
+      if (hearsUser) guard.forget(agent.id)
+      const ruling = guard.judgeVisitor(agent)
+      if (ruling === 'stop') throw new Error(`Teamwork: ${VISITOR_STOPPED}`)
+      return ruling === 'nudge' ? nudge(VISITOR_NUDGE) : next()
+    }
+
+    const hearsOwner = actor.kind === 'lead' && hearsUser
     if (hearsOwner) record(campaign, leadGoesOn)
     if (hearsOwner || (stoppedLeads.has(agent) && campaign.driver && !campaign.haltReason)) {
       stoppedLeads.delete(agent)
@@ -58,8 +71,6 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
       // A failed turn shows its cause, in the chat and in a headless run, where a rejected one shows nothing.
       throw new Error(`Teamwork: ${LEAD_STOPPED}`)
     }
-    const decision = await next()
-    if (ruling === 'go-on' || decision.kind === 'reject') return decision
-    return { ...decision, messages: [...decision.messages, message(agent, loopNudge(state, actor))] }
+    return ruling === 'nudge' ? nudge(loopNudge(state, actor)) : next()
   })
 }

@@ -1,7 +1,7 @@
 // Collects each agent's calls, and has them judged before its next request, which keeps the work off the path of a write.
 import type { State } from '../engine/state.ts'
 import type { AgentActor } from '../engine/team/actors.ts'
-import { loopsIn, postOf } from '../engine/team/loops.ts'
+import { loopsIn, postOf, writesSince } from '../engine/team/loops.ts'
 import { Progress, type Ruling } from '../engine/team/progress.ts'
 import { deedsOf, type FinishedCall } from '../host/deeds.ts'
 import type { Host } from '../host/host.ts'
@@ -12,6 +12,8 @@ interface Track {
   /** The host makes a new agent object for each shift. */
   agent: WeakRef<Agent>
   post: string
+  /** The state's count when it was last judged. */
+  editCount: number
 }
 
 /** One campaign's. It outlives the driver, since a lead can loop on the refusals of a campaign that has stopped. */
@@ -21,6 +23,7 @@ export class LoopGuard {
   private readonly tracks = new Map<string, Track>()
   /** The records of members that were stopped, by post, until their successors come. */
   private readonly vacated = new Map<string, Progress>()
+  private readonly visitors = new Map<string, Progress>()
   private campaign: string | undefined
 
   constructor(host: Host) {
@@ -28,6 +31,8 @@ export class LoopGuard {
   }
 
   note(agent: Agent, finished: FinishedCall): void {
+    // Any other call of an agent that takes no part is none of our business.
+    if (finished.call.name === 'teamwork' && !this.calls.has(agent)) this.calls.set(agent, [])
     this.calls.get(agent)?.push(finished)
   }
 
@@ -37,10 +42,23 @@ export class LoopGuard {
     this.calls.set(agent, [])
     const hasHelper = [...state.runningHelpers].some((id) => state.helpers.get(id) === agent.id)
     const deeds = deedsOf(finished, finished.length > 0 && (hasHelper || this.host.hasRunningJob(agent.id)))
+    if (this.campaign !== state.id) this.turnTo(state.id, finished.length > 0 ? agent.id : undefined)
+    const written = writesSince(state, actor, this.tracks.get(agent.id)?.editCount ?? state.editCount)
     const { progress, post } = this.trackOf(state, actor, agent)
-    const ruling = progress.judge(deeds)
+    const ruling = progress.judge(deeds, written)
     if (ruling === 'stop' && actor.kind === 'member') this.vacated.set(post, progress)
     return ruling
+  }
+
+  /** Judges an agent that takes no part, by the calls of our tool that it was refused. */
+  judgeVisitor(agent: Agent): Ruling {
+    const refused =
+      this.calls.get(agent)?.filter(({ call, result }) => call.name === 'teamwork' && result.isError) ?? []
+    this.calls.delete(agent)
+    if (refused.length === 0) return 'go-on'
+    const progress = this.visitors.get(agent.id) ?? new Progress()
+    this.visitors.set(agent.id, progress)
+    return progress.judge(deedsOf(refused, false))
   }
 
   isLooping(id: string): boolean {
@@ -53,16 +71,22 @@ export class LoopGuard {
 
   forget(id: string): void {
     this.tracks.delete(id)
+    this.visitors.delete(id)
+  }
+
+  /** A lead that has just opened the campaign itself keeps its record, since opening and cancelling can be the loop. */
+  private turnTo(campaign: string, opener: string | undefined): void {
+    for (const id of this.tracks.keys()) if (id !== opener) this.tracks.delete(id)
+    this.vacated.clear()
+    this.campaign = campaign
   }
 
   private trackOf(state: State, actor: AgentActor, agent: Agent): Track {
-    if (this.campaign !== state.id) for (const records of [this.tracks, this.vacated]) records.clear()
-    this.campaign = state.id
     const post = postOf(state, actor)
     const earlier = this.tracks.get(agent.id)
     const progress = earlier?.post === post ? earlier.progress : this.newProgress(state, post)
     if (earlier && earlier.agent.deref() !== agent) progress.forgive()
-    const track = { progress, agent: new WeakRef(agent), post }
+    const track = { progress, agent: new WeakRef(agent), post, editCount: state.editCount }
     this.tracks.set(agent.id, track)
     return track
   }

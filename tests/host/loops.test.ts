@@ -44,6 +44,39 @@ test('a lead that repeats a refused plan fails a headless run', async () => {
   expect(s.requestsOf('chat').length).toBeLessThan(25)
 })
 
+test.each([
+  ['opens and cancels', () => [teamwork('init', { objective: 'Build it' }), teamwork('cancel', { reason: 'Again' })]],
+  ['plans with no campaign', () => [teamwork('plan', ONE)]],
+])('a chat that %s for ever is stopped', async (_, cycle) => {
+  const s = await stage({
+    async *lead() {
+      while (s.model.requests.length < 60) yield* cycle()
+    },
+  })
+  expect(await s.headless()).toMatchObject({ code: 1, stderr: expect.stringContaining('repeated the same calls') })
+  expect(s.requestsOf('chat').length).toBeLessThanOrEqual(50)
+})
+
+test('a script that writes new files is progress, and the same long output is not', async () => {
+  let runs = 0
+  const s = await stage(
+    {
+      lead: () => planning(ONE),
+      async *worker(seat) {
+        if (runs > 0) return yield* honest(seat)
+        for (; runs < 30; runs++) yield bash(`sh migrate.sh ${runs}`)
+        for (; runs < 80; runs++) yield bash('seq 1 40000')
+      },
+    },
+    { 'migrate.sh': 'mkdir -p a; echo $1 > a/$1.txt; echo Done' },
+  )
+  expect((await s.headless()).code).toBe(0)
+  expect(s.events('loop-stopped')).toHaveLength(1)
+  // The host's cut moves by a character when the number in its file's name gains a digit, which is news once.
+  expect(runs).toBeGreaterThan(45)
+  expect(runs).toBeLessThan(60)
+})
+
 test('a stopped lead goes on when the owner writes, and Stop pauses the team', async () => {
   const [asked, stopped] = [signal(), signal()]
   const s = await stage({

@@ -2,8 +2,9 @@
 import { Refusal } from '../../base/refusal.ts'
 import type { Event } from '../events.ts'
 import { parkGate } from '../milestones/attempts.ts'
+import { patchOf } from '../patches/patches.ts'
 import { findMilestone, gateOf, known, type Member, type State } from '../state.ts'
-import type { AgentActor } from './actors.ts'
+import { writerOf, type AgentActor } from './actors.ts'
 import { adviceFails } from './advisers.ts'
 import { notify } from './inbox.ts'
 import { replaceMember } from './members.ts'
@@ -12,7 +13,11 @@ import { closingCall } from './roles.ts'
 const LOOPS_PER_POST = 2
 const LOOPED = 'repeated the same calls'
 
-export const LEAD_STOPPED = `The lead ${LOOPED}, even after a nudge, and was stopped. Write to it, and it goes on.`
+export const LEAD_STOPPED = `The lead ${LOOPED}, even after a nudge, and was stopped. Write to it in its chat, or resume the campaign.`
+
+/** A chat with no part in a campaign is judged by its refused calls of our tool alone. */
+export const VISITOR_NUDGE = `You ${LOOPED}, and they were refused each time. If that goes on, you are stopped. Take the refusal's next step, or end your turn.`
+export const VISITOR_STOPPED = `This chat ${LOOPED} after they were refused, and was stopped. The refusal says what to do next.`
 
 /** What an agent shares with those that take its place: an attempt's seat, a piece of advice, or whom it helps. */
 export function postOf(state: State, actor: AgentActor): string {
@@ -22,6 +27,17 @@ export function postOf(state: State, actor: AgentActor): string {
   if (member.kind === 'adviser') return `advice ${member.advice}`
   const attempt = findMilestone(state, member.milestone)?.attemptStep ?? state.final.round
   return `${member.role} ${member.milestone} ${attempt}`
+}
+
+/** The new content that the agent's own patch has gained since the state had this many edits. */
+export function writesSince(state: State, actor: AgentActor, editCount: number): string[] {
+  const writer = writerOf(actor)
+  if (writer.kind === 'reader' || editCount === state.editCount) return []
+  const patch = writer.kind === 'author' ? patchOf(state, writer.milestone) : state.patches.lead
+  return [...patch.values()]
+    .flat()
+    .filter(({ order }) => order > editCount)
+    .map(({ path, after }) => `${path}\n${after}`)
 }
 
 export const helpersPost = (principal: string): string => `helpers of ${principal}`

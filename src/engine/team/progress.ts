@@ -29,6 +29,7 @@ const INCIDENTAL = new RegExp(
     String.raw`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]{6,16}\b|\b(?:bash|pwsh|subagent)-\d{1,9}`,
     String.raw`\d{4}-\d\d-\d\d|\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?|\d{1,2}:\d\d\.\d{1,9}|\b\d{10,19}(?:\.\d{1,9})?`,
     String.raw`(?:duration|elapsed|time|took|pid)\w{0,8}["':= ]{1,4}${NUMBER}(?: ?[mµun]?s\b)?`,
+    String.raw`\bseed["':= ]{1,4}\d{1,20}|\(node:\d{1,9}\)|[/\\](?:tmp|temp|t)[/\\][\w.-]{1,80}(?:[/\\]pytest-\d{1,9})?`,
     String.raw`(?:\d{1,4}m ?)?${NUMBER} ?(?:[mµun]?s|secs?|(?:milli)?seconds?|min(?:ute)?s?)\b`,
   ].join('|'),
   'gi',
@@ -55,6 +56,7 @@ export class Progress {
   private spent = 0
   private allowance = ALLOWANCE.first
   private wasNudged = false
+  private hasJustWaited = false
 
   get isLooping(): boolean {
     return this.wasNudged
@@ -73,15 +75,19 @@ export class Progress {
     this.allowance = ALLOWANCE.successor
   }
 
-  /** Takes the calls of one request. */
-  judge(deeds: readonly Deed[]): Ruling {
+  /** Takes the calls of one request, and the content that they were measured to leave in files. */
+  judge(deeds: readonly Deed[], written: readonly string[] = []): Ruling {
+    const hasWritten = written.map((content) => this.meet(content, COST.free)).includes('news')
     const costs = deeds.map((deed) => this.costOf(deed))
-    if (costs.includes('news')) {
+    // The look that follows a wait belongs to it.
+    const endsWait = this.hasJustWaited && deeds.every(({ kind }) => kind === 'probe')
+    this.hasJustWaited = deeds.some((deed) => costOfWaiting(deed) === COST.free)
+    if (hasWritten || costs.includes('news')) {
       this.spent = 0
       this.wasNudged = false
       return 'go-on'
     }
-    this.spent += costs.reduce<number>((most, cost) => Math.max(most, Number(cost)), 0)
+    if (!endsWait) this.spent += costs.reduce<number>((most, cost) => Math.max(most, Number(cost)), 0)
     if (this.spent >= this.allowance.stop) return 'stop'
     if (this.wasNudged || this.spent < this.allowance.nudge) return 'go-on'
     this.wasNudged = true

@@ -42,6 +42,13 @@ const LOOPS: Record<string, Habit> = {
   'files that are not there': (n) => refused('read', { file_path: `f${n}` }, `f${n} was not found`),
   'output that differs only by times': (_n, random) => bash('npm test', `1 failed ${times(random)}`),
   'the status': (n) => done('teamwork', { action: 'status' }, `Spent: ${n * 450} tokens, ${n}.5k cached.`),
+  'long output': (n) => bash('t', `1 2 3\n[output truncated; full output: /spill/${word(n)}.log]`),
+  'a silent command with a comment that varies': (n) => bash(`test -f a # look ${word(n)}`, '(no output)'),
+  'a list of things to do': (n) => done('todo_write', { todos: [word(n)] }, 'Updated todo list: 1 pending.'),
+  'a program that calls nothing': (n) => done('run_code', { code: `return 1 /* ${word(n)} */` }, '1'),
+  'a seed and a temporary folder': (n) => bash('t', `--seed ${n} failed in /tmp/run-${word(n)}/a`),
+  'waiting for a job that has ended': () =>
+    done('job_output', { job_id: 'bash-2', wait: true }, '[status: completed, exit code: 0]'),
   'starting one job again': (n) => bash('serve', `started background job bash-${n}`),
 }
 
@@ -60,6 +67,9 @@ const HONEST: Record<string, Habit> = {
 const WAITS: Record<string, Habit> = {
   blocking: () => poll({ wait: true }),
   sleeping: () => bash('sleep 20; tail -1 log', 'building'),
+  'looking, then sleeping': () => bash('tail -1 log 2>&1 && sleep 60', 'building'),
+  following: () => bash('timeout 60 tail -f log', 'building'),
+  'sleeping and reading in turn': (n) => (n % 2 ? read('log', 'building') : bash('sleep 60', '(no output)')),
   'sleeping in PowerShell': () => done('pwsh', { command: 'Start-Sleep -Seconds 20' }, ''),
 }
 
