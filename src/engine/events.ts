@@ -220,6 +220,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     projectRoles: text.optional(),
     /** The request is the lead's wording, as the owner did not use /teamwork. */
     relayed: z.boolean().optional(),
+    /** The one before it was aborted at a limit, so only the owner can give this one a budget. */
+    followsLimit: z.boolean().optional(),
     /** Where file content is saved. */
     saved: text,
     /** Every change is recorded with its maker. A campaign without this gets a `patches-begun` when it is resumed. */
@@ -359,7 +361,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   event('verification-started', {}),
   event('repair-added', { spec: milestoneSpec }),
-  event('campaign-ended', { ending, reason: text, by: z.enum(['engine', 'lead', 'owner']) }),
+  event('campaign-ended', {
+    ending,
+    reason: text,
+    by: z.enum(['engine', 'lead', 'owner']),
+    /** It was aborted at a limit that the owner had not raised. */
+    atLimit: z.boolean().optional(),
+  }),
   event('report-sent', {}),
   event('tokens-used', {
     agent: text,

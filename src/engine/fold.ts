@@ -44,7 +44,7 @@ function apply<Type extends keyof Handlers>(draft: Draft, type: Type, event: Eve
 }
 
 function opened(event: EventOf<'campaign-opened'>): Draft {
-  const { campaign, lead, objective, request, foldCase, saved, projectRoles, relayed } = event
+  const { campaign, lead, objective, request, foldCase, saved, projectRoles, relayed, followsLimit } = event
   return {
     id: campaign,
     lead,
@@ -54,6 +54,7 @@ function opened(event: EventOf<'campaign-opened'>): Draft {
     saved,
     projectRoles,
     relayed,
+    followsLimit,
     ownerWords: [],
     presets: {},
     roles: new Map(),

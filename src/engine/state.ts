@@ -211,6 +211,7 @@ export interface Draft {
   readonly saved: string
   readonly relayed?: boolean
   readonly projectRoles?: string
+  readonly followsLimit?: boolean
   /** What the owner has said since, oldest first. */
   ownerWords: string[]
   /** For plans that name none. */

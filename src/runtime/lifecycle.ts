@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto'
 import { Refusal } from '../base/refusal.ts'
 import { oneLine } from '../base/text.ts'
+import { carriesLimit } from '../engine/budget/carry-over.ts'
 import { endForOwner, requireOpen } from '../engine/campaign/ending.ts'
 import { phaseOf } from '../engine/campaign/phases.ts'
 import type { Event, EventOf } from '../engine/events.ts'
@@ -12,6 +13,7 @@ import { ownStart } from '../store/liveness.ts'
 import { foldsCase } from '../workspace/paths.ts'
 import type { Campaign } from './campaign.ts'
 import { clearLeftovers } from './copies/retire.ts'
+import { latestWords, ownerRequests } from './owner-messages.ts'
 import { builtInRoles, loadPlaybook } from './playbook/load.ts'
 import { requireNoOtherDriver, requireSnapshot } from './records.ts'
 
@@ -46,6 +48,8 @@ type Opening = Pick<EventOf<'campaign-opened'>, 'objective' | 'request' | 'relay
 
 export async function open(campaign: Campaign, lead: Agent, opening: Opening, first: Event[] = []): Promise<void> {
   requireVacant(campaign)
+  const opener = { lead: lead.id, isOrdered: ownerRequests.has(lead), isPrompted: latestWords.has(lead) }
+  const followsLimit = carriesLimit(campaign.state, opener)
   if (campaign.state) await archive(campaign)
   const { folder, journal, hostContext } = campaign
   folder.prepare()
@@ -56,6 +60,7 @@ export async function open(campaign: Campaign, lead: Agent, opening: Opening, fi
       campaign: id,
       lead: lead.id,
       ...opening,
+      ...(followsLimit && { followsLimit }),
       patches: true,
       foldCase: foldsCase(folder.path),
       saved: hostContext.host.savedContentFolder(id),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { until } from '../../harness/dsh.ts'
-import { call, write } from '../../harness/model.ts'
+import { call, teamwork, write } from '../../harness/model.ts'
 import { configured, honest, milestone, planning, stage } from './stage.ts'
 
 const ONE = { milestones: [milestone('a')] }
@@ -162,4 +162,18 @@ test("compaction is counted, and with the model's prices the cost is shown", asy
   expect(used.at(-1)).toMatchObject({ compaction: true, fresh: 450, cost: 0.0008 })
   expect(s.status().cost).toEqual({ amount: expect.closeTo(0.0008 * used.length, 6), currency: 'USD', limit: null })
   expect((await chat.command('/teamwork-budget cost=5')).text).toMatch(/5\.00 USD.*That cost 0\.00\d+ USD/)
+})
+
+test('a lead gets no new budget by cancelling in one run and beginning again in the next', async () => {
+  const s = await stage({
+    async *lead() {
+      yield* planning({ ...ONE, budget: { tokens: 1_000 } })
+      yield teamwork('cancel')
+    },
+    again: () => planning(ONE),
+  })
+  await s.headless()
+  expect((await s.headless('again')).code).toBe(1)
+  expect(s.requestsOf('chat').at(-1)?.news).toContain('given up at a limit')
+  expect(s.status()).toMatchObject({ decisions: [{ kind: 'plan' }], spawns: { used: 0 } })
 })

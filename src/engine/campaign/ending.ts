@@ -1,5 +1,6 @@
 // The ways in which a campaign ends. One that has ended takes no more orders, but for an undo.
 import { Refusal } from '../../base/refusal.ts'
+import { isAtLimit } from '../budget/carry-over.ts'
 import type { Event, EventOf } from '../events.ts'
 import { abandonedDeliveries } from '../milestones/track.ts'
 import type { State } from '../state.ts'
@@ -14,7 +15,7 @@ export function requireOpen(state: State): void {
   )
 }
 
-export function endCampaign(ending: EventOf<'campaign-ended'>['ending'], reason: string): Event {
+export function endCampaign(ending: EventOf<'campaign-ended'>['ending'], reason: string): EventOf<'campaign-ended'> {
   return { type: 'campaign-ended', ending, reason, by: 'engine' }
 }
 
@@ -32,5 +33,7 @@ export function endForOwner(state: State): Event[] {
 export function cancelCampaign(state: State, actor: Actor, reason: string): Event[] {
   requireKind(actor, ['lead', 'owner'], 'end the campaign')
   requireOpen(state)
-  return [{ type: 'campaign-ended', ending: 'aborted', reason, by: actor.kind === 'owner' ? 'owner' : 'lead' }]
+  const by = actor.kind === 'owner' ? 'owner' : 'lead'
+  const atLimit = by === 'lead' && isAtLimit(state)
+  return [{ type: 'campaign-ended', ending: 'aborted', reason, by, ...(atLimit && { atLimit }) }]
 }

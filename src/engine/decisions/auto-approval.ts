@@ -1,5 +1,6 @@
 // Under `approval: auto` the lead's own call approves a plan, unless that would take a choice away from the owner.
 import { listed } from '../../base/text.ts'
+import { awaitsFirstBudget } from '../budget/carry-over.ts'
 import type { Plan } from '../events.ts'
 import { deliveriesOf } from '../milestones/track.ts'
 import { rolesHash } from '../plan/playbook.ts'
@@ -21,6 +22,7 @@ export function reasonsForOwner(state: State, plan: Plan): string[] {
     ...(revived.length > 0 ? [`it brings back ${listed(revived)}, which the owner dropped`] : []),
     ...(loosened.length > 0 ? [`it loosens ${loosened.join(', ')}`] : []),
     ...(hasUnseenRoles ? ["the project's role files changed after the campaign opened"] : []),
+    ...(awaitsFirstBudget(state) ? ['the campaign before it was given up at a limit of its budget'] : []),
   ]
 }
 

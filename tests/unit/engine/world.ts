@@ -74,10 +74,10 @@ export class World {
   readonly log: Event[] = []
   onEvent = (_event: Event) => {}
 
-  constructor(approval: 'owner' | 'auto' = 'owner', foldCase = false) {
+  constructor(approval: 'owner' | 'auto' = 'owner', foldCase = false, more = {}) {
     const opening = { campaign: 'c', lead: 'lead', objective: 'Build it', request: 'Build it', saved: '/saved' }
     this.record([
-      { type: 'campaign-opened', ...opening, foldCase },
+      { type: 'campaign-opened', ...opening, foldCase, ...more },
       { type: 'roles-loaded', roles: builtInRoles() },
       { type: 'driver-elected', driver: driver(approval), lead: 'lead' },
     ])

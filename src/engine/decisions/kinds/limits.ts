@@ -55,7 +55,7 @@ export const LIMIT_KINDS: Kinds<'scope' | 'budget' | 'quota'> = {
     isSettledBy: always,
     outlivesPlan: never,
     approve: noEvents,
-    reject: () => [endCampaign('aborted', 'The owner declined a larger budget.')],
+    reject: () => [{ ...endCampaign('aborted', 'The owner declined a larger budget.'), atLimit: true }],
     fold(draft, { budget }, { approved }) {
       if (approved) draft.budget = budget
     },
