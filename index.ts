@@ -4,6 +4,7 @@ import { installTool } from './src/actions/tool/install.ts'
 import { installAccounting } from './src/hooks/accounting.ts'
 import { installCharter } from './src/hooks/charter.ts'
 import { installFallback } from './src/hooks/fallback.ts'
+import { installLeadRetries } from './src/hooks/lead-retries.ts'
 import { installLoopGuard } from './src/hooks/loops.ts'
 import { installPostExecute } from './src/hooks/post-execute.ts'
 import { installPreExecute, type TrackedCalls } from './src/hooks/pre-execute.ts'
@@ -26,6 +27,7 @@ export function apply(ctx: Context, config?: unknown): void {
   installPreStep(campaigns, tailorTool)
   installLoopGuard(campaigns, tracked)
   installFallback(campaigns)
+  installLeadRetries(campaigns)
   installPreExecute(campaigns, tracked)
   installPostExecute(campaigns, tracked)
   installTurnStopping(campaigns)

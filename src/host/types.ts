@@ -122,7 +122,7 @@ export interface HostEvents {
   ): Promise<StepDecision>
   'agent/request'(event: { agent: Agent }, next: () => Promise<RequestConfig>): Promise<RequestConfig>
   'agent/request-error'(
-    event: { agent: Agent; failure: { message: string } },
+    event: { agent: Agent; failure: { message: string }; signal: AbortSignal },
     next: () => Promise<{ kind: 'retry' } | undefined>,
   ): Promise<{ kind: 'retry' } | undefined>
   'agent/turn-stopping'(event: { agent: Agent; turn: number; signal: AbortSignal }): Promise<void>

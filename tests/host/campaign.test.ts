@@ -336,6 +336,7 @@ test('each agent sees only its own actions, and its charter is sent once', async
     'isolation',
     'check',
     'send',
+    'escalate',
     'blackboard',
     'blackboard-post',
     'status',

@@ -130,6 +130,22 @@ test('a worker that asks the user is pointed to escalate, and the lead answers',
   expect([s.status().milestones[0].attempts, s.status().spawns.used]).toEqual([1, 3])
 })
 
+test('a lead that is turned away for longer than the host waits does not end a headless run', async () => {
+  const s = await stage({
+    async *lead() {
+      let news = yield* planning(ONE)
+      while (!news.includes('Which key?')) news = yield 'Waiting.'
+      for (let tries = 0; tries < 6; tries++) yield { httpStatus: 429 }
+      yield teamwork('send', { to: 'a', text: 'The blue one' })
+    },
+    async *worker(seat) {
+      yield teamwork('escalate', { reason: 'Which key?' })
+      yield* honest(seat)
+    },
+  })
+  expect(await s.headless()).toMatchObject({ code: 0 })
+})
+
 test('the fallback model takes over an empty balance, in the same session and for the report', async () => {
   const s = await stage({
     lead: () => planning(ONE),

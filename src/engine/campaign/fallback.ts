@@ -20,7 +20,7 @@ export const sameRoute = (a: Route, b: Route): boolean => a.provider === b.provi
 
 export const routeName = ({ provider, model }: Route): string => `${provider}/${model}`
 
-/** For a request that the host has given up on. Nothing tries the lead's again, so it waits out no back-off. */
+/** For a request that the host has given up on. The lead's outages start no back-off, so the first one counts. */
 export function fallBack(state: State, { actor, fault, reason, from, to }: FailedRequest): Event[] {
   const staysDown = fault === 'down' && (actor.kind === 'lead' || state.backoff.count >= OUTAGES_BEFORE_FALLBACK)
   if (state.isOnFallback || sameRoute(from, to) || !(fault === 'spent' || staysDown)) return []

@@ -16,6 +16,16 @@ import { requireOpen } from './ending.ts'
 export type ProviderFault = 'busy' | 'down' | 'spent' | 'blocked' | 'unknown' | 'rejected' | 'overflow'
 
 const MAX_OUTAGES = 6
+const BACKOFF_MS = { first: 2_000, longest: 300_000 }
+
+export const backOffMs = (count: number): number => Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (count - 1))
+
+const mayPass = (fault: ProviderFault, tries: number): boolean =>
+  fault === 'busy' || (fault === 'down' && tries < MAX_OUTAGES)
+
+/** While the team is at work, the lead waits out what a member would. */
+export const leadTriesAgain = (state: State, fault: ProviderFault, tries: number): boolean =>
+  state.approved !== undefined && !state.ended && !state.pause && mayPass(fault, tries)
 
 export function stoppedByFailure(state: State): boolean {
   return state.approved?.plan.on_failure === 'stop' && milestonesOf(state).some(({ status }) => status === 'parked')
@@ -36,8 +46,7 @@ export function mustWait(state: State, { kind, milestone: id }: Member): boolean
 
 export function providerFails(state: State, fault: ProviderFault, reason: string): Event[] {
   if (state.pause) return []
-  const mayPass = fault === 'busy' || (fault === 'down' && state.backoff.count < MAX_OUTAGES)
-  if (mayPass) return state.backoff.waiting ? [] : [{ type: 'backoff-started', reason }]
+  if (mayPass(fault, state.backoff.count)) return state.backoff.waiting ? [] : [{ type: 'backoff-started', reason }]
   const who = state.isOnFallback
     ? 'The model provider refuses requests for the fallback model too.'
     : 'The model provider refuses requests.'
@@ -61,10 +70,9 @@ export function pause(state: State, actor: Actor, name?: string): Event[] {
   return [{ type: 'campaign-paused', by, reason: `The ${by} paused it.` }]
 }
 
-/** The host's Stop button ends one agent's turn, and the owner means all of them. */
+/** The host's Stop button ends one agent's turn, and the owner means all of them. Advisers end with the lead's turn. */
 export function stopPressed(state: State): Event[] {
-  const hasWork = state.approved !== undefined || state.runningMembers.size > 0
-  if (state.ended || !hasWork || state.pause?.by === 'owner') return []
+  if (state.ended || !state.approved || state.pause?.by === 'owner') return []
   return [{ type: 'campaign-paused', by: 'owner', reason: 'The owner pressed Stop.' }]
 }
 

@@ -1,5 +1,6 @@
 // Carries out one task that the scheduler has listed. Each ends by recording its result, unless it is aborted first.
 import { setTimeout } from 'node:timers/promises'
+import { backOffMs } from '../../engine/campaign/pausing.ts'
 import type { Task } from '../../engine/scheduler.ts'
 import { gateOf } from '../../engine/state.ts'
 import { budgetText } from '../../engine/views/limits.ts'
@@ -9,8 +10,6 @@ import type { TaskContext } from './context.ts'
 import { runMember } from './run-member.ts'
 import { prepareMilestone, shelveEdits } from './shelve.ts'
 import { worksiteOf } from './worksite.ts'
-
-const BACKOFF_MS = { first: 2_000, longest: 300_000 }
 
 /** The driver sends the report itself. */
 export async function performTask(context: TaskContext, task: Exclude<Task, { kind: 'report' }>): Promise<void> {
@@ -45,7 +44,7 @@ export async function performTask(context: TaskContext, task: Exclude<Task, { ki
 }
 
 async function backOff({ signal, record }: TaskContext, count: number): Promise<void> {
-  await setTimeout(Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (count - 1)), undefined, { signal })
+  await setTimeout(backOffMs(count), undefined, { signal })
   record(() => [{ type: 'backoff-ended' }])
 }
 
