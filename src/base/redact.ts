@@ -1,5 +1,11 @@
 // Masks secrets in text before it is stored or shown. It reads the environment, so the engine may not import it.
-import { MASK, maskFields } from './secret-fields.ts'
+import { createHash } from 'node:crypto'
+import { maskFields, type Mask } from './secret-fields.ts'
+
+const blank: Mask = () => '[redacted]'
+const fingerprint: Mask = (secret) => `[redacted-${createHash('sha256').update(secret).digest('hex').slice(0, 8)}]`
+/** With the punctuation of the object that it stands in. */
+const MASKED = /^\[redacted(?:-[\da-f]{8})?\][,;)}\]]*$/
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)/i
 const MIN_SECRET_LENGTH = 8
@@ -24,7 +30,7 @@ const LABELLED_SECRETS = [
   /(\bBearer |\bAuthorization: ?(?:Basic|token) )[\w.~+/=-]{12,}/gi,
   /((?:API_?KEY|ACCESS_KEY|PRIVATE_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD|PASSWD)=["']?)[^\s"'$]{4,}/g,
   // In any case, unless it reads as a count, a switch, a comparison or a keyword argument in a traceback.
-  /((?:(?:api|access|private|secret)[_-]?key|secret|passw(?:or)?d|passphrase|[a-z]_(?:pass|pwd))=(?!(?:true|false|none|null|undefined|\d{1,5})\b|=|[\w.]{1,80}[,()])["']?)[^\s"'$]{4,}/gi,
+  /((?:(?:api|access|private|secret)[_-]?key|secret|passw(?:or)?d|passphrase|[a-z]_(?:pass|pwd)|;pwd)=(?!(?:true|false|none|null|undefined|\d{1,5})\b|=|[\w.]{1,80}[,()])["']?)[^\s"'$]{4,}/gi,
   // Parsers have tokens and maps have keys, so these need a value that looks made up.
   /((?:token|_key)=["']?)(?=[\w.~+/-]{0,80}\d)(?=[\w.~+/-]{0,80}[a-z])[\w.~+/=-]{8,}/gi,
   /(\b(?:x-[a-z-]{0,40}(?:key|token|secret)|api-key|private-token): ?)(?![a-z]{1,11}(?![^\s"',.;]))[^\s"'$]{4,}/gi,
@@ -37,24 +43,43 @@ const LABEL_SIGN = /[=:]|--|bearer /i
 
 let secretValues: string[] | undefined
 
-/** Masks well-known token shapes, passwords in URLs and the values of this process's secret variables. Safe for prose that agents act on. */
-export function redact(text: string): string {
+function maskAfter(labelled: RegExp, text: string, mask: Mask): string {
+  return text.replace(labelled, (whole, label: string) => {
+    const value = whole.slice(label.length)
+    return MASKED.test(value) ? whole : label + mask(value)
+  })
+}
+
+function maskKnown(text: string, mask: Mask): string {
   secretValues ??= Object.entries(process.env).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/') ? [value] : [],
   )
-  let safe = text.replace(SECRET_SHAPES, MASK)
-  if (safe.includes('://')) safe = safe.replace(URL_PASSWORD, `$1${MASK}`)
-  for (const value of secretValues) safe = safe.replaceAll(value, MASK)
+  let safe = text.replace(SECRET_SHAPES, mask)
+  if (safe.includes('://')) safe = maskAfter(URL_PASSWORD, safe, mask)
+  for (const value of secretValues) safe = safe.replaceAll(value, mask)
   return safe
 }
 
-/** For commands and their output, where what follows a label such as `--password` is the secret itself. */
-export function redactOutput(text: string): string {
-  if (!LABEL_SIGN.test(text)) return redact(text)
-  return LABELLED_SECRETS.reduce((safe, labelled) => safe.replace(labelled, `$1${MASK}`), maskFields(redact(text)))
+function maskAll(text: string, mask: Mask): string {
+  const known = maskKnown(text, mask)
+  if (!LABEL_SIGN.test(text)) return known
+  return LABELLED_SECRETS.reduce((safe, labelled) => maskAfter(labelled, safe, mask), maskFields(known, mask))
 }
 
-/** The same for a command's words, of which an option labels the next. */
+/** Masks well-known token shapes, passwords in URLs and the values of this process's secret variables. Safe for prose that agents act on. */
+export const redact = (text: string): string => maskKnown(text, blank)
+
+/** For commands and their output, where what follows a label such as `--password` is the secret itself. */
+export const redactOutput = (text: string): string => maskAll(text, blank)
+
+/** Verdicts compare tests by name, so names that differ only in a secret must still differ. */
+export function redactTestName(name: string): string {
+  // A plan gives only the end of a name. That is masked like the whole if neither starts a line, as YAML would.
+  const leadIn = '> '
+  return maskAll(leadIn + name, fingerprint).slice(leadIn.length)
+}
+
+/** Like `redactOutput`, for a command's words, of which an option labels the next. */
 export function redactWords(words: string[]): string[] {
   return words.map((word, index) => {
     const label = /^-[\w-]+$/.test(words[index - 1] ?? '') ? `${words[index - 1]} ` : ''

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
-import { redact, redactOutput, redactWords } from '../../src/base/redact.ts'
+import { redact, redactOutput, redactTestName, redactWords } from '../../src/base/redact.ts'
+import { unlistedFailures } from '../../src/engine/runs/known-failures.ts'
+import type { State } from '../../src/engine/state.ts'
 
 test.each([
   'curl -u admin:hunter2 localhost',
@@ -8,6 +10,7 @@ test.each([
   'private-token: hunter2hunter2',
   'export db_password=hunter2',
   'DB_PASS=hunter2',
+  'Server=db;Pwd=hunter2;',
   'MYSQL_PWD="hunter2"',
   'STRIPE_KEY=hunter2hunter2',
   'localhost/?access_token=hunter2hunter2',
@@ -38,3 +41,24 @@ test('an option labels the word after it', () => {
   expect(safe).toEqual(['curl', '--token', '[redacted]', '-u', 'me:[redacted]', '--force'])
   expect(redactWords(safe)).toEqual(safe)
 })
+
+test.each([
+  "logs in with password: '§'",
+  'password: §',
+  'test_login[password=§]',
+  'User(name=bob, password=§) is let in',
+  'connects to postgres://u:§@db',
+  'accepts ghp_§§§',
+])('tests named %j lose their secrets, and a plan can still name one of them', (form) => {
+  const [old = '', other = ''] = ['hunter2', 'hunter3'].map((secret) => form.replaceAll('§', secret))
+  const failing = [old, other].map((name) => redactTestName(`auth.test.js > ${name}`))
+  expect(failing.join()).not.toContain('hunter')
+  for (const known of [old, redactTestName(old)]) {
+    const state = { approved: { plan: { known_failures: [redactTestName(known)] } } } as State
+    expect(unlistedFailures(state, failing)).toEqual(failing.slice(1))
+  }
+})
+
+test.each(["lexes token: 'old'", 'password: hashing', 'secret: rotates'])('the test %j keeps its name', (name) =>
+  expect(redactTestName(name)).toBe(name),
+)

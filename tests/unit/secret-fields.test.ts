@@ -7,7 +7,16 @@ test.each([
   '{\r\n  "clientSecret" : "§"\r\n}',
   String.raw`"{\"api_key\":\"§\"}"`,
   'api_key = "§"',
-  '{:token => "§"}',
+  '{:auth_token => "§"}',
+  "auth: { user: 'bob', pass: '§' }",
+  '{"pwd":"§"}',
+  "dbPass: '§'",
+  "password1: '§'",
+  '"SecretString": "§"',
+  '"passwords": ["§"]',
+  '"password":\r\n  "§"',
+  'password = """§"""',
+  '{"name":"API_KEY","value":"§"}',
   "['db_pass' => '§']",
   "config['SECRET_KEY'] = '§'",
   'apiKey := `§`',
@@ -33,6 +42,26 @@ test.each([
   ['{User:me Password:§}', 'hunter2'],
   ['{"password": §}', '12345678'],
   ['{"password": "§"}', String.raw`a\"b`],
+  ['{ token: "§" }', 'hunter2'],
+  ['token: §', 'abcdefghijklmnopqrst'],
+  ['"OPENAI_KEY": "§"', 'abc123def456'],
+  ['STRIPE_KEY: §', 'abc123def456'],
+  ['secret_key_base: §', 'a1b2c3d4'],
+  ['"auth": "§"', 'Ym9iOmh1bnRlcjI='],
+  ["'set-cookie': [ '§' ]", 'sid=abc123'],
+  ["credentials: '§'", 'bob:swordfish'],
+  ["auth: '§'", 'Basic Ym9iOmh1bnRlcjI='],
+  ['{ password: § }', 'swordfish'],
+  ['{Password:§ User:bob}', 'swordfish'],
+  ['User(name=bob, password=§)', 'swordfish'],
+  ['User[password=§, age=3]', 'hunter2'],
+  ['password: §\r\nport: 1', 'correct horse battery'],
+  ['password: § # old', 'p@ss(word)1'],
+  ['password: §', '$uper5ecret'],
+  ["password: '§'", "it''s"],
+  ["secret = '''§'''", '\nabc\ndef\n'],
+  ['- name: DB_PASSWORD\n  value: §\n- name: PORT\n  value: 1', 'swordfish'],
+  [`sort_key: 'a, {"password":"§"}'`, 'hunter2'],
   ['private_key: |\n  §\nport: 1', 'abc\n  def'],
 ])('%j loses %j', (form, secret) => {
   expect(redactOutput(form.replace('§', secret))).toBe(form.replace('§', '[redacted]'))
@@ -55,17 +84,44 @@ test.each([
   `assert password == "x" && token === 'y'`,
   'input("Password: ") or getpass("Secret: ")',
   '# pass: 12 tests_pass: 1234',
+  "expected { token: 'NUMBER' } to equal { token: 'LeftParen' }",
+  "+   token: 'PLUS'\n-   token: 'STRING_LITERAL'",
+  `Invalid token: 'else', const token = "ident", tokens: ['a', '12 + 345'], nextToken: 'page2'`,
+  "credentials: 'same-origin', first_pass: 'done', auth: 'oauth2', bypass: 'route66'",
+  '--- FAIL: TestToken: "unexpected EOF"',
+  'token: uint256\nid-token: write\nauthorization: denied\nsecret: not found\nsecrets: inherit',
+  '  password: z.string().min(8),\n  password: Option<String>\n  password: str = None\n  password: $dbPass',
+  '  password: rejects short ones',
+  'User(name=name, password=pw) login(password=password2) { password: hash }',
+  `{ key: 'abc123def456', cache_key: 'user12345', PWD: '/home/me' }`,
+  `{"password":["can't be blank"]}\npassword:\n  "type": "string"`,
+  '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password',
 ])('%j is left as it is', (text) => expect(redactOutput(text)).toBe(text))
+
+test('each secret in a list is masked', () => {
+  expect(redactOutput(`passwords: [\n 'a',\n "b"\n], users: ['c']`)).toBe(
+    `passwords: [\n '[redacted]',\n "[redacted]"\n], users: ['c']`,
+  )
+})
 
 test('a check that names a field is not taken for one that holds a secret', () => {
   const check = `grep -q 'password: "changeme"' config.yml`
   expect(redact(check)).toBe(check)
 })
 
-test.each(['password:', 'token: "', String.raw`secret:\"`, 'secret: |\n ', 'token=a', "password:'\\"])(
-  'a megabyte of %j is read to its end',
-  (piece) => {
-    const safe = redactOutput(`${piece.repeat(1e6 / piece.length)}\n\n{"password":"hunter2"}`)
-    expect(safe.slice(-25)).toContain('{"password":"[redacted]"}')
-  },
-)
+test.each([
+  'password:',
+  'token: "',
+  String.raw`secret:\"`,
+  'secret: |\n ',
+  'token=a',
+  'a_key:"a",',
+  'tokens:["',
+  'token:"""',
+  '{A(pwd=a,',
+  'key: |\n ',
+  "password:'\\",
+])('a megabyte of %j is read to its end', (piece) => {
+  const safe = redactOutput(`${piece.repeat(1e6 / piece.length)}\n\n{"password":"hunter2"}`)
+  expect(safe.slice(-25)).toContain('{"password":"[redacted]"}')
+})

@@ -1,5 +1,5 @@
 // What the lead's plan and an orchestrator's draft have in common.
-import { redact } from '../../base/redact.ts'
+import { redact, redactTestName } from '../../base/redact.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { exactly } from '../../base/text.ts'
 import { requireOpen } from '../../engine/campaign/ending.ts'
@@ -33,7 +33,11 @@ export function checkedPlan(
     const nextStep = 'Have the check read it from a file, and send the plan again.'
     throw new Refusal('BAD_PLAN', 'A check holds a secret, and plans are stored as they are.', nextStep)
   }
-  return { plan: { ...withChecksRead(campaign, plan), objective: plan.objective && redact(plan.objective) }, playbook }
+  const masked = {
+    objective: plan.objective && redact(plan.objective),
+    known_failures: plan.known_failures?.map(redactTestName),
+  }
+  return { plan: { ...withChecksRead(campaign, plan), ...masked }, playbook }
 }
 
 /** Refuses a check whose failure is thrown away, and marks one that tests nothing. */

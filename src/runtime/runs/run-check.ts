@@ -1,7 +1,7 @@
 // One run of one command at the real path, and the evidence that it leaves.
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
-import { redactOutput } from '../../base/redact.ts'
+import { redactOutput, redactTestName } from '../../base/redact.ts'
 import { parseJson } from '../../base/validation.ts'
 import { yieldToHost } from '../../base/yielding.ts'
 import type { CheckRun } from '../../engine/events.ts'
@@ -142,11 +142,10 @@ const saveEvidence = ({ folders }: TaskContext, text: string): string =>
   folders.map((folder) => folder.saveEvidence(text))[0] ?? ''
 
 function saved(context: TaskContext, found: TestReport): Observation['tests'] {
-  const clean = (text: string): string => redactOutput(printable(text))
   const tests = found.tests.map((test) => ({
     ...test,
-    name: clean(test.name),
-    message: test.message && clean(test.message),
+    name: redactTestName(printable(test.name)),
+    message: test.message && redactOutput(printable(test.message)),
   }))
   const report = { ...found, tests }
   // Without messages and in order, the same results are saved only once.
