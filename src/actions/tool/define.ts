@@ -84,6 +84,8 @@ export interface Action {
   /** A call that works, as JSON. */
   example: string
   run(input: Record<string, unknown>, call: ActionCall): Text
+  /** A chat that calls only such actions has left the campaign alone. One with a `view` need not say so. */
+  isReadOnly?: boolean
   /** Present if it, or a part of it, changes nothing and needs no host. */
   view?: View
 }

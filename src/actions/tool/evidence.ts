@@ -17,6 +17,7 @@ import { action, ROOTS, sceneOf, VERIFIERS } from './define.ts'
 
 export const report = action({
   name: 'report',
+  isReadOnly: true,
   summary: 'Show decisions, evidence, changed tests, breaches and spending, each labelled with how it is known.',
   callers: ['visitor', 'lead'],
   input: z.object({}),
@@ -31,6 +32,7 @@ export const report = action({
 
 export const check = action({
   name: 'check',
+  isReadOnly: true,
   summary: "Show a milestone's evidence and its verifiers. It runs nothing.",
   callers: [...ROOTS, 'author', ...VERIFIERS],
   input: z.object({ milestone: z.string().optional() }),
@@ -62,6 +64,7 @@ export const check = action({
 
 export const isolation = action({
   name: 'isolation',
+  isReadOnly: true,
   summary: 'Get a throwaway copy of the project, with no unaccepted edits but those that you review.',
   callers: [...ROOTS, 'author', ...VERIFIERS],
   input: z.object({}),

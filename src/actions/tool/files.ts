@@ -70,6 +70,7 @@ function oneFile(call: ActionCall, written: string | undefined, name: string): W
 
 export const canWrite = action({
   name: 'can-write',
+  isReadOnly: true,
   summary: 'Ask whether you may write a file. Changes nothing.',
   callers: EVERYONE,
   listedFor: ['lead', 'helper'],

@@ -81,7 +81,7 @@ async function perform(campaigns: Campaigns, input: Record<string, unknown>, cal
       )}.`,
       yours,
     )
-  const isOrder = campaign.hostContext.host.isRoot(agent) && !chosen.view && name !== 'help' && name !== 'status'
+  const isOrder = campaign.hostContext.host.isRoot(agent) && !chosen.view && !chosen.isReadOnly
   const run = async (): Promise<string> => {
     if (!chosen.callers.includes(audience)) {
       // With no campaign, or a damaged one, that is the more useful thing to hear.

@@ -18,6 +18,7 @@ export function statusOf(campaign: Campaign, withClaims = true): string {
 
 export const status = action({
   name: 'status',
+  isReadOnly: true,
   summary: 'Show the phase, waiting decisions, milestones and spending.',
   callers: EVERYONE,
   listedFor: EVERYONE,
@@ -28,6 +29,7 @@ export const status = action({
 
 export const help = action({
   name: 'help',
+  isReadOnly: true,
   summary: 'List all your actions, each with an example.',
   callers: EVERYONE,
   listedFor: EVERYONE,
@@ -73,6 +75,7 @@ function healthAction(name: string, summary: string, shows: (finding: Finding) =
   return action({
     name,
     summary,
+    isReadOnly: true,
     callers: ['visitor', 'lead'],
     input: z.object({}),
     example: JSON.stringify({ action: name }),
