@@ -264,6 +264,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     by: z.enum(['owner', 'lead', 'provider', 'engine']),
     /** The lead was stopped in a loop, and the owner's next words to it lift the pause. */
     looping: z.boolean().optional(),
+    /** The tries before it were lost to the provider, so every step has all of its repeats again. */
+    refunds: z.boolean().optional(),
   }),
   event('campaign-resumed', {}),
   event('milestone-paused', { milestone: text, by: z.enum(['owner', 'lead']) }),

@@ -33,7 +33,8 @@ export const CAMPAIGN_HANDLERS = {
   'lines-overruled'(draft) {
     draft.overruled++
   },
-  'campaign-paused'(draft, { reason, by, looping }) {
+  'campaign-paused'(draft, { reason, by, looping, refunds }) {
+    if (refunds) for (const gate of [...draft.milestones.values(), draft.final]) gate.repeats = 0
     // Whoever paused it needs no report that it is paused.
     draft.unreported = by !== 'lead' && by !== 'owner'
     draft.pause = { reason, by: draft.pause?.by === 'owner' ? 'owner' : by, ...(looping && { looping }) }

@@ -51,7 +51,7 @@ export function providerFails(state: State, fault: ProviderFault, reason: string
     ? 'The model provider refuses requests for the fallback model too.'
     : 'The model provider refuses requests.'
   const why = `${who} ${oneLine(reason, 300)} Put that right first.`
-  return [{ type: 'campaign-paused', by: 'provider', reason: why }]
+  return [{ type: 'campaign-paused', by: 'provider', reason: why, refunds: true }]
 }
 
 /** Pauses the member that is named, or else the campaign. The owner's pause outranks the lead's. */

@@ -183,3 +183,15 @@ rules('a provider', {
   },
   'changes nothing about a paused campaign': { given: held('lead'), when: is('blocked'), then: nothing },
 })
+
+test('refused requests that end in a pause leave the next fault all of its tries', () => {
+  const world = turnedAway('rejected', 4).do(({ state }) => unpause(state, OWNER))
+  world.play(memberStops(world.state, world.member('a').id, { reason: 'Too long.', lost: false, fault: 'overflow' }))
+  expect(world.milestone('a')).toMatchObject({ status: 'working', repeats: 1 })
+  expect(world.milestone('a').leaving).toBeUndefined()
+})
+
+test('a stored pause that refunds nothing leaves the tries as they were', () => {
+  const world = turnedAway('rejected', 2).record([{ type: 'campaign-paused', by: 'provider', reason: 'No.' }])
+  expect(world.milestone('a').repeats).toBe(2)
+})
