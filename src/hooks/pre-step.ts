@@ -2,7 +2,7 @@
 // nothing left to do.
 import { counted, lines } from '../base/text.ts'
 import { isRecord } from '../base/validation.ts'
-import { LEAD_UNFUNDED, leadMustStop, outOfTokens } from '../engine/budget/tokens.ts'
+import { isLeadUnfunded, leadUnfundedText, outOfTokens, UNFUNDED_LEAD_STEPS } from '../engine/budget/tokens.ts'
 import { mustWait, stopPressed } from '../engine/campaign/pausing.ts'
 import { memberOf, type Member, type State } from '../engine/state.ts'
 import { memberBehind, type AgentActor } from '../engine/team/actors.ts'
@@ -14,6 +14,7 @@ import { message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { failureOf } from '../runtime/outcome.ts'
 import { keepOwnerWords } from '../runtime/owner-messages.ts'
 
 // Enough to read a refusal and say goodbye, too few to loop on it.
@@ -23,6 +24,8 @@ const WARNING_STEPS = 5
 // The host makes a new agent object for each shift, so these last for one shift.
 const stepsUsed = new WeakMap<Agent, number>()
 const graceUsed = new WeakMap<Agent, number>()
+// Each turn has a signal of its own.
+const unfundedSteps = new WeakMap<AbortSignal, number>()
 const watchedTurns = new WeakSet<AbortSignal>()
 
 interface Step {
@@ -67,6 +70,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
     if (!campaign || !state) return next()
     const step: Step = { campaign, state, agent, actor: campaign.actorOf(agent, state), number }
     watchForStop(step, signal)
+    if (step.actor.kind === 'lead') holdToBudget(step, signal)
     const admission = admit(step)
     if (!admission.admitted) return { kind: 'reject' }
     // The owner and background jobs can write at any time, and this is when a holder can hear of it.
@@ -96,11 +100,18 @@ function watchForStop({ campaign, agent }: Step, signal: AbortSignal): void {
   })
 }
 
+function holdToBudget({ campaign, state }: Step, turn: AbortSignal): void {
+  const used = isLeadUnfunded(state) ? (unfundedSteps.get(turn) ?? 0) + 1 : 0
+  unfundedSteps.set(turn, used)
+  if (used <= UNFUNDED_LEAD_STEPS) return
+  const { isHeadless } = campaign.hostContext.host
+  // A failed turn shows its cause, where a rejected one shows nothing.
+  throw new Error(lines(`Teamwork: ${leadUnfundedText(state, isHeadless)}`, isHeadless && failureOf(campaign)))
+}
+
 function admit(step: Step): Admission {
   const { campaign, state, actor, number } = step
   const member = memberBehind(actor)
-  // A failed turn shows its cause, where a rejected one shows nothing.
-  if (actor.kind === 'lead' && leadMustStop(state, number)) throw new Error(`Teamwork: ${LEAD_UNFUNDED}`)
   if (!member) {
     const isUnfunded = actor.kind === 'helper' && number > 1 && !state.ended && outOfTokens(state, 'author')
     return { admitted: !isUnfunded }

@@ -129,19 +129,18 @@ describe('budgets', () => {
   })
 })
 
-test('a lead whose every call is new is still stopped by the token limit', async () => {
+test('a lead whose every call is new gets eight steps past the token limit, however long it planned', async () => {
+  let steps = 0
   const s = await stage({
     async *lead() {
-      yield* planning({ ...ONE, budget: { tokens: 2_000 } })
-      for (let file = 0; ; file++) yield write(`notes/${file}.txt`, String(file))
+      for (let file = 0; file < 8; file++) yield write(`drafts/${file}.txt`, String(file))
+      yield* planning({ ...ONE, budget: { tokens: 900 } })
+      while (true) yield write(`notes/${++steps}.txt`, String(steps))
     },
   })
   const { code, stderr } = await s.headless()
-  expect([code, stderr, s.requestsOf('chat').length < 20]).toEqual([
-    1,
-    expect.stringContaining('The budget is spent'),
-    true,
-  ])
+  expect([code, steps]).toEqual([1, 8])
+  expect(stderr).toMatch(/The budget is spent.*dsh-teamwork budget.*Decision 2/s)
 })
 
 test("compaction is counted, and with the model's prices the cost is shown", async () => {

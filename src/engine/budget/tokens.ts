@@ -20,13 +20,18 @@ export function limitsReached(state: State, kind: RoleKind): ('tokens' | 'cost')
 export const outOfTokens = (state: State, kind: RoleKind): boolean => limitsReached(state, kind).length > 0
 
 /** Enough to answer the owner, who must still be able to talk to it. */
-const UNFUNDED_LEAD_STEPS = 8
+export const UNFUNDED_LEAD_STEPS = 8
 
-/** `step` counts from 1 in each of its turns. */
-export const leadMustStop = (state: State, step: number): boolean =>
-  step > UNFUNDED_LEAD_STEPS && !state.ended && outOfTokens(state, 'verifier')
+export const isLeadUnfunded = (state: State): boolean => !state.ended && outOfTokens(state, 'verifier')
 
-export const LEAD_UNFUNDED = `The budget is spent, so the lead gets ${UNFUNDED_LEAD_STEPS} steps for each message. Write to it again or, once a plan is approved, raise the limit with /teamwork-budget.`
+/** Why the lead was stopped. A headless run has no chat and no slash commands. */
+export function leadUnfundedText({ approved }: State, isHeadless: boolean): string {
+  const cause = `The budget is spent, and the lead has used the ${UNFUNDED_LEAD_STEPS} steps that it gets past the limit.`
+  if (!isHeadless) return `${cause} Write to it again${approved ? ', or raise the limit with /teamwork-budget' : ''}.`
+  return approved
+    ? `${cause} Raise the limit with dsh-teamwork budget, and resume the campaign in another run.`
+    : `${cause} Resume the campaign in another run, or end it with dsh-teamwork end.`
+}
 
 /** Undefined where nothing has had a price. */
 export const currencyOf = ({ cost, driver }: State): string | undefined => cost?.currency ?? driver?.currency
