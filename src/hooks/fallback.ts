@@ -8,6 +8,7 @@ import { findRole } from '../engine/team/roles.ts'
 import { faultOf } from '../host/faults.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
+import { unpricedFallbackWarning } from '../runtime/prices.ts'
 
 /** A child starts on the route of its parent's last request, unless a model was chosen for it. */
 function inheritsRoute(state: State, actor: AgentActor): boolean {
@@ -17,8 +18,10 @@ function inheritsRoute(state: State, actor: AgentActor): boolean {
 }
 
 export function installFallback(campaigns: Campaigns): void {
-  const { host, fallback } = campaigns.hostContext
+  const { host, fallback, prices } = campaigns.hostContext
   if (!fallback) return
+  const warning = unpricedFallbackWarning(prices, fallback.model)
+  if (warning) host.afterBoot(() => host.warn(warning))
   const latest = new WeakMap<Agent, { route: Route; isDiverted: boolean }>()
   /** Leads whose owner has written to them since the campaign ended. Until then they have its report to pass on. */
   const released = new WeakMap<Agent, string>()

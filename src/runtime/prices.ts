@@ -21,13 +21,22 @@ export const pricesSchema = z.strictObject({
 
 export type Prices = Frozen<z.infer<typeof pricesSchema>>
 
+function ratesOf(prices: Prices | undefined, model = ANY_MODEL): Prices['models'][string] | undefined {
+  const name = [model, ANY_MODEL].find((each) => prices && Object.hasOwn(prices.models, each))
+  return name === undefined ? undefined : prices?.models[name]
+}
+
+export function unpricedFallbackWarning(prices: Prices | undefined, model: string): string | undefined {
+  if (!prices || ratesOf(prices, model)) return undefined
+  return `The fallback model ${model} has no price, so a cost limit stops counting when it takes over. Add it to prices.models.`
+}
+
 /** Undefined for a model that has no price. */
 export function costOf(
   prices: Prices | undefined,
   { model, input, cacheRead, cacheWrite, output }: Usage,
 ): number | undefined {
-  const name = [model ?? ANY_MODEL, ANY_MODEL].find((each) => prices && Object.hasOwn(prices.models, each))
-  const rates = name === undefined ? undefined : prices?.models[name]
+  const rates = ratesOf(prices, model)
   if (!rates) return undefined
   const written = cacheWrite * (rates.cache_write ?? rates.input)
   return (input * rates.input + cacheRead * rates.cached + written + output * rates.output) / TOKENS_PER_PRICE

@@ -7,7 +7,7 @@ import { OWNER } from '../../../../src/engine/team/actors.ts'
 import { money, spentLine } from '../../../../src/engine/views/limits.ts'
 import { planText } from '../../../../src/engine/views/plan-text.ts'
 import { summarize } from '../../../../src/engine/views/summary.ts'
-import { costOf } from '../../../../src/runtime/prices.ts'
+import { costOf, unpricedFallbackWarning } from '../../../../src/runtime/prices.ts'
 import { rules } from '../rules.ts'
 import { driver, milestone, planFrom, running, World } from '../world.ts'
 
@@ -108,4 +108,15 @@ test.each([
   const usage = { model, input: 1e6, cacheRead: 2e6, cacheWrite: 3e6, output: 4e6, isCompaction: false }
   expect(costOf({ currency: 'USD', models }, usage)).toBeCloseTo(cost)
   expect(costOf({ currency: 'USD', models: {} }, usage)).toBeUndefined()
+})
+
+test('a fallback model is warned of only where there are prices and none is for it', () => {
+  const rates = { input: 1, cached: 1, output: 1 }
+  const warningWith = (name: string) => unpricedFallbackWarning({ currency: 'USD', models: { [name]: rates } }, 'spare')
+  expect(warningWith('first')).toContain('spare has no price')
+  expect([warningWith('spare'), warningWith('*'), unpricedFallbackWarning(undefined, 'spare')]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ])
 })
