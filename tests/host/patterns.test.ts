@@ -46,7 +46,7 @@ test.each([
   expect(s.requestsOf('critic').at(-1)!.brief).toContain(
     'Round 1, m1: FAILED. The critic judged it UNSOUND. Still 8 ms',
   )
-  expect(judgesOf(s, 'm1').includes('auditor')).toBe(status === 'accepted')
+  expect(judgesOf(s, 'm1')).toContain('auditor')
 })
 
 test('document-review: acceptance is required, a false citation fails, and a challenger judges too', async () => {
@@ -189,7 +189,8 @@ test('tournament: candidates work apart, each is checked and challenged, and the
         }
         if (seat.milestone === 'x.1')
           expect(yield put(`${copies.get('x.4')}/src/x.js`, 'spoilt')).toContain('[LEASE_HELD]')
-        expect(s.file('src/x.js')).toBe('old\n')
+        // A rival's patch is on the disk while it is checked, and an agent's read waits for that to end.
+        expect(yield read('src/x.js')).toMatch(/\bold\n/)
         yield [put(`${copy}/src/x.js`, texts[seat.milestone]), submit(`My idea was ${seat.milestone}`)]
       },
       async *'empirical-challenger'({ milestone: id }) {
