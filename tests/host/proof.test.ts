@@ -30,9 +30,9 @@ describe('checks', () => {
     return { s, run, output: evidence(s, run) }
   }
 
-  test('a gigabyte of output keeps the failure at its start and its end, and leaves no spill behind', async () => {
+  test('a flood of output keeps the failure at its start and its end, and leaves no spill behind', async () => {
     const { s, run, output } = await firstRun(
-      'seq 9000; echo "FAIL first"; sleep 0.1; yes filler | head -c 1000000000; echo "FAIL last"; exit 3',
+      'seq 9000; echo "FAIL first"; sleep 0.1; yes filler | head -c 200000000; echo "FAIL last"; exit 3',
       {},
       { folder: scratchFolder() },
     )

@@ -14,6 +14,9 @@ import { sandboxVariables, stageFolder } from './sandbox.ts'
 // Hundreds of boots compile the same host.
 const NODE_COMPILE_CACHE = join(PROJECT, 'node_modules/.cache/compiled')
 
+// The adapter for other providers is most of the modules that a boot loads, and the scripted model does not use it.
+const UNUSED_ROWS = process.env.DSH_BIN ? [] : [{ id: 'llm-pi-ai', disabled: true }]
+
 export const PROFILES: Profile[] = ['headless', 'web']
 
 export const submit = (summary = 'Done.') => teamwork('submit', { summary })
@@ -93,6 +96,7 @@ export async function stage(
   const launch = (options: Launch) => ({
     modelUrl: model.url,
     ...options,
+    patch: [...UNUSED_ROWS, ...(options.patch ?? [])],
     env: { TMPDIR: join(folder, 'tmp'), NODE_COMPILE_CACHE, ...sandboxVariables(folder), ...options.env },
   })
   const cli = (...args: string[]) => {
