@@ -76,7 +76,7 @@ export function Overview(): ReactElement {
   )
 }
 
-/** The host's Stop button does not stop members, so this is there whether the panel is open or not. */
+/** The host shows its Stop button only while the lead runs, so this is there whether the panel is open or not. */
 export function PauseButton({ live, round }: { live: Live | undefined; round?: boolean }): ReactElement | null {
   const { t } = useScene()
   if (!live?.campaign || live.campaign.ended) return null
