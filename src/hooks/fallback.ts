@@ -6,6 +6,7 @@ import { findMilestone, type State } from '../engine/state.ts'
 import type { AgentActor } from '../engine/team/actors.ts'
 import { findRole } from '../engine/team/roles.ts'
 import { faultOf } from '../host/faults.ts'
+import { isFromUser } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
 import { unpricedFallbackWarning } from '../runtime/prices.ts'
@@ -41,7 +42,7 @@ export function installFallback(campaigns: Campaigns): void {
 
   host.on('agent/pre-step', ({ agent, messages }, next) => {
     const state = campaigns.at(agent.session)?.state
-    if (state?.ended && messages.some(({ source }) => source.kind === 'user')) released.set(agent, state.id)
+    if (state?.ended && messages.some(isFromUser)) released.set(agent, state.id)
     return next()
   })
 

@@ -1,6 +1,6 @@
 // The loop guard in the host: `tools/result` collects an agent's calls, and `agent/pre-step` acts on their judgement.
 import { LEAD_STOPPED, leadGoesOn, loopNudge, stopLoop, VISITOR_NUDGE, VISITOR_STOPPED } from '../engine/team/loops.ts'
-import { message } from '../host/messages.ts'
+import { isFromUser, message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
@@ -46,7 +46,7 @@ export function installLoopGuard(campaigns: Campaigns, tracked: TrackedCalls): v
         : { ...decision, messages: [...decision.messages, message(agent, text)] }
     }
     const guard = loopGuardOf(campaign)
-    const hearsUser = messages.some(({ source }) => source.kind === 'user')
+    const hearsUser = messages.some(isFromUser)
     const { state } = campaign
     const actor = state && !state.ended ? campaign.actorOf(agent, state) : undefined
     if (!state || !actor || actor.kind === 'bystander') {

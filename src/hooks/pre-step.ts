@@ -10,7 +10,7 @@ import { outOfSteps } from '../engine/team/members.ts'
 import { closingCall, roleOf } from '../engine/team/roles.ts'
 import { briefingText } from '../engine/views/handoff.ts'
 import { progressNote } from '../engine/views/system-prompt.ts'
-import { message } from '../host/messages.ts'
+import { isFromUser, message } from '../host/messages.ts'
 import type { Agent } from '../host/types.ts'
 import type { Campaign } from '../runtime/campaign.ts'
 import type { Campaigns } from '../runtime/campaigns.ts'
@@ -59,8 +59,7 @@ export function installPreStep(campaigns: Campaigns, tailorTool: (agent: Agent) 
   )
 
   host.on('agent/pre-step', async ({ agent, step: number, messages, signal }, next) => {
-    for (const { source, content } of messages) {
-      if (source.kind !== 'user') continue
+    for (const { content } of messages.filter(isFromUser)) {
       const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []))
       keepOwnerWords(campaigns, agent, texts)
     }

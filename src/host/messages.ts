@@ -16,6 +16,8 @@ export function message(recipient: Agent, text: string, source = sourceFor(recip
   return { id: randomUUID(), role: 'user', content: blocks(text), source }
 }
 
+export const isFromUser = ({ source }: Message): boolean => source.kind === 'user'
+
 /** An agent that is shutting down refuses messages on newer hosts, where older ones drop them. */
 export function deliver(agent: Agent, how: 'steer' | 'inject' | 'followup', sent: Message): void {
   try {
